@@ -1,0 +1,3 @@
+"""Glossbase: a corpus store on PostgreSQL that translates words in context."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,3 @@
+from glossbase.cli import main
+
+main()

@@ -1,0 +1,239 @@
+"""Loading a corpus, and appending to one."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+from psycopg.types.json import Jsonb
+
+from glossbase.errors import GlossbaseError, choose
+from glossbase.ingest import taggers
+from glossbase.ingest.readers.corpora import read_corpus
+from glossbase.ingest.readers.records import CorpusRecord, Document
+from glossbase.ingest.sources import PathLike, Source, sources
+from glossbase.ingest.spool import Chunk, Spool
+from glossbase.ingest.vocabulary import LEMMA_COLUMNS, WORD_COLUMNS, Vocabulary
+from glossbase.language import language_code
+from glossbase.progress import note, progress
+from glossbase.store import bulk, objects, tokens, wire
+from glossbase.store.connection import Store
+from glossbase.store.objects import Draft, Object
+from glossbase.store.wire import Array
+from glossbase.workers import Workers
+
+_SENTENCE_COLUMNS = {
+    **{"id": "int8", "document_id": "int8"},
+    **dict.fromkeys(("words", "lemmas", "glued"), "bytea"),
+    "metadata": "jsonb",
+}
+
+
+@dataclass(frozen=True)
+class Tagging:
+    """How untagged text gets its lemmas and parts of speech."""
+
+    lang: str
+    tagger: str
+    spacy_model: str | None
+    seed: int
+
+    @classmethod
+    def chosen(cls, lang: str, tagger: str, spacy_model: str | None, seed: int) -> "Tagging":
+        lang = language_code(lang)
+        model = taggers.model_for(lang, spacy_model)
+        if choose("tagger", tagger, {"fast": False, "spacy": True}) and not model:
+            raise GlossbaseError(f"--tagger spacy needs a model for '{lang}': install one and name it with --spacy-model")
+        if model and spacy_model and (found := taggers.load_model(model).lang) not in (lang, "xx"):
+            raise GlossbaseError(f"the spaCy model {model!r} is for '{found}', not '{lang}'")
+        return cls(lang, tagger, model, seed)
+
+    def spool(self) -> "closing[Spool]":
+        return closing(Spool(self.lang, self.spacy_model if self.tagger == "spacy" else None))
+
+
+def ingest_corpus(
+    store: Store,
+    name: str,
+    files: Iterable[PathLike] | PathLike,
+    *,
+    lang: str,
+    input_format: str | None = None,
+    columns: str | None = None,
+    encoding: str = "utf-8",
+    tagger: str = "fast",
+    spacy_model: str | None = None,
+    drop_repeats: bool = False,
+    seed: int = 0,
+    processes: int | None = None,
+    scheduler: str | None = None,
+    replace: bool = False,
+) -> Object:
+    """Store files, folders or standard input (`-`) as a new corpus."""
+    inputs = sources(files, encoding, folders=True)
+    tagging = Tagging.chosen(lang, tagger, spacy_model, seed)
+    settings = asdict(tagging) | {
+        "files": [source.name for source in inputs],
+        "input_format": input_format,
+        "columns": columns,
+        "drop_repeats": drop_repeats,
+    }
+    with (
+        objects.creating(store, "corpus", name, settings, replace=replace) as draft,
+        Workers(processes, scheduler) as workers,
+        tagging.spool() as spool,
+    ):
+        _read(spool, inputs, input_format, columns, workers)
+        if drop_repeats:
+            draft.summary["repeats_dropped"] = _drop_repeats(spool, np.zeros(0, np.uint64))
+        write_corpus(draft, spool, tagging, workers)
+    return objects.find(store, "corpus", name)
+
+
+def write_corpus(draft: Draft, spool: Spool, tagging: Tagging, workers: Workers) -> None:
+    vocabulary = Vocabulary()
+    vocabulary.extend(spool, tagging.spacy_model, workers, tagging.seed)
+    draft.copy("word", WORD_COLUMNS, vocabulary.word_rows())
+    draft.copy("lemma", LEMMA_COLUMNS, vocabulary.lemma_rows(tagging.lang))
+    tables = {table: draft.partition(table) for table in ("sentence", "document")}
+    draft.summary |= _write_sentences(draft.store, tables, spool, vocabulary, 0, 0)
+    with progress("Indexing"):
+        draft.attach()
+
+
+def append_corpus(
+    store: Store,
+    name: str,
+    files: Iterable[PathLike] | PathLike,
+    *,
+    lang: str | None = None,
+    input_format: str | None = None,
+    columns: str | None = None,
+    encoding: str = "utf-8",
+    drop_repeats: bool = False,
+    processes: int | None = None,
+    scheduler: str | None = None,
+) -> Object:
+    """Add files to a corpus, tagged as its first ones were. What was made from the corpus goes out of date."""
+    inputs = sources(files, encoding, folders=True)
+    with store.transaction():
+        objects.claim(store, "corpus", name)
+        corpus = objects.find(store, "corpus", name)
+        objects.check_unowned(store, corpus)
+        tagging = Tagging(*(corpus.settings[key] for key in ("lang", "tagger", "spacy_model", "seed")))
+        if lang and language_code(lang) != tagging.lang:
+            raise GlossbaseError(f"{corpus} is in '{tagging.lang}', not '{lang}'")
+        with Workers(processes, scheduler) as workers, tagging.spool() as spool:
+            _read(spool, inputs, input_format, columns, workers)
+            vocabulary, added = Vocabulary.stored(store, corpus.id), {}
+            if drop_repeats or corpus.settings.get("drop_repeats"):
+                forms = _form_hashes(["", *(word.form for word in vocabulary.words)])
+                known = [_sentence_hashes(chunk, forms) for chunk in tokens.read(store, corpus.id)]
+                added["repeats_dropped"] = _drop_repeats(spool, np.concatenate(known))
+                if not spool.counts().any():
+                    note("The corpus has all these sentences already.")
+                    return corpus
+            vocabulary.extend(spool, tagging.spacy_model, workers, tagging.seed)
+            _add_counts(store, f"word_{corpus.id}", WORD_COLUMNS, vocabulary.word_rows())
+            _add_counts(store, f"lemma_{corpus.id}", LEMMA_COLUMNS, vocabulary.lemma_rows(tagging.lang))
+            tables = {table: f"{table}_{corpus.id}" for table in ("sentence", "document")}
+            last = [store.value(f"SELECT max(id) FROM {table}") for table in tables.values()]
+            added |= _write_sentences(store, tables, spool, vocabulary, *last)
+        store.execute(f"ANALYZE {', '.join(tables.values())}, word_{corpus.id}, lemma_{corpus.id}")
+        objects.outdate(store, corpus, f"{corpus} has grown")
+        summary = corpus.summary | {key: corpus.summary.get(key, 0) + value for key, value in added.items()}
+        settings = corpus.settings | {"files": corpus.settings["files"] + [source.name for source in inputs]}
+        store.execute(
+            "UPDATE object SET summary = %s, settings = %s WHERE id = %s", [Jsonb(summary), Jsonb(settings), corpus.id]
+        )
+    return objects.find(store, "corpus", name)
+
+
+def _read(spool: Spool, inputs: list[Source], input_format: str | None, columns: str | None, workers: Workers) -> None:
+    def records() -> Iterator[CorpusRecord]:
+        with progress("Reading", sum(source.size for source in inputs) or None) as advance:
+            for source in inputs:
+                origin = {"file": source.name}
+                yield Document(origin)
+                for record in read_corpus(replace(source, advance=advance), input_format, columns):
+                    yield Document(origin | record.metadata) if isinstance(record, Document) else record
+
+    spool.fill(records(), workers)
+    if not spool.types:
+        raise GlossbaseError(f"{', '.join(map(str, inputs[:3]))}: no text found")
+
+
+def _write_sentences(
+    store: Store, tables: Mapping[str, str], spool: Spool, vocabulary: Vocabulary, last_sentence: int, last_document: int
+) -> dict[str, int]:
+    totals = {"sentences": 0, "tokens": int(vocabulary.counts.sum()), "documents": 0}
+
+    def documents() -> Iterator[tuple[int, Jsonb]]:
+        written = 0
+        for chunk in spool:
+            for number in np.unique(chunk.documents[chunk.documents > written]).tolist():
+                totals["documents"] += 1
+                written = number
+                yield last_document + number, Jsonb(chunk.document_metadata[number])
+
+    def sentences() -> Iterator[tuple[Any, ...]]:
+        with progress("Storing", totals["tokens"]) as advance:
+            for chunk in spool:
+                yield from _sentence_rows(chunk, vocabulary, last_sentence, last_document)
+                totals["sentences"] += len(chunk.documents)
+                advance(len(chunk.glued))
+
+    bulk.copy(store, tables["document"], {"id": "int8", "metadata": "jsonb"}, documents())
+    bulk.copy(store, tables["sentence"], _SENTENCE_COLUMNS, sentences())
+    return totals
+
+
+def _sentence_rows(chunk: Chunk, vocabulary: Vocabulary, last_sentence: int, last_document: int) -> Iterator[Any]:
+    found = chunk.sentences
+    words, bounds = vocabulary.word_of_type[found.tokens], wire.offsets(found.lengths)
+    unspaced = np.flatnonzero(chunk.glued)
+    positions = unspaced - bounds[found.rows[unspaced]] + 1
+    described = chunk.sentence_metadata
+    return zip(
+        (found.ids + last_sentence).tolist(),
+        (chunk.documents + last_document).tolist(),
+        wire.arrays(words, bounds),
+        wire.arrays(vocabulary.lemma_of_word[words], bounds),
+        wire.arrays(positions, np.searchsorted(unspaced, bounds), ">i2"),
+        (Jsonb(described[number]) if number in described else None for number in found.ids.tolist()),
+        strict=True,
+    )
+
+
+def _add_counts(store: Store, table: str, columns: Mapping[str, str], rows: Iterable[tuple[Any, ...]]) -> None:
+    store.execute(f"CREATE TEMP TABLE addition (LIKE {table} INCLUDING DEFAULTS)")
+    bulk.copy(store, "addition", columns, rows)
+    store.execute(
+        f"INSERT INTO {table} AS old SELECT * FROM addition"
+        " ON CONFLICT (id, corpus_id) DO UPDATE SET count = old.count + excluded.count; DROP TABLE addition"
+    )
+
+
+def _form_hashes(forms: Iterable[str]) -> Array:
+    return np.fromiter(map(hash, forms), np.int64).view(np.uint64)
+
+
+def _sentence_hashes(sentences: tokens.Sentences, forms: Array) -> Array:
+    """64 bits for each sentence, from its forms in their order."""
+    bounds = wire.offsets(sentences.lengths)
+    positions = (np.arange(len(sentences.tokens)) - bounds[sentences.rows]).astype(np.uint64)
+    mixed = forms[sentences.tokens] + positions * np.uint64(0x9E3779B97F4A7C15)
+    for factor in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):  # SplitMix64's finaliser
+        mixed = (mixed ^ (mixed >> np.uint64(29))) * np.uint64(factor)
+    sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(mixed ^ (mixed >> np.uint64(32)))])
+    return np.diff(sums[bounds])
+
+
+def _drop_repeats(spool: Spool, known: Array) -> int:
+    forms = _form_hashes(word if isinstance(word, str) else word.form for word in spool.types)
+    hashes = np.concatenate([known, *(_sentence_hashes(chunk.sentences, forms) for chunk in spool.everything())])
+    keep = np.zeros(len(hashes), bool)
+    keep[np.unique(hashes, return_index=True)[1]] = True
+    spool.keep = keep[len(known) :]
+    return int(np.count_nonzero(~spool.keep & (spool.lengths() > 0)))

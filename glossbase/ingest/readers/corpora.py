@@ -1,0 +1,55 @@
+"""The table of corpus formats, and telling them apart."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from glossbase.errors import choose
+from glossbase.ingest.readers import plain
+from glossbase.ingest.readers.conllu import read_conllu
+from glossbase.ingest.readers.records import CorpusRecord
+from glossbase.ingest.readers.vertical import STRUCTURE, read_vertical
+from glossbase.ingest.sources import Lines, Source, peek
+
+FORMATS: dict[str, Callable[[Source, Lines], Iterator[CorpusRecord]]] = {
+    "text": plain.read_text,
+    "wrapped": plain.read_wrapped,
+    "sentences": plain.read_sentences,
+    "tokenized": plain.read_tokenized,
+    "vertical": read_vertical,
+    "conllu": read_conllu,
+    "leipzig": plain.read_leipzig,
+    "jsonl": plain.read_jsonl,
+    "docx": plain.read_docx,
+}
+_SUFFIXES = {".conllu": "conllu", ".vrt": "vertical", ".vert": "vertical", ".jsonl": "jsonl", ".docx": "docx"}
+_NOT_TEXT = (".pdf", ".doc", ".odt", ".rtf", ".xlsx", ".zip", ".tmx", ".xlf", ".xliff", ".tbx")
+
+
+def read_corpus(source: Source, input_format: str | None = None, columns: str | None = None) -> Iterator[CorpusRecord]:
+    name = input_format or ("vertical" if columns else _SUFFIXES.get(source.suffix))
+    lines = source.lines(aligned=name in ("tokenized", "sentences"))
+    if name is None:
+        if source.suffix in _NOT_TEXT:
+            raise source.error(None, f"{source.suffix} is no corpus format; save it as plain text or .docx")
+        sample, lines = peek(lines, 200)
+        name = _recognise([line for line in sample if line.strip()])
+    reader = choose("input format", name, FORMATS)
+    return read_vertical(source, lines, columns) if name == "vertical" else reader(source, lines)
+
+
+def _recognise(lines: Sequence[str]) -> str:
+    def mostly(pattern: str, among: Sequence[str]) -> bool:
+        return sum(bool(re.fullmatch(pattern, line)) for line in among) > 0.6 * len(among)
+
+    if mostly(r"\d[\d.-]*(\t[^\t]*){9}\s*", [line for line in lines if not line.startswith("#")]):
+        return "conllu"
+    if mostly(r"\d+\t[^\t]+\s*", lines):
+        return "leipzig"
+    if mostly(r'\s*\{\s*".*\}\s*', lines):
+        return "jsonl"
+    if mostly(r"\S+(\t\S*)+ *", [line for line in lines if len(line) > 5000 or not STRUCTURE.fullmatch(line.strip())]):
+        return "vertical"
+    # Wrapped lines are short, and many stop in mid-sentence, with the next going on in lower case.
+    broken = sum(a.rstrip()[-1].isalnum() and b.lstrip()[0].islower() for a, b in zip(lines, lines[1:], strict=False))
+    prose = any(re.search(r"\w[.!?] +[A-ZÄÖÜ]", line) for line in lines)
+    return "wrapped" if prose and max(map(len, lines)) <= 100 and broken > 0.25 * len(lines) else "text"

@@ -1,0 +1,148 @@
+"""Lemmas and parts of speech: in context with spaCy, or once per word type."""
+
+import importlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from itertools import count, pairwise
+from typing import Any
+
+import numpy as np
+
+from glossbase.errors import GlossbaseError
+from glossbase.ingest.readers.records import Word
+from glossbase.language import CONTENT_POS, UNKNOWN, fold, lemmatize
+from glossbase.store.wire import Array, offsets
+
+FETCHED_MODELS = {"de": "de_core_news_sm", "en": "en_core_web_sm"}
+SAMPLE_TOKENS = 500_000  # how much the fast tagger shows to spaCy
+_SUFFIX_LETTERS = 4
+
+
+def model_for(lang: str, name: str | None) -> str | None:
+    """The spaCy model to use. `none` asks for none."""
+    return None if name == "none" else name or FETCHED_MODELS.get(lang)
+
+
+@cache
+def load_model(name: str) -> Any:
+    import spacy
+
+    from glossbase.store.programs import spacy_model
+
+    fetch = name in FETCHED_MODELS.values() and not spacy.util.is_package(name)
+    try:
+        return spacy.load(spacy_model(name) if fetch else name, exclude=["parser", "ner", "senter"])
+    except OSError:
+        raise GlossbaseError(f"the spaCy model {name!r} is not installed; see spacy.io/models") from None
+
+
+def _defaults(lang: str) -> Any:
+    from spacy.util import get_lang_class
+
+    try:
+        importlib.import_module(f"spacy.lang.{lang}")
+    except ImportError:
+        return get_lang_class("xx").Defaults
+    return get_lang_class(lang).Defaults
+
+
+def stop_words(lang: str) -> frozenset[str]:
+    """spaCy's stop list, which needs no model. Empty for a language that spaCy lacks."""
+    return frozenset(map(fold, _defaults(lang).stop_words))
+
+
+def abbreviations(lang: str) -> frozenset[str]:
+    listed = (text[:-1] for text in _defaults(lang).tokenizer_exceptions if text.endswith("."))
+    return frozenset(text for text in listed if text.isalpha())
+
+
+def tag_sentences(model: str, sentences: Iterable[tuple[list[str], list[bool]]]) -> Iterable[list[Word]]:
+    """Tag sentences that are given as forms, and whether a space follows each."""
+    from spacy.tokens import Doc
+
+    nlp = load_model(model)
+    documents = (Doc(nlp.vocab, words=forms, spaces=spaces) for forms, spaces in sentences)
+    for document in nlp.pipe(documents, batch_size=128):
+        yield [
+            # The German model lemmatises punctuation as "--".
+            Word(t.text, t.lemma_ if t.lemma_ not in ("--", "") else t.text, t.tag_ or UNKNOWN, _pos(t.pos_))
+            for t in document
+        ]
+
+
+def _pos(tag: str) -> str:
+    return UNKNOWN if tag in ("", "SPACE") else tag
+
+
+def tag_in_context(
+    model: str, types: Sequence[Word | str], tokens: Array, glued: Array, lengths: Array
+) -> tuple[list[Word | str], Array]:
+    """New types and tokens, with every untagged sentence tagged."""
+    words: list[Word | str] = [types[token] for token in tokens.tolist()]
+    spans = [(a, b) for a, b in pairwise(offsets(lengths).tolist()) if a < b and isinstance(words[a], str)]
+    sentences = [([str(form) for form in words[a:b]], (~glued[a:b]).tolist()) for a, b in spans]
+    for (start, end), tagged in zip(spans, tag_sentences(model, sentences), strict=True):
+        words[start:end] = tagged
+    numbers: defaultdict[Word | str, int] = defaultdict(count().__next__)
+    renumbered = np.array([numbers[word] for word in words], np.int32)
+    return list(numbers), renumbered
+
+
+def count_tags(job: tuple[str, list[list[str]]]) -> Counter[Word]:
+    model, sentences = job
+    tagged = tag_sentences(model, ((forms, [True] * len(forms)) for forms in sentences))
+    return Counter(word for sentence in tagged for word in sentence)
+
+
+class TypeTagger:
+    """Gives a form its commonest analysis in a tagged sample, else that of forms of the same shape and ending."""
+
+    def __init__(self, sample: Counter[Word]) -> None:
+        by_pos: Counter[tuple[str, str | None]] = Counter()
+        for word, seen in sample.items():
+            by_pos[word.form, word.pos] += seen
+        ranked = sorted(sample, key=lambda word: (by_pos[word.form, word.pos], sample[word], word))
+        self.known = {word.form: word for word in ranked}
+        votes: defaultdict[tuple[str, str], Counter[tuple[str | None, str | None]]] = defaultdict(Counter)
+        for word in self.known.values():
+            for clue in self._clues(word.form):
+                votes[clue][word.tag, word.pos] += 1
+        self.guesses = {clue: tags.most_common(1)[0][0] for clue, tags in votes.items() if tags.total() >= 3}
+
+    @staticmethod
+    def _clues(form: str) -> list[tuple[str, str]]:
+        first = form[0]
+        shape = "A" if first.isupper() else "a" if first.isalpha() else "0" if first.isdigit() else "."
+        return [(shape, form[len(form) - size :]) for size in range(min(_SUFFIX_LETTERS, len(form)), -1, -1)]
+
+    def __call__(self, form: str) -> Word:
+        if word := self.known.get(form):
+            return word
+        guess = next((self.guesses[clue] for clue in self._clues(form) if clue in self.guesses), None)
+        return Word(form, None, *(guess or (UNKNOWN, UNKNOWN)))
+
+
+def settle_lemma(word: Word, lang: str, form_counts: Mapping[str, int]) -> str:
+    """Choose between a model's lemma and simplemma's.
+
+    English lemmas depend on the part of speech (a meeting, to meet), which only the model sees. Elsewhere
+    both err on nouns (Kutschen: Kutsch; Spanne: Spann), and the one that the corpus uses more often wins.
+    """
+    if word.lemma and lang == "en":
+        return word.lemma
+    noun = word.pos in ("NOUN", "PROPN")
+    listed = lemmatize(word.form if noun or word.pos == UNKNOWN else word.form.lower(), lang)
+    if word.lemma is None:
+        attested = not noun or listed in form_counts or listed.lower() in form_counts or word.pos == "NOUN"
+        return listed if attested else word.form
+    if word.pos == "PROPN" and word.lemma == word.form and listed[0].islower():
+        return word.lemma
+    return word.lemma if noun and form_counts.get(word.lemma, 0) > form_counts.get(listed, 0) else listed
+
+
+def is_content(key: str, pos: str, stops: frozenset[str]) -> bool:
+    """By tag; adverbs and untagged words, which are a mixed lot, also by the stop list."""
+    if not any(map(str.isalpha, key)) or (pos not in CONTENT_POS and pos != UNKNOWN):
+        return False
+    return pos not in ("ADV", UNKNOWN) or key not in stops

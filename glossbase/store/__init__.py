@@ -1,0 +1,1 @@
+"""Connecting, the embedded server, named objects, bulk transfer and backup."""

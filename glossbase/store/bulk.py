@@ -1,0 +1,58 @@
+"""Binary COPY, and the partitions that big objects are loaded into."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from psycopg import sql
+
+from glossbase.store.connection import Store, explained
+
+
+def copy(store: Store, table: str, columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> None:
+    """Load rows; `columns` maps names to types. Type bytea passes on values that wire.py has encoded.
+
+    The connection is busy meanwhile, so `rows` must not query the store.
+    """
+    names = sql.SQL(", ").join(map(sql.Identifier, columns))
+    statement = sql.SQL("COPY {} ({}) FROM STDIN (FORMAT BINARY)").format(sql.Identifier(table), names)
+    with explained(), store.connection.cursor() as cursor, cursor.copy(statement) as stream:
+        stream.set_types(list(columns.values()))
+        write = stream.write_row
+        for row in rows:
+            write(row)
+
+
+def create_partition(store: Store, table: str, object_id: int) -> None:
+    """A bare table shaped like `table`, whose partition column fills itself in."""
+    partition = sql.Identifier(f"{table}_{object_id}")
+    key = sql.Identifier(
+        store.value(
+            "SELECT attname FROM pg_partitioned_table JOIN pg_attribute"
+            " ON attrelid = partrelid AND attnum = partattrs[0] WHERE partrelid = %s::regclass",
+            [table],
+        )
+    )
+    # The CHECK spares ATTACH a scan of the whole table.
+    store.execute(
+        sql.SQL(
+            "CREATE TABLE {partition} (LIKE {table} INCLUDING DEFAULTS INCLUDING STORAGE, CHECK ({key} = {id}));"
+            "ALTER TABLE {partition} ALTER {key} SET DEFAULT {id}"
+        ).format(partition=partition, table=sql.Identifier(table), key=key, id=object_id)
+    )
+
+
+def attach_partitions(store: Store, tables: Sequence[str], object_id: int) -> None:
+    """Index first and attach last, because attaching keeps other writers of that table waiting."""
+    for table in tables:
+        for definition in store.column(
+            "SELECT pg_get_indexdef(indexrelid) FROM pg_index WHERE indrelid = %s::regclass", [table]
+        ):
+            store.execute(re.sub(r"INDEX \S+ ON ONLY \S+", f"INDEX ON {table}_{object_id}", definition))
+        store.execute(sql.SQL("ANALYZE {}").format(sql.Identifier(f"{table}_{object_id}")))
+    for table in tables:
+        store.execute(
+            sql.SQL("ALTER TABLE {} ATTACH PARTITION {} FOR VALUES IN ({})").format(
+                sql.Identifier(table), sql.Identifier(f"{table}_{object_id}"), object_id
+            )
+        )

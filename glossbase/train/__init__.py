@@ -1,0 +1,1 @@
+"""Stored data to stored models."""
