@@ -14,11 +14,18 @@ from typing import IO, Any
 
 from glossbase.errors import GlossbaseError
 
-COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".dz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+COMPRESSORS: dict[str, Callable[..., Any]] = {
+    ".gz": gzip.open,
+    ".dz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
 
 
 @contextmanager
-def binary_output(file: str | os.PathLike[str], *, replace: bool = False, private: bool = False) -> Iterator[IO[bytes]]:
+def binary_output(
+    file: str | os.PathLike[str], *, replace: bool = False, private: bool = False
+) -> Iterator[IO[bytes]]:
     """A stream that becomes `file` when the block ends well. `-` is standard output."""
     path = Path(file)
     if str(path) == "-":
@@ -47,9 +54,21 @@ def binary_output(file: str | os.PathLike[str], *, replace: bool = False, privat
 def text_output(file: str | os.PathLike[str], *, replace: bool = False) -> Iterator[IO[str]]:
     """UTF-8, compressed if the name ends in .gz, .bz2 or .xz."""
     compressor = COMPRESSORS.get(Path(file).suffix.lower())
-    with binary_output(file, replace=replace) as raw, compressor(raw, "wb") if compressor else nullcontext(raw) as stream:
+    with (
+        binary_output(file, replace=replace) as raw,
+        compressor(raw, "wb") if compressor else nullcontext(raw) as stream,
+    ):
         text = io.TextIOWrapper(stream, "utf-8", newline="\n")
         try:
             yield text
         finally:
             text.detach()
+
+
+def spreadsheet_safe(text: str) -> str:
+    """Text that a spreadsheet would take for a formula gets an apostrophe in front."""
+    return (
+        "'" + text
+        if text.startswith(("\t", "\r")) or text.lstrip().startswith(("=", "+", "-", "@"))
+        else text
+    )

@@ -95,7 +95,11 @@ class Workers:
                 initializer=_follow,
                 initargs=(os.getpid(),),
                 # A tagger that loads its model is no leak, for which loky would restart the worker.
-                env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "LOKY_MAX_MEMORY_LEAK_SIZE": "1e12"},
+                env={
+                    "OMP_NUM_THREADS": "1",
+                    "OPENBLAS_NUM_THREADS": "1",
+                    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e12",
+                },
             )
         try:
             return self._pool.submit(function, job)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -24,7 +24,8 @@ from glossbase.store.wire import Array
 from glossbase.workers import Workers
 
 _SENTENCE_COLUMNS = {
-    **{"id": "int8", "document_id": "int8"},
+    "id": "int8",
+    "document_id": "int8",
     **dict.fromkeys(("words", "lemmas", "glued"), "bytea"),
     "metadata": "jsonb",
 }
@@ -44,10 +45,16 @@ class Tagging:
         lang = language_code(lang)
         model = taggers.model_for(lang, spacy_model)
         if choose("tagger", tagger, {"fast": False, "spacy": True}) and not model:
-            raise GlossbaseError(f"--tagger spacy needs a model for '{lang}': install one and name it with --spacy-model")
+            raise GlossbaseError(
+                f"--tagger spacy needs a model for '{lang}': install one and name it with --spacy-model"
+            )
         if model and spacy_model and (found := taggers.load_model(model).lang) not in (lang, "xx"):
             raise GlossbaseError(f"the spaCy model {model!r} is for '{found}', not '{lang}'")
         return cls(lang, tagger, model, seed)
+
+    @classmethod
+    def of(cls, corpus: Object) -> "Tagging":
+        return cls(*(corpus.settings[field.name] for field in fields(cls)))
 
     def spool(self) -> "closing[Spool]":
         return closing(Spool(self.lang, self.spacy_model if self.tagger == "spacy" else None))
@@ -121,7 +128,7 @@ def append_corpus(
         objects.claim(store, "corpus", name)
         corpus = objects.find(store, "corpus", name)
         objects.check_unowned(store, corpus)
-        tagging = Tagging(*(corpus.settings[key] for key in ("lang", "tagger", "spacy_model", "seed")))
+        tagging = Tagging.of(corpus)
         if lang and language_code(lang) != tagging.lang:
             raise GlossbaseError(f"{corpus} is in '{tagging.lang}', not '{lang}'")
         with Workers(processes, scheduler) as workers, tagging.spool() as spool:
@@ -129,7 +136,7 @@ def append_corpus(
             vocabulary, added = Vocabulary.stored(store, corpus.id), {}
             if drop_repeats or corpus.settings.get("drop_repeats"):
                 forms = _form_hashes(["", *(word.form for word in vocabulary.words)])
-                known = [_sentence_hashes(chunk, forms) for chunk in tokens.read(store, corpus.id)]
+                known = [chunk.mapped(forms).hashes() for chunk in tokens.read(store, corpus.id)]
                 added["repeats_dropped"] = _drop_repeats(spool, np.concatenate(known))
                 if not spool.counts().any():
                     note("The corpus has all these sentences already.")
@@ -145,12 +152,15 @@ def append_corpus(
         summary = corpus.summary | {key: corpus.summary.get(key, 0) + value for key, value in added.items()}
         settings = corpus.settings | {"files": corpus.settings["files"] + [source.name for source in inputs]}
         store.execute(
-            "UPDATE object SET summary = %s, settings = %s WHERE id = %s", [Jsonb(summary), Jsonb(settings), corpus.id]
+            "UPDATE object SET summary = %s, settings = %s WHERE id = %s",
+            [Jsonb(summary), Jsonb(settings), corpus.id],
         )
     return objects.find(store, "corpus", name)
 
 
-def _read(spool: Spool, inputs: list[Source], input_format: str | None, columns: str | None, workers: Workers) -> None:
+def _read(
+    spool: Spool, inputs: list[Source], input_format: str | None, columns: str | None, workers: Workers
+) -> None:
     def records() -> Iterator[CorpusRecord]:
         with progress("Reading", sum(source.size for source in inputs) or None) as advance:
             for source in inputs:
@@ -165,7 +175,12 @@ def _read(spool: Spool, inputs: list[Source], input_format: str | None, columns:
 
 
 def _write_sentences(
-    store: Store, tables: Mapping[str, str], spool: Spool, vocabulary: Vocabulary, last_sentence: int, last_document: int
+    store: Store,
+    tables: Mapping[str, str],
+    spool: Spool,
+    vocabulary: Vocabulary,
+    last_sentence: int,
+    last_document: int,
 ) -> dict[str, int]:
     totals = {"sentences": 0, "tokens": int(vocabulary.counts.sum()), "documents": 0}
 
@@ -189,7 +204,9 @@ def _write_sentences(
     return totals
 
 
-def _sentence_rows(chunk: Chunk, vocabulary: Vocabulary, last_sentence: int, last_document: int) -> Iterator[Any]:
+def _sentence_rows(
+    chunk: Chunk, vocabulary: Vocabulary, last_sentence: int, last_document: int
+) -> Iterator[Any]:
     found = chunk.sentences
     words, bounds = vocabulary.word_of_type[found.tokens], wire.offsets(found.lengths)
     unspaced = np.flatnonzero(chunk.glued)
@@ -206,7 +223,9 @@ def _sentence_rows(chunk: Chunk, vocabulary: Vocabulary, last_sentence: int, las
     )
 
 
-def _add_counts(store: Store, table: str, columns: Mapping[str, str], rows: Iterable[tuple[Any, ...]]) -> None:
+def _add_counts(
+    store: Store, table: str, columns: Mapping[str, str], rows: Iterable[tuple[Any, ...]]
+) -> None:
     store.execute(f"CREATE TEMP TABLE addition (LIKE {table} INCLUDING DEFAULTS)")
     bulk.copy(store, "addition", columns, rows)
     store.execute(
@@ -219,21 +238,10 @@ def _form_hashes(forms: Iterable[str]) -> Array:
     return np.fromiter(map(hash, forms), np.int64).view(np.uint64)
 
 
-def _sentence_hashes(sentences: tokens.Sentences, forms: Array) -> Array:
-    """64 bits for each sentence, from its forms in their order."""
-    bounds = wire.offsets(sentences.lengths)
-    positions = (np.arange(len(sentences.tokens)) - bounds[sentences.rows]).astype(np.uint64)
-    mixed = forms[sentences.tokens] + positions * np.uint64(0x9E3779B97F4A7C15)
-    for factor in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):  # SplitMix64's finaliser
-        mixed = (mixed ^ (mixed >> np.uint64(29))) * np.uint64(factor)
-    sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(mixed ^ (mixed >> np.uint64(32)))])
-    return np.diff(sums[bounds])
-
-
 def _drop_repeats(spool: Spool, known: Array) -> int:
     forms = _form_hashes(word if isinstance(word, str) else word.form for word in spool.types)
-    hashes = np.concatenate([known, *(_sentence_hashes(chunk.sentences, forms) for chunk in spool.everything())])
-    keep = np.zeros(len(hashes), bool)
-    keep[np.unique(hashes, return_index=True)[1]] = True
-    spool.keep = keep[len(known) :]
+    hashes = np.concatenate(
+        [known, *(chunk.sentences.mapped(forms).hashes() for chunk in spool.everything())]
+    )
+    spool.keep = tokens.first_occurrences(hashes)[len(known) :]
     return int(np.count_nonzero(~spool.keep & (spool.lengths() > 0)))

@@ -34,7 +34,12 @@ def ingest_dictionary(
     """Store a dictionary. It serves both directions; source and target say how a word list's columns read."""
     [found] = sources(file, encoding)
     langs = language_pair(source, target)
-    settings: dict[str, Any] = {"source": langs[0], "target": langs[1], "file": found.name, "input_format": input_format}
+    settings: dict[str, Any] = {
+        "source": langs[0],
+        "target": langs[1],
+        "file": found.name,
+        "input_format": input_format,
+    }
     with objects.creating(store, "dictionary", name, settings, replace=replace) as draft:
         with progress("Reading", found.size or None) as advance:
             entries = read_dictionary(with_fields(found, advance=advance), langs, input_format)
@@ -48,7 +53,9 @@ def _pairs(entries: Iterable[Entry]) -> Iterator[Pair]:
     """Every source with every target. The nth synonym weighs 1/n as a translation."""
     for entry in entries:
         if len(entry.sources) * len(entry.targets) > MAX_ENTRY_PAIRS:
-            raise GlossbaseError(f"the entry for {entry.sources[0][:40]!r} has over {MAX_ENTRY_PAIRS:,} pairs")
+            raise GlossbaseError(
+                f"the entry for {entry.sources[0][:40]!r} has over {MAX_ENTRY_PAIRS:,} pairs"
+            )
         weight = entry.weight * (1 if entry.headword else SUB_ENTRY_WEIGHT)
         for i, source in enumerate(filter(None, entry.sources), 1):
             for j, target in enumerate(filter(None, entry.targets), 1):

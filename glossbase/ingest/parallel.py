@@ -20,7 +20,12 @@ from glossbase.store.connection import Store
 from glossbase.store.objects import Object
 from glossbase.workers import Workers
 
-_KINDS: dict[str, bitext.Kind] = {"sentences": "sentence", "tokenized": "tokens", "tmx": "sentence", "xliff": "sentence"}
+_KINDS: dict[str, bitext.Kind] = {
+    "sentences": "sentence",
+    "tokenized": "tokens",
+    "tmx": "sentence",
+    "xliff": "sentence",
+}
 
 
 def ingest_parallel(
@@ -46,11 +51,18 @@ def ingest_parallel(
     A sentence's id is its pair's number in the input, so dropped pairs leave gaps.
     """
     inputs, langs = sources(files, encoding), language_pair(source, target)
-    taggings = [Tagging.chosen(lang, tagger, model, seed) for lang, model in zip(langs, (source_model, target_model), strict=True)]
+    taggings = [
+        Tagging.chosen(lang, tagger, model, seed)
+        for lang, model in zip(langs, (source_model, target_model), strict=True)
+    ]
     settings = {"source": langs[0], "target": langs[1], "files": [found.name for found in inputs]}
     with (
         objects.creating(
-            store, "parallel", name, settings | {"input_format": input_format, "max_ratio": max_ratio}, replace=replace
+            store,
+            "parallel",
+            name,
+            settings | {"input_format": input_format, "max_ratio": max_ratio},
+            replace=replace,
         ) as draft,
         Workers(processes, scheduler) as workers,
         taggings[0].spool() as left,
@@ -76,31 +88,50 @@ def ingest_parallel(
         empty, kept = int((shorter == 0).sum()), int(keep.sum())
         unequal = len(keep) - kept - empty
         if not kept:
-            raise GlossbaseError(f"no usable pairs: {empty:,} have an empty side, and {unequal:,} differ too much in length")
-        draft.summary = {"sentences": kept, "read": len(keep), "dropped_empty": empty, "dropped_length": unequal}
-        note(f"Of {len(keep):,} pairs, dropped {empty:,} with an empty side and {unequal:,} of unequal length.")
+            raise GlossbaseError(
+                f"no usable pairs: {empty:,} have an empty side, and {unequal:,} differ too much in length"
+            )
+        draft.summary = {
+            "sentences": kept,
+            "read": len(keep),
+            "dropped_empty": empty,
+            "dropped_length": unequal,
+        }
+        note(
+            f"Of {len(keep):,} pairs, dropped {empty:,} with an empty side and {unequal:,} of unequal length."
+        )
         for spool, tagging, other in zip((left, right), taggings, reversed(langs), strict=True):
             side = asdict(tagging) | {"files": settings["files"], "aligned_with": f"{name}.{other}"}
-            with objects.creating(store, "corpus", f"{name}.{tagging.lang}", side, replace=replace, owner=draft) as part:
+            with objects.creating(
+                store, "corpus", f"{name}.{tagging.lang}", side, replace=replace, owner=draft
+            ) as part:
                 write_corpus(part, spool, tagging, workers)
     return objects.find(store, "parallel", name)
 
 
-def _pairs(inputs: list[Source], langs: tuple[str, str], input_format: str | None) -> Iterator[tuple[CorpusRecord, CorpusRecord]]:
+def _pairs(
+    inputs: list[Source], langs: tuple[str, str], input_format: str | None
+) -> Iterator[tuple[CorpusRecord, CorpusRecord]]:
     kind = choose("input format", input_format or "sentences", _KINDS)
     with progress("Reading", sum(source.size for source in inputs) or None) as advance:
         files = (with_fields(source, advance=advance) for source in inputs)
         for first in files:
-            xml_format = input_format if input_format in bitext.XML_FORMATS else bitext.XML_SUFFIXES.get(first.suffix)
+            xml_format = (
+                input_format if input_format in bitext.XML_FORMATS else bitext.XML_SUFFIXES.get(first.suffix)
+            )
             if xml_format:
                 yield Document({"file": first.name}), Document({"file": first.name})
                 yield from bitext.XML_FORMATS[xml_format](first, langs, kind)
                 continue
             second = next(files, None)
             if second is None or second.suffix in bitext.XML_SUFFIXES:
-                raise first.error(None, "has no partner; line-aligned files come in pairs: source, then target")
+                raise first.error(
+                    None, "has no partner; line-aligned files come in pairs: source, then target"
+                )
             if (_named_language(first, langs), _named_language(second, langs)) == langs[::-1]:
-                raise first.error(None, f"is named as '{langs[1]}', but each pair's '{langs[0]}' file comes first")
+                raise first.error(
+                    None, f"is named as '{langs[1]}', but each pair's '{langs[0]}' file comes first"
+                )
             yield Document({"file": first.name}), Document({"file": second.name})
             yield from bitext.read_aligned(first, second, kind)
 

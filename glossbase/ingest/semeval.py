@@ -29,8 +29,17 @@ def ingest_task(store: Store, name: str, files: Files, *, replace: bool = False)
         raise GlossbaseError(f"a task has one language; these files have {' and '.join(sorted(langs))}")
     settings = {"lang": langs.pop(), "files": [source.name for source in inputs]}
     with objects.creating(store, "task", name, settings, replace=replace) as draft:
-        columns = {"task_id": "int4", "item": "text", "id": "text", "position": "int4", "context": "text", "heads": "int4[]"}
-        rows = ((draft.id, i.item, i.id, n, i.context, list(i.heads)) for n, i in enumerate(instances.values()))
+        columns = {
+            "task_id": "int4",
+            "item": "text",
+            "id": "text",
+            "position": "int4",
+            "context": "text",
+            "heads": "int4[]",
+        }
+        rows = (
+            (draft.id, i.item, i.id, n, i.context, list(i.heads)) for n, i in enumerate(instances.values())
+        )
         bulk.copy(store, "instance", columns, rows)
         draft.summary = {"words": len({item for item, _ in instances}), "instances": len(instances)}
     return objects.find(store, "task", name)
@@ -49,7 +58,11 @@ def ingest_gold(
             for source, line in lines
             for key, entry in semeval.votes(source, line).items()
         ]
-        columns = {"gold_id": "int4", **dict.fromkeys(("item", "instance", "key", "translation"), "text"), "votes": "int4"}
+        columns = {
+            "gold_id": "int4",
+            **dict.fromkeys(("item", "instance", "key", "translation"), "text"),
+            "votes": "int4",
+        }
         bulk.copy(store, "gold", columns, rows)
         draft.summary = {"instances": len(lines), "translations": len(rows)}
     return objects.find(store, "gold", name)
@@ -71,12 +84,22 @@ def ingest_answers(
     inputs, parents, known = sources(files, encoding), *_task(store, task)
     if gold:
         query = "SELECT DISTINCT item, instance AS id FROM gold WHERE gold_id = %s"
-        known = {(row["item"], row["id"]) for row in store.rows(query, [objects.find(store, "gold", gold).id])}
+        known = {
+            (row["item"], row["id"]) for row in store.rows(query, [objects.find(store, "gold", gold).id])
+        }
     lines = list(_checked(inputs, known, "the gold" if gold else f"task {task!r}"))
     for source, line in lines:
         if line.separator != separator:
-            raise source.error(line.number, f"has {line.separator}, but answers of type {answer_type} have {separator}; check --type")
-    settings = {"task": task, "lang": lines[0][1].lang, "type": answer_type, "files": [source.name for source in inputs]}
+            raise source.error(
+                line.number,
+                f"has {line.separator}, but answers of type {answer_type} have {separator}; check --type",
+            )
+    settings = {
+        "task": task,
+        "lang": lines[0][1].lang,
+        "type": answer_type,
+        "files": [source.name for source in inputs],
+    }
     with objects.creating(store, "run", name, settings, inputs=parents, replace=replace) as draft:
         _store_answers(draft, [line for _, line in lines])
     return objects.find(store, "run", name)
@@ -84,7 +107,9 @@ def ingest_answers(
 
 def _store_answers(draft: Draft, lines: list[semeval.Line]) -> None:
     rows = (
-        (draft.id, line.item, line.instance, rank, entry) for line in lines for rank, entry in enumerate(line.entries, 1)
+        (draft.id, line.item, line.instance, rank, entry)
+        for line in lines
+        for rank, entry in enumerate(line.entries, 1)
     )
     columns = {"run_id": "int4", "item": "text", "instance": "text", "rank": "int4", "translation": "text"}
     bulk.copy(draft.store, "prediction", columns, rows)
@@ -111,9 +136,13 @@ def _checked(inputs: list[Source], known: Keys | None, owner: str) -> Iterator[t
         for line in semeval.read_lines(source):
             key = line.item, line.instance
             if known is not None and key not in known:
-                raise source.error(line.number, f"names {line.item} {line.instance}, which {owner} does not have")
+                raise source.error(
+                    line.number, f"names {line.item} {line.instance}, which {owner} does not have"
+                )
             if named and named[1] in words and named[1] != line.item.split(".")[0]:
-                raise source.error(line.number, f"names {line.item}, but the file is called after {named[1]!r}")
+                raise source.error(
+                    line.number, f"names {line.item}, but the file is called after {named[1]!r}"
+                )
             if key in seen:
                 raise source.error(line.number, f"{line.item} {line.instance} occurs twice")
             langs.add(line.lang)

@@ -8,12 +8,12 @@ import re
 import sys
 import unicodedata
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO
 
 from glossbase import limits
 from glossbase.errors import GlossbaseError, input_error
@@ -64,7 +64,9 @@ class Source:
     def _open(self) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
         try:
             with ExitStack() as stack:
-                raw = sys.stdin.buffer if str(self.path) == STDIN else stack.enter_context(self.path.open("rb"))
+                raw = (
+                    sys.stdin.buffer if str(self.path) == STDIN else stack.enter_context(self.path.open("rb"))
+                )
                 opener = COMPRESSORS.get(self.path.suffix.lower())
                 yield raw, stack.enter_context(opener(raw)) if opener else raw
         except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
@@ -87,7 +89,9 @@ class Source:
                     number += 1
                     line = line.rstrip("\r\n")
                     if len(line) > limits.LINE_CHARS:
-                        raise self.error(number, f"is longer than the limit of {limits.LINE_CHARS:,} characters")
+                        raise self.error(
+                            number, f"is longer than the limit of {limits.LINE_CHARS:,} characters"
+                        )
                     yield number, self.clean(number, line)
                     if advance and number % 2000 == 0:
                         advance(raw.tell() - done)
@@ -108,11 +112,14 @@ class Source:
 
     def _undecodable(self, line: int | None) -> GlossbaseError:
         return self.error(
-            line, f"is not valid {self.encoding.upper()}; name its encoding, as in --encoding cp1252 or utf-16"
+            line,
+            f"is not valid {self.encoding.upper()}; name its encoding, as in --encoding cp1252 or utf-16",
         )
 
 
-def sources(paths: Iterable[PathLike] | PathLike, encoding: str = "utf-8", *, folders: bool = False) -> list[Source]:
+def sources(
+    paths: Iterable[PathLike] | PathLike, encoding: str = "utf-8", *, folders: bool = False
+) -> list[Source]:
     """Check the paths and the encoding before any work starts. With `folders`, those stand for their files."""
     try:
         io.TextIOWrapper(io.BytesIO(), codecs.lookup(encoding).name)

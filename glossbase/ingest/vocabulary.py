@@ -19,10 +19,19 @@ from glossbase.store.wire import Array
 from glossbase.workers import Workers
 
 WORD_COLUMNS = {
-    **{"id": "int4", "count": "int8", "lemma_id": "int4"},
+    "id": "int4",
+    "count": "int8",
+    "lemma_id": "int4",
     **dict.fromkeys(("form", "key", "lemma", "tag", "pos"), "text"),
 }
-LEMMA_COLUMNS = {"id": "int4", "count": "int8", "content": "bool", "key": "text", "text": "text", "pos": "text"}
+LEMMA_COLUMNS = {
+    "id": "int4",
+    "count": "int8",
+    "content": "bool",
+    "key": "text",
+    "text": "text",
+    "pos": "text",
+}
 _SAMPLE_BATCH = 2000
 _FALLBACK_STOP_WORDS = 100
 
@@ -61,7 +70,9 @@ class Vocabulary:
         if model and untagged.any():
             sample = _tag_sample(spool, types, untagged, model, workers, seed)
         elif untagged.any():
-            note(f"No tagger for '{spool.lang}': parts of speech are unknown, and a stop list finds content words.")
+            note(
+                f"No tagger for '{spool.lang}': parts of speech are unknown, and a stop list finds content words."
+            )
         guess = taggers.TypeTagger(sample)
         self.word_of_type = np.zeros(len(types), np.int32)
         for index in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
@@ -74,7 +85,9 @@ class Vocabulary:
                     lemma=taggers.settle_lemma(word, spool.lang, form_counts)
                 )
             self.word_of_type[index] = self.words.setdefault(word, len(self.words) + 1)
-        lemma_ids = (self.lemmas.setdefault(fold(word.lemma or ""), len(self.lemmas) + 1) for word in self.words)
+        lemma_ids = (
+            self.lemmas.setdefault(fold(word.lemma or ""), len(self.lemmas) + 1) for word in self.words
+        )
         self.lemma_of_word = np.array([0, *lemma_ids], np.int32)
         self.counts = np.zeros(len(self.words) + 1, np.int64)
         np.add.at(self.counts, self.word_of_type, counts)
@@ -90,12 +103,16 @@ class Vocabulary:
         words = list(self.words)
         totals = np.bincount(self.lemma_of_word, self.counts).astype(np.int64)
         tags = {pos: index for index, pos in enumerate({word.pos for word in words})}
-        groups = self.lemma_of_word.astype(np.int64) * len(tags) + np.array([0, *(tags[w.pos] for w in words)])
+        groups = self.lemma_of_word.astype(np.int64) * len(tags) + np.array(
+            [0, *(tags[w.pos] for w in words)]
+        )
         _, group = np.unique(groups, return_inverse=True)
         order = np.lexsort((self.counts, np.bincount(group, self.counts)[group], self.lemma_of_word))
         last = np.append(np.diff(self.lemma_of_word[order]) > 0, True)
         typical = order[last].tolist()
-        stops = taggers.stop_words(lang) or frozenset(islice(self.lemmas, min(_FALLBACK_STOP_WORDS, len(self.lemmas) // 20)))
+        stops = taggers.stop_words(lang) or frozenset(
+            islice(self.lemmas, min(_FALLBACK_STOP_WORDS, len(self.lemmas) // 20))
+        )
         for key, number in self.lemmas.items():
             if totals[number]:
                 word = words[typical[number] - 1]
@@ -121,7 +138,9 @@ def _tag_sample(
         for found in wanted()
         for sentence in found.only_sentences(random.random(len(found.ids)) < share).split()
     ]
-    jobs = [(model, sentences[start : start + _SAMPLE_BATCH]) for start in range(0, len(sentences), _SAMPLE_BATCH)]
+    jobs = [
+        (model, sentences[start : start + _SAMPLE_BATCH]) for start in range(0, len(sentences), _SAMPLE_BATCH)
+    ]
     sample: Counter[Word] = Counter()
     with progress("Tagging a sample", len(jobs)) as advance:
         for counted in workers.map(taggers.count_tags, jobs):

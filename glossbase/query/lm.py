@@ -24,10 +24,17 @@ def _test_corpus(store: Store, lm: str, corpus: str | None, held_out: bool) -> s
 
 
 def perplexity(
-    store: Store, lm: str, *, corpus: str | None = None, held_out: bool = False, dictionary_bound: int | None = None
+    store: Store,
+    lm: str,
+    *,
+    corpus: str | None = None,
+    held_out: bool = False,
+    dictionary_bound: int | None = None,
 ) -> Row:
     corpus = _test_corpus(store, lm, corpus, held_out)
-    [row] = store.call("lm_perplexity", lm=lm, corpus=corpus, held_out=held_out, dictionary_bound=dictionary_bound)
+    [row] = store.call(
+        "lm_perplexity", lm=lm, corpus=corpus, held_out=held_out, dictionary_bound=dictionary_bound
+    )
     if row["tokens"] is None:
         raise GlossbaseError("the held-out part is empty; train with a smaller --hold-out")
     return row
@@ -52,12 +59,18 @@ def alternatives(pattern: str) -> list[str]:
                 raise GlossbaseError(f"a bracket is unmatched or nested near {piece.strip()[:40]!r}")
     paths = math.prod(math.factorial(min(len(parts), 20)) if free else len(parts) for parts, free in groups)
     if paths > limits.LATTICE_PATHS or paths * len(pattern.split()) > 50 * limits.LATTICE_PATHS:
-        raise GlossbaseError(f"the pattern is too large: the limit is {limits.LATTICE_PATHS:,} alternatives of 50 words")
-    options = [[" ".join(order) for order in permutations(parts)] if free else parts for parts, free in groups]
+        raise GlossbaseError(
+            f"the pattern is too large: the limit is {limits.LATTICE_PATHS:,} alternatives of 50 words"
+        )
+    options = [
+        [" ".join(order) for order in permutations(parts)] if free else parts for parts, free in groups
+    ]
     return [" ".join("".join(choice).split()) for choice in product(*options)]
 
 
-def rank(store: Store, lm: str, patterns: Sequence[str], *, tokenized: bool = False) -> list[Row]:
+def rank_alternatives(
+    store: Store, lm: str, patterns: Sequence[str], *, tokenized: bool = False
+) -> list[Row]:
     """The alternatives of all patterns, lowest perplexity first."""
     settings = objects.find(store, "lm", lm).settings
     lang = settings["lang"] or "xx"
@@ -67,12 +80,17 @@ def rank(store: Store, lm: str, patterns: Sequence[str], *, tokenized: bool = Fa
         if tokenized or settings["unit"] in ("pos", "tag"):
             return sentence
         forms = tokenize(sentence, lang)
-        return " ".join(lemmatize(form, lang) for form in forms) if settings["unit"] == "lemma" else " ".join(forms)
+        return (
+            " ".join(lemmatize(form, lang) for form in forms)
+            if settings["unit"] == "lemma"
+            else " ".join(forms)
+        )
 
     rows = score_sentences(store, lm, [units(sentence) for sentence in sentences])
     rows.sort(key=lambda row: (row["perplexity"], row["number"]))
     return [
-        {"rank": place, "sentence": sentences[row["number"] - 1]} | {key: row[key] for key in ("perplexity", "logp", "oov")}
+        {"rank": place, "sentence": sentences[row["number"] - 1]}
+        | {key: row[key] for key in ("perplexity", "logp", "oov")}
         for place, row in enumerate(rows, 1)
     ]
 

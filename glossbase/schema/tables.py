@@ -47,7 +47,12 @@ def _table(name: str, comment: str, *items: Any) -> Table:
 def _partitioned(name: str, comment: str, owner: str, *items: Any) -> Table:
     """Unique indexes stand in for primary keys here, since they can be built after loading."""
     return Table(
-        name, metadata, _column(owner, Integer), *items, comment=comment, postgresql_partition_by=f"LIST ({owner})"
+        name,
+        metadata,
+        _column(owner, Integer),
+        *items,
+        comment=comment,
+        postgresql_partition_by=f"LIST ({owner})",
     )
 
 
@@ -193,25 +198,33 @@ _table(
 
 # Models of context
 
+# Caches have no unique key: of two commands that fill one at once, neither waits for the other.
 _table(
     "profile",
     "A cache of the lemmas found around a candidate. Dimensions are lemma ids",
-    _owner("corpus_id"),
-    _key("key"),
-    _column("frequency", BigInteger),
-    _column("lemma_id", Integer, "NULL for a phrase", null=True),
-    _column("wide", SPARSEVEC(), "Counts in its samples' sentences", null=True),
+    Column("corpus_id", Integer, ForeignKey("object.id", ondelete="CASCADE"), nullable=False),
+    _column("key", Text),
+    _column("wide", SPARSEVEC(), "Counts in its samples' sentences"),
     _column("wide_total", Integer),
-    _column("near", SPARSEVEC(), "Counts within three tokens of it", null=True),
+    _column("near", SPARSEVEC(), "Counts within three tokens of it"),
     _column("near_total", Integer),
-    _column("sentence_ids", ARRAY(BigInteger), "Its samples"),
+    _column("example_id", BigInteger, "A sample of readable length", null=True),
+    Index("profile_key", "key", postgresql_using="hash"),
+)
+_table(
+    "candidate_cache",
+    "A cache of each source word's candidates, with the evidence that needs no context",
+    _column("inputs", ARRAY(Integer), "The objects that it was computed from"),
+    _column("request", Text),
+    _column("candidates", JSONB),
+    Index("candidate_cache_request", "request", postgresql_using="hash"),
 )
 _partitioned(
     "word_vector",
     "Unit-length vectors of a corpus's frequent content lemmas",
     "vectors_id",
     _column("lemma_id", Integer),
-    _column("noun", Boolean),
+    _column("pos", Text),
     _column("embedding", HALFVEC()),
     Index("word_vector_key", "lemma_id", "vectors_id", unique=True),
 )
@@ -239,9 +252,11 @@ _partitioned(
 _table(
     "centroid",
     "A cache of each candidate's mean contextual vector under an encoder",
-    _owner("encoding_id"),
-    _key("key"),
+    Column("encoding_id", Integer, ForeignKey("object.id", ondelete="CASCADE"), nullable=False),
+    _column("key", Text),
+    Index("centroid_key", "key", postgresql_using="hash"),
     _column("embedding", VECTOR(), "NULL if the corpus has no sample", null=True),
+    _column("alone", VECTOR(), "The word's vector with no context", null=True),
 )
 
 # N-gram models
@@ -261,7 +276,9 @@ _partitioned(
     "lm_id",
     _column("n", SmallInteger),
     _column("first", LargeBinary, "keys[1]"),
-    _column("keys", ARRAY(LargeBinary), "Four bytes a word id: the history, latest word first, then the word"),
+    _column(
+        "keys", ARRAY(LargeBinary), "Four bytes a word id: the history, latest word first, then the word"
+    ),
     _column("counts", ARRAY(BigInteger), "NULL in an imported model", null=True),
     _column("logps", ARRAY(REAL)),
     Index("ngram_block_key", "n", "first"),
@@ -321,6 +338,7 @@ _table(
     _column("mass", REAL, "The vector's L1 norm"),
     _column("hubness", REAL, "Mean cosine with its nearest terms of the other side"),
     _column("vector", SPARSEVEC(), null=True),
+    Index("lexicon_term_key", "lexicon_id", "side", "key"),
 )
 _table(
     "lexicon_feature",
@@ -342,8 +360,9 @@ _table(
     "verdict",
     "A terminologist's decisions. They pass to the lexicon that replaces this one",
     _owner("lexicon_id"),
-    _key("source", comment="fold() of the term"),
-    _key("key", comment="fold(target)"),
+    _key("source", comment="The source term's key"),
+    _key("key", comment="The target term's key"),
+    _column("source_text", Text),
     _column("target", Text),
     _column("status", Text),
     CheckConstraint("status IN ('accepted', 'rejected')"),

@@ -90,12 +90,13 @@ def find_or_sole(store: Store, kind: str, name: str | None) -> Object:
     return find(store, kind, name or sole(kind, everything(store, kind)).name)
 
 
-def list_objects(store: Store, kind: str | None = None, *, caches: bool = False) -> list[Row]:
+def list_objects(store: Store, kind: str | None = None) -> list[Row]:
+    """Everything of one kind, or of all kinds but the caches."""
     if kind:
         choose("kind", kind, KINDS)
     return store.rows(
         "SELECT * FROM catalog WHERE kind = coalesce(%s, kind) AND kind <> ALL (%s) ORDER BY kind, name",
-        [kind, [] if caches or kind else CACHES],
+        [kind, [] if kind else CACHES],
     )
 
 
@@ -198,6 +199,7 @@ def outdate(store: Store, changed: Object, reason: str) -> None:
     _lock(store, [found.id for found in made])
     _delete(store, [found.id for found in made if found.kind in CACHES])
     store.execute("DELETE FROM profile WHERE corpus_id = %s", [changed.id])
+    store.execute("DELETE FROM candidate_cache WHERE %s = ANY (inputs)", [changed.id])
     if kept := [found for found in made if found.kind not in CACHES]:
         store.execute("UPDATE object SET stale = %s WHERE id = ANY (%s)", [reason, [k.id for k in kept]])
         note(f"Now out of date: {', '.join(map(str, kept))}.")
@@ -222,6 +224,12 @@ def drop(store: Store, kind: str, name: str, *, cascade: bool = False) -> list[O
             )
         _delete(store, [found.id for found in (target, *made)])
     return [target, *needed]
+
+
+def drop_everything(store: Store) -> None:
+    ids = store.column("SELECT id FROM object ORDER BY id")
+    _lock(store, ids)
+    _delete(store, ids)
 
 
 def _is_incidental(found: Object, target: Object) -> bool:
@@ -251,7 +259,7 @@ def _delete(store: Store, ids: list[int]) -> None:
         "SELECT name FROM object_partition WHERE object_id = ANY (%s) ORDER BY name", [ids + parts]
     ):
         store.execute(sql.SQL("DROP TABLE {}").format(sql.Identifier(partition)))
-    store.execute("DELETE FROM dependency WHERE object_id = ANY (%s)", [ids + parts])
+    store.execute("DELETE FROM candidate_cache WHERE inputs && %s::int[]", [ids + parts])
     store.execute("DELETE FROM object WHERE id = ANY (%s)", [ids])
 
 

@@ -62,7 +62,7 @@ def _fetched(package: str, advice: str) -> Path:
         if not done.exists():
             note(f"Fetching {package} from {CHANNEL} (once).")
             # A process of its own keeps the installer's threads and umask out of this one.
-            command = [sys.executable, "-P", "-m", __name__, package, str(prefix)]
+            command = [sys.executable, "-P", "-m", __name__, CHANNEL, package, str(prefix)]
             result = subprocess.run(command, capture_output=True, text=True, umask=0o022)
             if not done.exists():
                 cause = (result.stderr.strip() or "the installer died").splitlines()[-1]
@@ -70,7 +70,7 @@ def _fetched(package: str, advice: str) -> Path:
     return prefix
 
 
-async def _install(package: str, prefix: Path) -> None:
+async def _install(channel: str, package: str, prefix: Path) -> None:
     import shutil
 
     import rattler
@@ -81,13 +81,13 @@ async def _install(package: str, prefix: Path) -> None:
     gateway = rattler.Gateway(cache_dir=cache / "index")
     if package.startswith("spacy-model-"):
         # Only the model's own files: solving would bring a second Python and spaCy along.
-        found = await gateway.query([CHANNEL], ["noarch"], [f"{package} {SPACY_MODELS}.*"], recursive=False)
+        found = await gateway.query([channel], ["noarch"], [f"{package} {SPACY_MODELS}.*"], recursive=False)
         newest = max((r for records in found for r in records), key=lambda r: (r.version, r.build_number))
         await download_and_extract(rattler.Client(), newest.url, prefix, newest.sha256)
     else:
         specs = [f"postgresql {POSTGRES_MAJOR}.*", "pgvector >=0.8"]
         virtual = rattler.VirtualPackage.detect()
-        records = await rattler.solve([CHANNEL], specs, gateway=gateway, virtual_packages=virtual)
+        records = await rattler.solve([channel], specs, gateway=gateway, virtual_packages=virtual)
         await rattler.install(records, prefix, cache_dir=cache / "packages", show_progress=False)
     shutil.rmtree(cache, ignore_errors=True)
     (prefix / "complete").touch()
@@ -97,6 +97,6 @@ if __name__ == "__main__":
     import asyncio
 
     try:
-        asyncio.run(_install(sys.argv[1], Path(sys.argv[2])))
+        asyncio.run(_install(sys.argv[1], sys.argv[2], Path(sys.argv[3])))
     except Exception as error:
         sys.exit(" ".join(str(error).split()))

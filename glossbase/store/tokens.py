@@ -35,8 +35,24 @@ class Sentences:
     def mapped(self, table: Array) -> "Sentences":
         return Sentences(self.ids, table[self.tokens], self.lengths)
 
+    def hashes(self) -> Array:
+        """64 bits for each sentence, from its tokens in their order."""
+        bounds = wire.offsets(self.lengths)
+        positions = (np.arange(len(self.tokens)) - bounds[self.rows] + 1).astype(np.uint64)
+        mixed = self.tokens.astype(np.uint64) + positions * np.uint64(0x9E3779B97F4A7C15)
+        for factor in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):  # SplitMix64's finaliser
+            mixed = (mixed ^ (mixed >> np.uint64(29))) * np.uint64(factor)
+        sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(mixed ^ (mixed >> np.uint64(32)))])
+        return np.diff(sums[bounds])
+
     def split(self) -> list[Array]:
         return np.split(self.tokens, np.cumsum(self.lengths)[:-1]) if len(self.lengths) else []
+
+
+def first_occurrences(values: Array) -> Array:
+    first = np.zeros(len(values), bool)
+    first[np.unique(values, return_index=True)[1]] = True
+    return first
 
 
 def joined(chunks: Sequence[Sentences]) -> Sentences:

@@ -35,6 +35,16 @@ def vectors(matrix: Array, dtype: str = ">f4") -> Iterator[bytes]:
     return (header + row.tobytes() for row in matrix.astype(dtype))
 
 
+def strongest(matrix: Any, entries: int = 16_000) -> Any:
+    """A SciPy matrix with only the largest entries of each row; by default as many as a sparsevec holds."""
+    matrix = matrix.tocsr(copy=True)
+    for row in np.split(matrix.data, matrix.indptr[1:-1]):
+        if len(row) > entries:
+            row[np.argsort(np.abs(row), kind="stable")[:-entries]] = 0
+    matrix.eliminate_zeros()
+    return matrix
+
+
 def sparse_vectors(matrix: Any) -> Iterator[bytes]:
     """Each row of a SciPy matrix as a pgvector `sparsevec`."""
     matrix = matrix.tocsr().astype(np.float32)
@@ -59,3 +69,13 @@ def unpack(data: bytes | None) -> tuple[Array, Array]:
     keep = np.ones(len(cells), bool)
     keep[starts] = keep[starts + 1] = keep[starts + 2] = False
     return cells[:, 1][keep].astype(np.int32), cells[starts + 2, 0].astype(np.int32)
+
+
+def sparse_literal(row: Any) -> str:
+    """One row of a SciPy matrix as the text of a `sparsevec`."""
+    entries = zip(row.indices.tolist(), row.data.astype(np.float32).tolist(), strict=True)
+    return (
+        "{"
+        + ",".join(f"{index + 1}:{value:.7g}" for index, value in entries if abs(value) > 1e-30)
+        + f"}}/{row.shape[1]}"
+    )

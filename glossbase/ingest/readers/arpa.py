@@ -30,7 +30,9 @@ def read_arpa(source: Source) -> Iterator[Ngram]:
     for number, line in lines:
         if line.startswith("\\"):
             if order and seen != declared[order - 1]:
-                raise source.error(number, f"the header promises {declared[order - 1]:,} {order}-grams, but {seen:,} came")
+                raise source.error(
+                    number, f"the header promises {declared[order - 1]:,} {order}-grams, but {seen:,} came"
+                )
             if not declared:
                 raise source.error(number, "expected ngram 1=COUNT")
             order, seen = order + 1, 0
@@ -42,7 +44,9 @@ def read_arpa(source: Source) -> Iterator[Ngram]:
         elif order:
             seen += 1
             yield _ngram(source, number, split_tokens(line), order)
-        elif (match := re.fullmatch(r"ngram\s+(\d{1,3})\s*=\s*(\d{1,15})", line)) and int(match[1]) == len(declared) + 1:
+        elif (match := re.fullmatch(r"ngram\s+(\d{1,3})\s*=\s*(\d{1,15})", line)) and int(match[1]) == len(
+            declared
+        ) + 1:
             if len(declared) == limits.LM_ORDER:
                 raise source.error(number, f"the order is above the limit of {limits.LM_ORDER}")
             declared.append(int(match[2]))
@@ -63,5 +67,7 @@ def _ngram(source: Source, number: int, fields: list[str], order: int) -> Ngram:
     # Other tools round a probability of 1 up by a hair.
     if not logp <= 1e-4 or not backoff < 1e6:
         raise source.error(number, "a log probability must be 0 or less, and a back-off weight finite")
-    logp, backoff = (_ZERO if value == -math.inf or value < -1e30 else round(value, 20) for value in (logp, backoff))
+    logp, backoff = (
+        _ZERO if value == -math.inf or value < -1e30 else round(value, 20) for value in (logp, backoff)
+    )
     return Ngram(number, fields[1 : order + 1], logp, backoff)

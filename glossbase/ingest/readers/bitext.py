@@ -43,20 +43,26 @@ def read_tmx(source: Source, langs: tuple[str, str], kind: Kind) -> Iterator[Pai
     for unit in xmlfile.elements(source, "tu"):
         segments: dict[str, str] = {}
         for variant in unit.iterfind("{*}tuv"):
-            segments.setdefault(xmlfile.language_of(variant), xmlfile.text_of(source, variant.find("{*}seg"), _CODES))
+            segments.setdefault(
+                xmlfile.language_of(variant), xmlfile.text_of(source, variant.find("{*}seg"), _CODES)
+            )
         seen.update(segments)
         left, right = (sentence(source, unit.sourceline, segments.get(lang, ""), kind) for lang in langs)
         if left.text or right.text:
             yield left, right
     if not seen >= set(langs):
-        raise source.error(None, f"has no {'-'.join(langs)} pairs; its languages: {', '.join(sorted(seen)) or 'none'}")
+        raise source.error(
+            None, f"has no {'-'.join(langs)} pairs; its languages: {', '.join(sorted(seen)) or 'none'}"
+        )
 
 
 def read_xliff(source: Source, langs: tuple[str, str], kind: Kind) -> Iterator[Pair]:
     """XLIFF 1.2's trans-unit, by its marked segments where it has them, and XLIFF 2's segment."""
     for unit in xmlfile.elements(source, "trans-unit", "segment"):
         declared = [
-            primary_language(next((v for node in unit.iterancestors() for n in names if (v := node.get(n))), ""))
+            primary_language(
+                next((v for node in unit.iterancestors() for n in names if (v := node.get(n))), "")
+            )
             for names in (("source-language", "srcLang"), ("target-language", "trgLang"))
         ]
         if any(lang and lang not in langs for lang in declared):
@@ -69,7 +75,10 @@ def read_xliff(source: Source, langs: tuple[str, str], kind: Kind) -> Iterator[P
         if segments and translated:
             pairs = [(mark, translated.get(identifier)) for identifier, mark in segments.items()]
         for pair in pairs:
-            left, right = (sentence(source, unit.sourceline, xmlfile.text_of(source, side, _CODES), kind) for side in pair)
+            left, right = (
+                sentence(source, unit.sourceline, xmlfile.text_of(source, side, _CODES), kind)
+                for side in pair
+            )
             yield (right, left) if declared[0] == langs[1] else (left, right)
 
 

@@ -60,12 +60,14 @@ def _sentence(words: list[Word], glued: list[int], comments: list[tuple[str, str
     """Comments from `newdoc` up to the sentence's own describe the document, and so do `meta::` comments."""
     document: Metadata | None = None
     own: Metadata = {}
+    own_started = False
     for key, value in comments:
+        own_started |= key in ("sent_id", "text")
         if key.split()[:1] == ["newdoc"] and document is None:
             document = {}
         if key == "text" or key == "newdoc" or key.startswith("newpar") or not value:
             continue
-        if document is not None and (_DOCUMENT_PREFIX.match(key) or not (own or key == "sent_id")):
+        if document is not None and (_DOCUMENT_PREFIX.match(key) or not own_started):
             document[_DOCUMENT_PREFIX.sub("", key, count=1)] = value
         else:
             own[key] = value

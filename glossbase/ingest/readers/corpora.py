@@ -25,7 +25,9 @@ _SUFFIXES = {".conllu": "conllu", ".vrt": "vertical", ".vert": "vertical", ".jso
 _NOT_TEXT = (".pdf", ".doc", ".odt", ".rtf", ".xlsx", ".zip", ".tmx", ".xlf", ".xliff", ".tbx")
 
 
-def read_corpus(source: Source, input_format: str | None = None, columns: str | None = None) -> Iterator[CorpusRecord]:
+def read_corpus(
+    source: Source, input_format: str | None = None, columns: str | None = None
+) -> Iterator[CorpusRecord]:
     name = input_format or ("vertical" if columns else _SUFFIXES.get(source.suffix))
     lines = source.lines(aligned=name in ("tokenized", "sentences"))
     if name is None:
@@ -47,9 +49,14 @@ def _recognise(lines: Sequence[str]) -> str:
         return "leipzig"
     if mostly(r'\s*\{\s*".*\}\s*', lines):
         return "jsonl"
-    if mostly(r"\S+(\t\S*)+ *", [line for line in lines if len(line) > 5000 or not STRUCTURE.fullmatch(line.strip())]):
+    if mostly(
+        r"\S+(\t\S*)+ *",
+        [line for line in lines if len(line) > 5000 or not STRUCTURE.fullmatch(line.strip())],
+    ):
         return "vertical"
     # Wrapped lines are short, and many stop in mid-sentence, with the next going on in lower case.
-    broken = sum(a.rstrip()[-1].isalnum() and b.lstrip()[0].islower() for a, b in zip(lines, lines[1:], strict=False))
+    broken = sum(
+        a.rstrip()[-1].isalnum() and b.lstrip()[0].islower() for a, b in zip(lines, lines[1:], strict=False)
+    )
     prose = any(re.search(r"\w[.!?] +[A-ZÄÖÜ]", line) for line in lines)
     return "wrapped" if prose and max(map(len, lines)) <= 100 and broken > 0.25 * len(lines) else "text"

@@ -59,7 +59,9 @@ def read_ding(source: Source, lines: Lines, langs: tuple[str, str]) -> Iterator[
             raise source.error(number, "a Ding entry has one :: between its two languages")
         parts = [side.split("|") for side in sides]
         if len(parts[0]) != len(parts[1]):
-            raise source.error(number, f"has {len(parts[0])} parts between | on the left and {len(parts[1])} on the right")
+            raise source.error(
+                number, f"has {len(parts[0])} parts between | on the left and {len(parts[1])} on the right"
+            )
         for index, (first, second) in enumerate(zip(*parts, strict=True)):
             yield _entry({left: first, right: second}, langs, marked_pos(first), headword=index == 0)
 

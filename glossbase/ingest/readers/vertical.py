@@ -52,8 +52,10 @@ def read_vertical(source: Source, lines: Lines, columns: str | None = None) -> I
         if not stripped:
             if spaced:
                 yield from flush()
-        elif stripped[0] == "<" and (match := STRUCTURE.fullmatch(stripped)) and (
-            len(layout) > 1 or match[2] is None or marked or match[2].lower() in _DOCUMENTS
+        elif (
+            stripped[0] == "<"
+            and (match := STRUCTURE.fullmatch(stripped))
+            and (len(layout) > 1 or match[2] is None or marked or match[2].lower() in _DOCUMENTS)
         ):
             escaped = True
             closing, name, empty = match[1], (match[2] or "").lower(), match[4]
@@ -113,11 +115,17 @@ def _layout(source: Source, sample: Sequence[str], columns: str | None) -> dict[
     declared = next((match[1].split() for line in sample if (match := _DECLARATION.match(line))), None)
     names = [name.strip().lower() for name in columns.split(",")] if columns else declared
     if names is None:
-        rows = [line.rstrip().split("\t") for line in sample if line.strip() and not STRUCTURE.fullmatch(line.strip())]
+        rows = [
+            line.rstrip().split("\t")
+            for line in sample
+            if line.strip() and not STRUCTURE.fullmatch(line.strip())
+        ]
         return _infer(source, rows)
     names = [_NAMES.get(name, name) for name in names]
     if "form" not in names or (columns and set(names) - {*_COLUMNS, "-", "_", ""}):
-        raise GlossbaseError("--columns lists form, and any of lemma, tag, pos and - to skip one, as in form,tag,-,lemma")
+        raise GlossbaseError(
+            "--columns lists form, and any of lemma, tag, pos and - to skip one, as in form,tag,-,lemma"
+        )
     return {name: names.index(name) for name in _COLUMNS if name in names}
 
 
@@ -136,7 +144,10 @@ def _infer(source: Source, rows: list[list[str]]) -> dict[str, int]:
             layout.setdefault("pos", index)
         elif sum(universal_pos(value) is not None for value in values) >= 0.6 * len(rows):
             layout.setdefault("tag", index)
-        elif sum(v[:2].lower() == row[0][:2].lower() or v in _NO_LEMMA[1:] for v, row in zip(values, rows, strict=True)) * 3 >= len(rows):
+        elif sum(
+            v[:2].lower() == row[0][:2].lower() or v in _NO_LEMMA[1:]
+            for v, row in zip(values, rows, strict=True)
+        ) * 3 >= len(rows):
             lemmas.append((len(set(values)), index))  # lemmas are fewer than normalised forms
         else:
             others.append(index)

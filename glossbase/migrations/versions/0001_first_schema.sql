@@ -104,10 +104,19 @@ COMMENT ON COLUMN translation.lang IS 'The language of source';
 COMMENT ON COLUMN translation.source IS 'fold() of the term looked up';
 COMMENT ON COLUMN translation.key IS 'fold(target)';
 
+CREATE TABLE candidate_cache (
+    inputs INTEGER[] NOT NULL,
+    request TEXT NOT NULL,
+    candidates JSONB NOT NULL
+);
+CREATE INDEX candidate_cache_request ON candidate_cache USING hash (request);
+COMMENT ON TABLE candidate_cache IS 'A cache of each source word''s candidates, with the evidence that needs no context';
+COMMENT ON COLUMN candidate_cache.inputs IS 'The objects that it was computed from';
+
 CREATE TABLE word_vector (
     vectors_id INTEGER NOT NULL,
     lemma_id INTEGER NOT NULL,
-    noun BOOLEAN NOT NULL,
+    pos TEXT NOT NULL,
     embedding HALFVEC NOT NULL
 ) PARTITION BY LIST (vectors_id);
 CREATE UNIQUE INDEX word_vector_key ON word_vector (lemma_id, vectors_id);
@@ -248,31 +257,30 @@ COMMENT ON COLUMN prediction.evidence IS 'Context words that spoke for it';
 CREATE TABLE profile (
     corpus_id INTEGER NOT NULL,
     key TEXT NOT NULL,
-    frequency BIGINT NOT NULL,
-    lemma_id INTEGER,
-    wide SPARSEVEC,
+    wide SPARSEVEC NOT NULL,
     wide_total INTEGER NOT NULL,
-    near SPARSEVEC,
+    near SPARSEVEC NOT NULL,
     near_total INTEGER NOT NULL,
-    sentence_ids BIGINT[] NOT NULL,
-    PRIMARY KEY (corpus_id, key),
+    example_id BIGINT,
     FOREIGN KEY(corpus_id) REFERENCES object (id) ON DELETE CASCADE
 );
+CREATE INDEX profile_key ON profile USING hash (key);
 COMMENT ON TABLE profile IS 'A cache of the lemmas found around a candidate. Dimensions are lemma ids';
-COMMENT ON COLUMN profile.lemma_id IS 'NULL for a phrase';
 COMMENT ON COLUMN profile.wide IS 'Counts in its samples'' sentences';
 COMMENT ON COLUMN profile.near IS 'Counts within three tokens of it';
-COMMENT ON COLUMN profile.sentence_ids IS 'Its samples';
+COMMENT ON COLUMN profile.example_id IS 'A sample of readable length';
 
 CREATE TABLE centroid (
     encoding_id INTEGER NOT NULL,
     key TEXT NOT NULL,
     embedding VECTOR,
-    PRIMARY KEY (encoding_id, key),
+    alone VECTOR,
     FOREIGN KEY(encoding_id) REFERENCES object (id) ON DELETE CASCADE
 );
+CREATE INDEX centroid_key ON centroid USING hash (key);
 COMMENT ON TABLE centroid IS 'A cache of each candidate''s mean contextual vector under an encoder';
 COMMENT ON COLUMN centroid.embedding IS 'NULL if the corpus has no sample';
+COMMENT ON COLUMN centroid.alone IS 'The word''s vector with no context';
 
 CREATE TABLE sense_translation (
     senses_id INTEGER NOT NULL,
@@ -315,6 +323,7 @@ CREATE TABLE lexicon_term (
     PRIMARY KEY (lexicon_id, side, id),
     FOREIGN KEY(lexicon_id) REFERENCES object (id) ON DELETE CASCADE
 );
+CREATE INDEX lexicon_term_key ON lexicon_term (lexicon_id, side, key);
 COMMENT ON TABLE lexicon_term IS 'The terms of both corpora, with context vectors over target-language features';
 COMMENT ON COLUMN lexicon_term.side IS 'source or target';
 COMMENT ON COLUMN lexicon_term.mass IS 'The vector''s L1 norm';
@@ -345,6 +354,7 @@ CREATE TABLE verdict (
     lexicon_id INTEGER NOT NULL,
     source TEXT NOT NULL,
     key TEXT NOT NULL,
+    source_text TEXT NOT NULL,
     target TEXT NOT NULL,
     status TEXT NOT NULL,
     PRIMARY KEY (lexicon_id, source, key),
@@ -352,5 +362,5 @@ CREATE TABLE verdict (
     FOREIGN KEY(lexicon_id) REFERENCES object (id) ON DELETE CASCADE
 );
 COMMENT ON TABLE verdict IS 'A terminologist''s decisions. They pass to the lexicon that replaces this one';
-COMMENT ON COLUMN verdict.source IS 'fold() of the term';
-COMMENT ON COLUMN verdict.key IS 'fold(target)';
+COMMENT ON COLUMN verdict.source IS 'The source term''s key';
+COMMENT ON COLUMN verdict.key IS 'The target term''s key';

@@ -1,0 +1,91 @@
+"""The glossbase command: global options, error handling, and the command groups put together."""
+
+import logging
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Exit, Option, Typer
+
+from glossbase import __version__
+from glossbase.commands import (
+    db,
+    demo,
+    experiments,
+    explore,
+    export,
+    ingest,
+    lexicon,
+    lm,
+    senses,
+    train,
+    translate,
+)
+from glossbase.commands.options import location
+from glossbase.commands.output import printable
+from glossbase.errors import GlossbaseError
+
+app = Typer(name="glossbase", no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+for commands in (demo.app, translate.app, explore.app, experiments.app, db.top):
+    app.add_typer(commands)
+for name, commands in {
+    "ingest": ingest.app,
+    "export": export.app,
+    "train": train.app,
+    "lm": lm.app,
+    "align": senses.align,
+    "senses": senses.app,
+    "lexicon": lexicon.app,
+    "db": db.app,
+}.items():
+    app.add_typer(commands, name=name)
+
+
+class _Notes(logging.Handler):
+    """Writes to whatever standard error is now: a progress bar replaces it for a while."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(printable(record.getMessage()), file=sys.stderr)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"glossbase {__version__}")
+        raise Exit
+
+
+@app.callback()
+def options(
+    db: Annotated[
+        str | None,
+        Option(
+            envvar="GLOSSBASE_DB", metavar="URL", help="Your own PostgreSQL, in place of the embedded one."
+        ),
+    ] = None,
+    home: Annotated[Path | None, Option(envvar="GLOSSBASE_HOME", help="The embedded store's folder.")] = None,
+    quiet: Annotated[bool, Option("--quiet", "-q", help="Print no notes.")] = False,
+    version: Annotated[
+        bool, Option("--version", callback=_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Pick a word's translation in context, and find translations that no dictionary has, from your own text."""
+    location.url, location.home = db, home
+    logger = logging.getLogger("glossbase")
+    logger.handlers, logger.propagate = [_Notes()], False
+    logger.setLevel(logging.ERROR if quiet else logging.INFO)
+    logging.lastResort = logging.NullHandler()  # the libraries' own warnings mean nothing to users
+
+
+def main() -> None:
+    try:
+        app()
+    except (GlossbaseError, OSError, MemoryError) as error:
+        sys.exit(printable(f"Error: {str(error) or 'out of memory'}"))
+    except Exception as error:
+        import psycopg
+
+        from glossbase.store.connection import explain
+
+        if not isinstance(error, psycopg.Error):
+            raise
+        sys.exit(printable(f"Error: {explain(error)}"))

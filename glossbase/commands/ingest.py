@@ -1,0 +1,251 @@
+"""Files in."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from glossbase.commands.options import (
+    Encoding,
+    Name,
+    Processes,
+    Replace,
+    Scheduler,
+    Seed,
+    SourceLang,
+    TargetLang,
+    group,
+    open_store,
+    stored,
+)
+from glossbase.errors import GlossbaseError
+
+app = group("Load files into the store.")
+
+Files = Annotated[
+    list[Path], Argument(help="Plain, .gz, .bz2 or .xz; - for standard input.", show_default=False)
+]
+Tagger = Annotated[str, Option(help="fast: one analysis for each word type. spacy: in context.")]
+Model = Annotated[
+    str | None, Option(help="An installed spaCy model, or none. [default: the small one for en and de]")
+]
+Task = Annotated[str | None, Option(help="The task, unless the store has just one.")]
+
+
+@app.command()
+def corpus(
+    name: Name,
+    files: Annotated[
+        list[Path] | None, Argument(help="Files or folders; .gz, .bz2 and .xz too. [default: standard input]")
+    ] = None,
+    lang: Annotated[str | None, Option(help="The language, such as de. Required unless appending.")] = None,
+    input_format: Annotated[
+        str | None,
+        Option(
+            help="text, wrapped, sentences, tokenized, vertical, conllu, leipzig, jsonl or docx. [default: by name and content]"
+        ),
+    ] = None,
+    columns: Annotated[str | None, Option(help="Vertical text's columns, such as form,tag,-,lemma.")] = None,
+    tagger: Tagger = "fast",
+    spacy_model: Model = None,
+    append: Annotated[
+        bool, Option("--append", help="Add to an existing corpus, tagged as that was.")
+    ] = False,
+    drop_repeats: Annotated[
+        bool, Option("--drop-repeats", help="Keep only the first of identical sentences.")
+    ] = False,
+    encoding: Encoding = "utf-8",
+    seed: Seed = 0,
+    processes: Processes = None,
+    scheduler: Scheduler = None,
+    replace: Replace = False,
+) -> None:
+    """Load text, and tag it if it has no tags."""
+    import sys
+
+    from glossbase.ingest.corpus import append_corpus, ingest_corpus
+
+    if not files and sys.stdin.isatty():
+        raise GlossbaseError("name the files to load, or pipe text in")
+    if append and (replace or tagger != "fast" or spacy_model):
+        raise GlossbaseError(
+            "--append keeps the corpus and its tagger; leave out --replace, --tagger and --spacy-model"
+        )
+    if not append and not lang:
+        raise GlossbaseError("name the corpus's language, as in --lang de")
+    shared: dict[str, Any] = {
+        "lang": lang,
+        "input_format": input_format,
+        "columns": columns,
+        "encoding": encoding,
+        "drop_repeats": drop_repeats,
+        "processes": processes,
+        "scheduler": scheduler,
+    }
+    with open_store() as store:
+        if append:
+            stored(append_corpus(store, name, files or "-", **shared))
+        else:
+            stored(
+                ingest_corpus(
+                    store,
+                    name,
+                    files or "-",
+                    tagger=tagger,
+                    spacy_model=spacy_model,
+                    seed=seed,
+                    replace=replace,
+                    **shared,
+                )
+            )
+
+
+@app.command()
+def domain(
+    name: Name,
+    corpus: Annotated[str, Option(help="The general corpus to draw from.")],
+    core: Annotated[str, Option(help="A small corpus on the subject.")],
+    threshold: Annotated[
+        float, Option(min=0, max=1, help="The least cosine between a document and the core.")
+    ] = 0.1,
+    top: Annotated[int | None, Option(min=1, help="At most so many documents.")] = None,
+    replace: Replace = False,
+) -> None:
+    """Draw a corpus on one subject from a general one."""
+    from glossbase.ingest.domain import draw_domain
+
+    with open_store() as store:
+        stored(
+            draw_domain(store, name, corpus=corpus, core=core, threshold=threshold, top=top, replace=replace)
+        )
+
+
+@app.command()
+def dictionary(
+    name: Name,
+    file: Annotated[Path, Argument(help="The dictionary's file.")],
+    source: SourceLang,
+    target: TargetLang,
+    input_format: Annotated[
+        str | None,
+        Option(help="ding, dictcc, wordlist, xlsx, tei, dictd or tbx. [default: by name and content]"),
+    ] = None,
+    encoding: Encoding = "utf-8",
+    replace: Replace = False,
+) -> None:
+    """Load a dictionary or a glossary. It serves both directions."""
+    from glossbase.ingest.dictionary import ingest_dictionary
+
+    with open_store() as store:
+        stored(
+            ingest_dictionary(
+                store,
+                name,
+                file,
+                source=source,
+                target=target,
+                input_format=input_format,
+                encoding=encoding,
+                replace=replace,
+            )
+        )
+
+
+@app.command()
+def task(name: Name, files: Files, replace: Replace = False) -> None:
+    """Load words in context, from SemEval XML."""
+    from glossbase.ingest.semeval import ingest_task
+
+    with open_store() as store:
+        stored(ingest_task(store, name, files, replace=replace))
+
+
+@app.command()
+def gold(
+    name: Name, files: Files, task: Task = None, encoding: Encoding = "utf-8", replace: Replace = False
+) -> None:
+    """Load a task's gold translations."""
+    from glossbase.ingest.semeval import ingest_gold
+    from glossbase.store.objects import find_or_sole
+
+    with open_store() as store:
+        stored(
+            ingest_gold(
+                store,
+                name,
+                files,
+                task=find_or_sole(store, "task", task).name,
+                encoding=encoding,
+                replace=replace,
+            )
+        )
+
+
+@app.command()
+def answers(
+    name: Name,
+    files: Files,
+    answer_type: Annotated[str, Option("--type", help="best, oof or oot.")],
+    task: Task = None,
+    encoding: Encoding = "utf-8",
+    replace: Replace = False,
+) -> None:
+    """Load another system's answer files as a run."""
+    from glossbase.ingest.semeval import ingest_answers
+    from glossbase.store.objects import find_or_sole
+
+    with open_store() as store:
+        task = find_or_sole(store, "task", task).name
+        stored(
+            ingest_answers(
+                store, name, files, answer_type=answer_type, task=task, encoding=encoding, replace=replace
+            )
+        )
+
+
+@app.command()
+def parallel(
+    name: Name,
+    files: Annotated[
+        list[Path], Argument(help="Source, target, source, target, ...; or TMX or XLIFF files.")
+    ],
+    source: SourceLang,
+    target: TargetLang,
+    input_format: Annotated[
+        str | None, Option(help="sentences, tokenized, tmx or xliff. [default: by name]")
+    ] = None,
+    tagger: Tagger = "fast",
+    source_model: Model = None,
+    target_model: Model = None,
+    max_ratio: Annotated[
+        float, Option(min=1, help="Drop a pair with one side more than so many times as long.")
+    ] = 3.0,
+    encoding: Encoding = "utf-8",
+    seed: Seed = 0,
+    processes: Processes = None,
+    scheduler: Scheduler = None,
+    replace: Replace = False,
+) -> None:
+    """Load parallel text. Its sides become the corpora NAME.en and NAME.de."""
+    from glossbase.ingest.parallel import ingest_parallel
+
+    with open_store() as store:
+        stored(
+            ingest_parallel(
+                store,
+                name,
+                files,
+                source=source,
+                target=target,
+                input_format=input_format,
+                encoding=encoding,
+                tagger=tagger,
+                source_model=source_model,
+                target_model=target_model,
+                max_ratio=max_ratio,
+                seed=seed,
+                processes=processes,
+                scheduler=scheduler,
+                replace=replace,
+            )
+        )

@@ -1,0 +1,269 @@
+"""Bilingual lexicons from comparable corpora."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from glossbase.commands.options import (
+    Encoding,
+    Limit,
+    Name,
+    Replace,
+    Rounds,
+    Seed,
+    Style,
+    group,
+    listed,
+    open_store,
+    stored,
+    with_options,
+)
+from glossbase.commands.output import Format, emit, printable, say
+from glossbase.errors import GlossbaseError
+from glossbase.progress import note
+
+if TYPE_CHECKING:
+    from glossbase.train.lexicon.extract import Extraction
+
+app = group("Bilingual lexicons from comparable corpora.")
+
+GoldFile = Annotated[Path, Option(help="Right translations, one pair a line.")]
+Word = Annotated[str, Argument(help="A source term.")]
+Targets = Annotated[list[str], Argument(help="Translations; they need not be among those proposed.")]
+Top = Annotated[
+    int, Option(min=0, help="Proposals to include for each term that has no accepted translation.")
+]
+
+
+def _extraction(
+    source: Annotated[str, Option(help="The source-language corpus.")],
+    target: Annotated[str, Option(help="The target-language corpus.")],
+    senses: Annotated[
+        str | None, Option(help="The seed, unless the store has just one sense inventory.")
+    ] = None,
+    dictionary: Annotated[str | None, Option(help="A dictionary as the seed, in place of senses.")] = None,
+    min_count: Annotated[int, Option(min=1, help="A term's least frequency.")] = 50,
+    min_target_count: Annotated[
+        int | None, Option(min=1, help="A translation's least frequency. [default: --min-count]")
+    ] = None,
+    min_weight: Annotated[
+        float, Option(min=0, help="The article's methods: drop weaker source features.")
+    ] = 0.005,
+    second_order: Annotated[
+        bool, Option("--second-order", help="Disambiguate a feature by its own contexts.")
+    ] = False,
+    source_idf: Annotated[
+        str | None, Option(help="A larger corpus for the source's document frequencies.")
+    ] = None,
+    target_idf: Annotated[
+        str | None, Option(help="A larger corpus for the target's document frequencies.")
+    ] = None,
+    keep: Annotated[int, Option(min=1, max=100, help="Translations to keep for each term.")] = 50,
+) -> "Extraction":
+    from glossbase.train.lexicon.extract import Extraction
+
+    return Extraction(
+        source,
+        target,
+        senses,
+        dictionary,
+        "mf",
+        min_count,
+        min_target_count,
+        min_weight,
+        second_order,
+        source_idf,
+        target_idf,
+        keep,
+    )
+
+
+with_extraction = with_options("settings", _extraction)
+
+
+@app.command()
+@with_extraction
+def extract(
+    settings: "Extraction",
+    name: Name,
+    method: Annotated[
+        str, Option(help="default, or the article's mf, clmf, cl-n, cl-na or cl-nav.")
+    ] = "default",
+    hold_out: Annotated[
+        Path | None, Option(metavar="GOLD_FILE", help="Take this file's source words out of the seed.")
+    ] = None,
+    encoding: Encoding = "utf-8",
+    replace: Annotated[
+        bool, Option("--replace", help="Extract anew. Decisions stay, and accepted entries join the seed.")
+    ] = False,
+) -> None:
+    """Rank translations for every frequent term."""
+    import dataclasses
+
+    from glossbase.train.lexicon.extract import extract_lexicon
+
+    with open_store() as store:
+        stored(
+            extract_lexicon(
+                store,
+                name,
+                dataclasses.replace(settings, method=method),
+                hold_out=hold_out,
+                encoding=encoding,
+                replace=replace,
+            )
+        )
+
+
+@app.command()
+def show(
+    name: Name,
+    word: Annotated[str | None, Argument(help="A source term. [default: every entry]")] = None,
+    top: Annotated[
+        int | None, Option(min=1, help="Translations of each term. [default: all; 10 for one term]")
+    ] = None,
+    style: Style = Format.TABLE,
+) -> None:
+    """Print entries; for one term, with shared context words and examples."""
+    from glossbase.query.lexicon import show_lexicon
+
+    with open_store() as store:
+        rows = show_lexicon(store, name, word, top=top)
+    if word is None or style is not Format.TABLE:
+        emit(rows, style)
+        return
+    say(
+        printable(
+            f"{rows[0]['source']} ({rows[0]['source_frequency'] or 0:,} times): {rows[0]['source_example'] or ''}\n"
+        )
+    )
+    emit(
+        rows,
+        style,
+        ["rank", "target", "score", "status", "target_frequency", "shared_contexts", "target_example"],
+    )
+
+
+@app.command()
+def score(name: Name, gold_file: GoldFile, encoding: Encoding = "utf-8", style: Style = Format.TABLE) -> None:
+    """Measure MRR, precision at 1, 5 and 10, and coverage."""
+    from glossbase.query.lexicon import score_lexicon
+
+    with open_store() as store:
+        emit([score_lexicon(store, name, gold_file, encoding=encoding)], style)
+
+
+@app.command()
+def compare(
+    first: Name,
+    second: Name,
+    gold_file: GoldFile,
+    rounds: Rounds = 1000,
+    seed: Seed = 0,
+    encoding: Encoding = "utf-8",
+    style: Style = Format.TABLE,
+) -> None:
+    """Test two lexicons' difference in MRR by approximate randomisation."""
+    from glossbase.query.lexicon import compare_lexicons
+
+    with open_store() as store:
+        emit(
+            [compare_lexicons(store, first, second, gold_file, rounds=rounds, seed=seed, encoding=encoding)],
+            style,
+        )
+
+
+@app.command()
+@with_extraction
+def features(settings: "Extraction", word: Word, limit: Limit = 20, style: Style = Format.TABLE) -> None:
+    """Show how a term's context features are disambiguated."""
+    from glossbase.train.lexicon.extract import disambiguate
+
+    with open_store() as store:
+        emit(disambiguate(store, word, settings)[: limit or None], style)
+
+
+@app.command()
+@with_extraction
+def sweep(
+    settings: "Extraction",
+    gold_file: GoldFile,
+    weights: Annotated[str, Option(help="The minimum feature weights to try.")] = "0,0.0025,0.005,0.01,0.02",
+    picture: Annotated[Path | None, Option(help="Draw the curves in this .png, .svg or .pdf file.")] = None,
+    hold_out: Annotated[
+        bool, Option("--hold-out", help="Take the gold's source words out of the seed.")
+    ] = False,
+    replace: Replace = False,
+    style: Style = Format.TABLE,
+) -> None:
+    """Measure MRR against the minimum feature weight, for each of the article's methods. Stores nothing."""
+    from glossbase.query.charts import draw_sweep
+    from glossbase.train.lexicon.extract import sweep
+
+    try:
+        values = [float(value) for value in listed([weights])]
+    except ValueError:
+        raise GlossbaseError("--weights takes numbers between commas") from None
+    with open_store() as store:
+        rows = sweep(store, settings, gold_file, values, hold_out=hold_out)
+    emit(rows, style, digits=4)
+    if picture:
+        draw_sweep(rows, picture, replace=replace)
+
+
+def _review(name: str, word: str, targets: list[str], status: str) -> None:
+    from glossbase.query.lexicon import review
+
+    with open_store() as store:
+        review(store, name, word, targets, status)
+    note(f"{word}: {', '.join(targets)} now {status}.")
+
+
+@app.command()
+def accept(name: Name, word: Word, targets: Targets) -> None:
+    """Accept translations. They join the seed of the next extraction under this name."""
+    _review(name, word, targets, "accepted")
+
+
+@app.command()
+def reject(name: Name, word: Word, targets: Targets) -> None:
+    """Reject translations."""
+    _review(name, word, targets, "rejected")
+
+
+@app.command()
+def reset(name: Name, word: Word, targets: Targets) -> None:
+    """Take a decision back."""
+    _review(name, word, targets, "proposed")
+
+
+@app.command()
+def export(
+    name: Name,
+    file: Annotated[Path, Argument(help="Ending in .tsv or .tbx; - for standard output.")] = Path("-"),
+    output_format: Annotated[
+        str | None, Option("--output-format", "--format", help="tsv or tbx. [default: by the file's name]")
+    ] = None,
+    top: Top = 1,
+    replace: Replace = False,
+) -> None:
+    """Write entries with their status."""
+    from glossbase.query.lexicon import export_lexicon
+
+    with open_store() as store:
+        export_lexicon(store, name, file, file_format=output_format, top=top, replace=replace)
+
+
+@app.command()
+def save(
+    name: Name,
+    dictionary: Annotated[str, Argument(help="The new dictionary's name.")],
+    top: Top = 1,
+    replace: Replace = False,
+) -> None:
+    """Store a lexicon as a dictionary, without its rejected entries."""
+    from glossbase.query.lexicon import save_as_dictionary
+
+    with open_store() as store:
+        stored(save_as_dictionary(store, name, dictionary, top=top, replace=replace))

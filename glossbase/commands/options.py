@@ -1,0 +1,104 @@
+"""Options that several commands share, and opening the store."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option, Typer
+
+from glossbase.commands.output import Format
+from glossbase.errors import GlossbaseError
+from glossbase.progress import note
+
+if TYPE_CHECKING:
+    from glossbase.store.connection import Store
+    from glossbase.store.objects import Object
+
+Command = Callable[..., None]
+
+Name = Annotated[str, Argument(help="The name in the store.", show_default=False)]
+Style = Annotated[Format, Option("--format", help="How to print rows.")]
+Replace = Annotated[
+    bool, Option("--replace", help="Replace what has this name, once the new one is complete.")
+]
+Encoding = Annotated[str, Option(help="The encoding of the input files.")]
+Corpus = Annotated[str | None, Option(help="The corpus, unless the store has just one that fits.")]
+Gold = Annotated[str | None, Option(help="The gold, unless the store has just one that fits.")]
+Seed = Annotated[int, Option(min=0, max=2**31 - 1, help="The seed of whatever is drawn at random.")]
+Limit = Annotated[int, Option(min=0, help="The most rows to print; 0 for all.")]
+Processes = Annotated[int | None, Option(min=1, help="Local processes. [default: one a core, up to 8]")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run the shards on this Dask scheduler.")]
+SourceLang = Annotated[str, Option("--source", help="The source language, such as en.")]
+TargetLang = Annotated[str, Option("--target", help="The target language, such as de.")]
+Rounds = Annotated[int, Option(min=1, help="Rounds of resampling.")]
+
+
+@dataclass
+class Location:
+    """Where the store is, from the global options."""
+
+    url: str | None = None
+    home: Path | None = None
+
+
+location = Location()
+
+
+def open_store(*, migrate: bool = True) -> "Store":
+    from glossbase.store.connection import connect
+
+    return connect(location.url, home=location.home, migrate=migrate)
+
+
+def group(description: str = "") -> Typer:
+    return Typer(help=description, no_args_is_help=True, rich_markup_mode=None)
+
+
+def stored(found: "Object") -> None:
+    counts = ", ".join(
+        f"{value:,} {key.replace('_', ' ')}" for key, value in found.summary.items() if type(value) is int
+    )
+    note(f"Stored {found}" + (f": {counts}." if counts else "."))
+
+
+def listed(values: list[str] | None) -> list[str]:
+    """The values of an option that may be repeated, or given with commas."""
+    return [part.strip() for value in values or () for part in value.split(",") if part.strip()]
+
+
+def assignments(values: list[str] | None, option: str) -> dict[str, str]:
+    if any("=" not in value for value in values or ()):
+        raise GlossbaseError(f"{option} takes KEY=VALUE")
+    pairs = [value.split("=", 1) for value in values or ()]
+    if len(dict(pairs)) < len(pairs):
+        raise GlossbaseError(f"{option} takes each key once")
+    return dict(pairs)
+
+
+def with_options(name: str, build: Callable[..., Any]) -> Callable[[Command], Command]:
+    """Give a command all of `build`'s options, and pass it what `build` returns as the parameter `name`."""
+    shared = inspect.signature(build).parameters
+
+    def decorate(command: Command) -> Command:
+        own = [
+            parameter
+            for parameter in inspect.signature(command).parameters.values()
+            if parameter.name != name
+        ]
+        parameters = [
+            parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in (*own, *shared.values())
+        ]
+
+        @functools.wraps(command)
+        def wrapper(**arguments: Any) -> None:
+            built = build(**{key: arguments.pop(key) for key in shared})
+            command(**arguments, **{name: built})
+
+        wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return wrapper
+
+    return decorate

@@ -1,0 +1,129 @@
+"""Printing rows. Whatever a corpus holds stays text: in the terminal, and in a spreadsheet."""
+
+import json
+import re
+import sys
+from collections.abc import Sequence
+from decimal import Decimal
+from enum import StrEnum
+from typing import Any
+
+from glossbase.files import spreadsheet_safe
+
+Row = dict[str, Any]
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_BOXED_ROWS = 500  # rich takes seconds to lay out more
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    CSV = "csv"
+    TSV = "tsv"
+
+
+def printable(text: str) -> str:
+    """Control characters as escapes, so that text cannot steer a terminal."""
+    return _CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def say(text: str) -> None:
+    print(printable(text) if sys.stdout.isatty() else text, flush=True)
+
+
+def _plain(value: Any) -> Any:
+    return float(value) if isinstance(value, Decimal) else str(value)
+
+
+def _cell(value: Any, digits: int | None) -> str:
+    if isinstance(value, list):
+        return ", ".join(_cell(item, digits) for item in value)
+    if isinstance(value, dict):
+        return json.dumps(value, ensure_ascii=False, default=_plain)
+    if isinstance(value, float | Decimal) and digits is not None and value == value:
+        return f"{value:.{digits}f}"
+    return "" if value is None else str(value)
+
+
+def emit(
+    rows: Sequence[Row],
+    style: Format,
+    columns: Sequence[str] | None = None,
+    *,
+    digits: int | None = 3,
+    header: bool = True,
+) -> None:
+    """JSON gets every key of the rows; `columns` chooses those of the other formats."""
+    names = list(columns or (rows[0] if rows else ()))
+    if style is Format.JSON:
+        # Through a second pass, since JSON has no NaN or Infinity.
+        data = json.loads(json.dumps(rows, default=_plain), parse_constant=str)
+        print(
+            printable(json.dumps(data, ensure_ascii=False, indent=2 if sys.stdout.isatty() else None)),
+            flush=True,
+        )
+    elif style is Format.TABLE:
+        cells = [
+            [
+                printable(_cell(row.get(name), digits)).replace("\n", "\\n").replace("\t", " ")
+                for name in names
+            ]
+            for row in rows
+        ]
+        right = [name == "left" or any(_is_number(row.get(name)) for row in rows) for name in names]
+        (_boxed if sys.stdout.isatty() and len(rows) <= _BOXED_ROWS else _aligned)(
+            list(map(printable, names)), cells, right
+        )
+    elif names:
+        _separated(rows, names, "," if style is Format.CSV else "\t", header)
+    sys.stdout.flush()
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float | Decimal)
+
+
+def _separated(rows: Sequence[Row], names: list[str], delimiter: str, header: bool) -> None:
+    import csv
+
+    def text(value: Any) -> str:
+        cell = _cell(value, None)
+        return cell if _is_number(value) else printable(spreadsheet_safe(cell))
+
+    writer = csv.writer(sys.stdout, delimiter=delimiter, lineterminator="\n")
+    writer.writerows([map(text, names)] if header else [])
+    writer.writerows([text(row.get(name)) for name in names] for row in rows)
+
+
+def _aligned(names: list[str], cells: list[list[str]], right: list[bool]) -> None:
+    lines = [names, *cells] if names else []
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        print(
+            "  ".join(
+                c.rjust(w) if r else c.ljust(w) for c, w, r in zip(line, widths, right, strict=True)
+            ).rstrip()
+        )
+
+
+def _boxed(names: list[str], cells: list[list[str]], right: list[bool]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for index, name in enumerate(names):
+        short = max((len(line[index]) for line in cells), default=0) <= 24
+        style = "bold" if name in ("match", "translation") else ""
+        table.add_column(
+            Text(name),
+            justify="right" if right[index] else "left",
+            overflow="fold",
+            no_wrap=short and len(names) < 8,
+            style=style,
+        )
+    for line in cells:
+        table.add_row(*map(Text, line))  # Text, or rich would read [red] as markup
+    Console().print(table)

@@ -1,0 +1,50 @@
+"""Drawing a domain corpus from a general one, by similarity to a small core corpus (article, 3.1)."""
+
+from dataclasses import asdict
+
+from glossbase.errors import GlossbaseError
+from glossbase.ingest.corpus import Tagging, write_corpus
+from glossbase.query.export import stored_records
+from glossbase.store import objects
+from glossbase.store.connection import Store
+from glossbase.store.objects import Object
+from glossbase.workers import Workers
+
+
+def draw_domain(
+    store: Store,
+    name: str,
+    *,
+    corpus: str,
+    core: str,
+    threshold: float = 0.1,
+    top: int | None = None,
+    replace: bool = False,
+) -> Object:
+    """Copy the documents whose similarity reaches the threshold; with `top`, at most so many of the best."""
+    with store.transaction():
+        general, small = (objects.find(store, "corpus", found) for found in (corpus, core))
+        tagging = Tagging.of(general)
+        settings = asdict(tagging) | {
+            "files": [],
+            "from": corpus,
+            "core": core,
+            "threshold": threshold,
+            "top": top,
+        }
+        with objects.creating(
+            store, "corpus", name, settings, inputs=[general, small], replace=replace
+        ) as draft:
+            ranked = store.rows(
+                "SELECT * FROM document_similarity(%s, %s) ORDER BY 2 DESC, 1 LIMIT %s", [corpus, core, top]
+            )
+            chosen = [row["document_id"] for row in ranked if row["similarity"] >= threshold]
+            if not chosen:
+                best = ranked[0]["similarity"] if ranked else 0
+                raise GlossbaseError(
+                    f"no document reaches a similarity of {threshold}; the best has {best:.3f}. Lower --threshold"
+                )
+            with Workers(1) as workers, Tagging(tagging.lang, "fast", None, 0).spool() as spool:
+                spool.fill(stored_records(store, general, chosen), workers)
+                write_corpus(draft, spool, tagging, workers)
+    return objects.find(store, "corpus", name)

@@ -1,0 +1,201 @@
+"""A word in its sentence, prepared for ranking: tokens, lemmas and the part of speech that it may have."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from glossbase import limits
+from glossbase.errors import GlossbaseError
+from glossbase.language import fold, lemmatize, tokenize, word_class
+
+_MARK = re.compile(r"\[([^\[\]]*[^\[\]\s][^\[\]]*)\]")
+
+# English function words that settle what can follow them. They cost nothing, where a tagger takes seconds to load.
+_BEFORE_NOUN = frozenset(
+    [
+        "a",
+        "an",
+        "the",
+        "my",
+        "your",
+        "his",
+        "its",
+        "our",
+        "their",
+        "every",
+        "each",
+        "no",
+        "any",
+        "some",
+        "another",
+        "of",
+        "in",
+        "on",
+        "at",
+        "for",
+        "with",
+        "from",
+        "by",
+        "into",
+        "about",
+        "under",
+        "between",
+    ]
+)
+_BEFORE_VERB = frozenset(
+    [
+        "i",
+        "we",
+        "they",
+        "he",
+        "she",
+        "will",
+        "would",
+        "shall",
+        "should",
+        "must",
+        "might",
+        "may",
+        "can",
+        "could",
+        "'ll",
+        "'d",
+        "n't",
+    ]
+)
+_AFTER_PHRASE = frozenset(
+    [
+        "of",
+        "in",
+        "on",
+        "at",
+        "for",
+        "with",
+        "from",
+        "by",
+        "to",
+        "and",
+        "or",
+        "that",
+        "which",
+        "is",
+        "was",
+        "are",
+        "were",
+        "has",
+        "have",
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Passage:
+    """The SQL type of the same name. `first` and `last` count from 1."""
+
+    forms: list[str]
+    lemmas: list[str]
+    first: int
+    last: int
+    word: str
+    pos: list[str] | None
+
+    @property
+    def head(self) -> str:
+        return " ".join(self.forms[self.first - 1 : self.last])
+
+
+@dataclass(frozen=True)
+class Marked:
+    """A text and the span of it to translate."""
+
+    text: str
+    start: int
+    end: int
+
+    @classmethod
+    def parse(cls, sentence: str) -> "Marked":
+        """From `the river [bank]`. A single word needs no brackets."""
+        if "\0" in sentence:
+            raise GlossbaseError("the sentence holds a NUL byte")
+        if len(sentence) > limits.CONTEXT_CHARS:
+            raise GlossbaseError(
+                f"the context is longer than the limit of {limits.CONTEXT_CHARS:,} characters"
+            )
+        marks = list(_MARK.finditer(sentence))
+        if not marks and len(sentence.split()) == 1 and "[" not in sentence:
+            return cls(sentence.strip(), 0, len(sentence.strip()))
+        if len(marks) != 1:
+            raise GlossbaseError(
+                f'mark {"only " if marks else ""}one word or phrase with brackets, as in "the river [bank]"; '
+                "`glossbase gloss` translates every word"
+            )
+        [mark] = marks
+        return cls(sentence[: mark.start()] + mark[1] + sentence[mark.end() :], mark.start(), mark.end() - 2)
+
+
+def analyse(marked: Marked, lang: str, *, pos: str | None = None, model: str | None = None) -> Passage:
+    """Without `pos`, the word's part of speech comes from the spaCy `model`, or else from cheap cues."""
+    text, reach = marked.text, limits.CONTEXT_CHARS
+    before, head, after = (
+        tokenize(part, lang)
+        for part in (
+            text[: marked.start][-reach:],
+            text[marked.start : marked.end],
+            text[marked.end :][:reach],
+        )
+    )
+    if len(" ".join(head)) > limits.TOKEN_CHARS:
+        raise GlossbaseError(f"the marked part is longer than the limit of {limits.TOKEN_CHARS} characters")
+    tokens = before + head + after
+    first, last = len(before) + 1, len(before) + len(head)
+    lemmas, tags = lemmas_and_tags(tokens, lang, model)
+    wanted = None
+    if pos:
+        if not (found := word_class(pos)):
+            raise GlossbaseError(f"unknown part of speech {pos!r}; use noun, verb, adj or adv")
+        wanted = [found]
+    elif first == last:
+        wanted = [tags[first - 1]] if tags and len(tokens) > 1 else cued_pos(tokens, first - 1, lang)
+    forms = [fold(token) for token in tokens]
+    # In a phrase only the last word inflects, mostly: central banks.
+    word = " ".join([*forms[first - 1 : last - 1], lemmas[last - 1]])
+    return Passage(forms, lemmas, first, last, word, wanted)
+
+
+def lemmas_and_tags(
+    tokens: Sequence[str], lang: str, model: str | None
+) -> tuple[list[str], list[str] | None]:
+    if model is None:
+        return [fold(lemmatize(token, lang)) for token in tokens], None
+    from glossbase.ingest.taggers import settle_lemma, tag_sentences
+
+    [words] = tag_sentences(model, [(list(tokens), [True] * len(tokens))])
+    tags = ["NOUN" if word.pos == "PROPN" else word.pos or "X" for word in words]
+    return [fold(settle_lemma(word, lang, {})) for word in words], tags
+
+
+def cued_pos(tokens: Sequence[str], index: int, lang: str) -> list[str] | None:
+    """The parts of speech that spelling or the neighbours leave open, or None for all."""
+    if index == 0:
+        return None
+    if lang == "de":
+        if tokens[index][0].isupper():
+            return ["NOUN"] if tokens[index - 1][0].isalnum() else None
+        # Someone who types without capitals has not said that this is no noun.
+        return ["VERB", "ADJ", "ADV"] if any(token[0].isupper() for token in tokens[1:]) else None
+    if lang != "en":
+        return None
+    previous, following = fold(tokens[index - 1]), fold(tokens[index + 1]) if index + 1 < len(tokens) else "."
+    if previous in _BEFORE_VERB:
+        return ["VERB", "ADV"] if tokens[index].endswith("ly") else ["VERB"]
+    if previous in _BEFORE_NOUN and not tokens[index].endswith(("ing", "ed")):
+        return ["NOUN"] if following in _AFTER_PHRASE or not following[0].isalnum() else ["NOUN", "ADJ"]
+    return None
+
+
+def for_item(marked: Marked, item: str, lang: str) -> Passage:
+    """A task's instance, whose item (bank.n) gives the lemma and the part of speech."""
+    word, _, pos = item.rpartition(".")
+    word = re.sub(r"\.[a-z]$", "", word).replace("_", " ")
+    found = word_class(pos)
+    return replace(analyse(marked, lang), word=word, pos=[found] if found else None)

@@ -1,0 +1,109 @@
+"""Translating one word in its context."""
+
+from dataclasses import replace
+
+from glossbase.errors import GlossbaseError, choose
+from glossbase.progress import note
+from glossbase.query.passage import Marked, Passage, analyse
+from glossbase.query.ranking import CONTEXT, RESOURCES, Ranker
+from glossbase.query.settings import LISTED, Settings
+from glossbase.store.connection import Row, Store
+
+COLUMNS = ("translation", "score", "origin", "frequency", "evidence", "example")
+
+_EXAMPLES = f"""
+SELECT coalesce((SELECT spell(corpus_id, words, glued) FROM sentence WHERE corpus_id = %(corpus)s AND id = c.id),
+                example({RESOURCES}, c.key, context.words, string_to_array(c.evidence, ' ')))
+FROM (SELECT {CONTEXT} AS words OFFSET 0) context,
+     unnest(%(keys)s::text[], %(evidence)s::text[], %(ids)s::bigint[]) WITH ORDINALITY c (key, evidence, id, i) ORDER BY i
+"""
+
+
+def source_model(lang: str, tagger: str, spacy_model: str | None) -> str | None:
+    """The spaCy model that tags the text to translate, if `tagger` asks for one."""
+    if not choose("tagger", tagger, {"fast": False, "spacy": True}):
+        return None
+    from glossbase.ingest.taggers import model_for
+
+    if not (model := model_for(lang, spacy_model)):
+        raise GlossbaseError(
+            f"--tagger spacy needs a model for '{lang}': install one and name it with --spacy-model"
+        )
+    return model
+
+
+def with_head_word(ranker: Ranker, passage: Passage) -> Passage:
+    word = ranker.store.value(
+        f"SELECT head_word({RESOURCES}, %(form)s, %(word)s, %(pos)s::text[])",
+        ranker.params(passage, form=passage.head),
+    )
+    return replace(passage, word=word)
+
+
+def translate(
+    store: Store,
+    sentence: str,
+    settings: Settings | None = None,
+    *,
+    limit: int = 10,
+    pos: str | None = None,
+    tagger: str = "fast",
+    spacy_model: str | None = None,
+) -> list[Row]:
+    """Translations of the part in [brackets], best first. Notes on what was lacking go to the `glossbase` logger."""
+    marked = Marked.parse(sentence)
+    with store.transaction():
+        ranker = Ranker(store, settings or Settings())
+        model = source_model(ranker.lang, tagger, spacy_model)
+        passage = with_head_word(ranker, analyse(marked, ranker.lang, pos=pos, model=model))
+        listed = store.value(
+            f"SELECT EXISTS (SELECT FROM entries({RESOURCES}, %(word)s, %(lang)s))",
+            ranker.params(passage, lang=ranker.lang),
+        )
+        if not listed and passage.first < passage.last:
+            note(
+                f"No entry for {passage.head!r}: these translate its last word, and any compound covers more."
+            )
+            passage = with_head_word(
+                ranker, replace(passage, first=passage.last, word=passage.lemmas[passage.last - 1])
+            )
+            listed = True
+        [ranked] = ranker.rank([(marked, passage)])
+        rows = ranked[:limit]
+        examples = store.column(
+            _EXAMPLES,
+            ranker.params(
+                passage,
+                corpus=ranker.corpus.id,
+                keys=[row["key"] for row in rows],
+                evidence=[" ".join(row["evidence"]) for row in rows],
+                ids=[row.get("sentence_id") for row in rows],
+            ),
+        )
+        _explain(ranker, passage, rows, examples, listed)
+    return [
+        {key: (row | {"example": example})[key] for key in COLUMNS}
+        for row, example in zip(rows, examples, strict=True)
+    ]
+
+
+def _explain(
+    ranker: Ranker, passage: Passage, rows: list[Row], examples: list[str | None], listed: bool
+) -> None:
+    if not rows:
+        advice = (
+            ""
+            if ranker.settings.vectors
+            else " After `glossbase train vectors`, the context can suggest words."
+        )
+        note(
+            f"No translation: the dictionary has no entry for {passage.head!r}, and nothing could be generated.{advice}"
+        )
+        return
+    if not listed and not any(row["origin"] in LISTED for row in rows):
+        note(f"The dictionary has no entry for {passage.head!r}; these candidates are generated.")
+    uses_context = ranker.settings.method not in ("prior", "frequency", "em")
+    if uses_context and not ranker.store.value(f"SELECT cardinality({CONTEXT})", ranker.params(passage)):
+        note("No word of the context has a translation in the corpus, so the order is that of the prior.")
+    if absent := [row["translation"] for row, example in zip(rows, examples, strict=True) if example is None]:
+        note(f"Not in the corpus, and so ranked without context: {', '.join(absent)}.")

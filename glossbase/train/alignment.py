@@ -1,0 +1,175 @@
+"""Word alignment of parallel text: with eflomal, or imported from any aligner."""
+
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from subprocess import CalledProcessError
+
+import numpy as np
+
+from glossbase.errors import GlossbaseError, missing_extra
+from glossbase.ingest.readers.bitext import parse_links
+from glossbase.ingest.sources import PathLike, Source, sources
+from glossbase.progress import note, progress
+from glossbase.store import objects, tokens, wire
+from glossbase.store.connection import Row, Store
+from glossbase.store.objects import Draft, Object
+from glossbase.store.tokens import Sentences
+from glossbase.store.wire import Array
+
+_EFLOMAL_TOKENS = 1024  # from this length on, eflomal leaves a sentence without links
+
+
+def sides(store: Store, parallel: Object) -> list[Object]:
+    return [
+        objects.find(store, "corpus", f"{parallel.name}.{parallel.settings[side]}")
+        for side in ("source", "target")
+    ]
+
+
+def _texts(store: Store, parallel: Object, column: str) -> list[Sentences]:
+    return [tokens.joined(list(tokens.read(store, side.id, column))) for side in sides(store, parallel)]
+
+
+def _write(draft: Draft, ids: Array, directions: list[list[Array]]) -> None:
+    columns = [
+        wire.arrays(np.concatenate(links), wire.offsets(np.array([len(found) for found in links])), ">i2")
+        for links in directions
+    ]
+    draft.copy(
+        "link",
+        {"sentence_id": "int8", "forward": "bytea", "reverse": "bytea"},
+        zip(ids.tolist(), *columns, strict=True),
+    )
+    draft.summary = {"sentences": len(ids), "links": [sum(map(len, links)) // 2 for links in directions]}
+
+
+def align(store: Store, parallel: str, *, replace: bool = False) -> Object:
+    """Align lemmas in both directions. eflomal takes no seed, so only the stored links make results repeatable."""
+    try:
+        import eflomal
+    except ImportError:
+        raise missing_extra("Word alignment (unless you use `glossbase align import`)", "align") from None
+    with store.transaction():
+        found = objects.find(store, "parallel", parallel)
+        settings = {"aligner": "eflomal", "automatic": True}
+        with (
+            objects.creating(
+                store, "alignment", parallel, settings, inputs=[found], replace=replace
+            ) as draft,
+            tempfile.TemporaryDirectory() as folder,
+        ):
+            texts = _texts(store, found, "lemmas")
+            if long := int((np.maximum(texts[0].lengths, texts[1].lengths) >= _EFLOMAL_TOKENS).sum()):
+                note(f"{long:,} pairs have {_EFLOMAL_TOKENS:,} tokens or more, and get no links.")
+            files = [Path(folder, name) for name in ("forward", "reverse")]
+            # Ids, because eflomal would split a word at any white space inside it.
+            lines = [(" ".join(map(str, sentence.tolist())) for sentence in text.split()) for text in texts]
+            try:
+                with progress("Aligning"):
+                    eflomal.Aligner().align(
+                        *lines, links_filename_fwd=str(files[0]), links_filename_rev=str(files[1])
+                    )
+            except CalledProcessError as error:
+                raise GlossbaseError(
+                    f"eflomal ended with status {error.returncode}; nothing was stored"
+                ) from None
+            directions = [
+                [
+                    np.array(line.split(), np.int16)
+                    for line in file.read_text().replace("-", " ").split("\n")[:-1]
+                ]
+                for file in files
+            ]
+            _write(draft, texts[0].ids, directions)
+    return objects.find(store, "alignment", parallel)
+
+
+def _link_lines(source: Source) -> Iterator[tuple[int, Array]]:
+    """Links stand alone on their line, or in its last column."""
+    for number, line in source.lines(aligned=True):
+        yield number, np.array(parse_links(source, number, line.rstrip(" ").rpartition("\t")[2]), np.int16)
+
+
+def import_alignment(
+    store: Store, parallel: str, file: PathLike, reverse: PathLike | None = None, *, replace: bool = False
+) -> Object:
+    """Store `i-j` links, a line for every input pair. Both files put the source position first; one serves for both."""
+    inputs = sources([file, reverse] if reverse else [file])
+    with store.transaction():
+        found = objects.find(store, "parallel", parallel)
+        if found.settings["input_format"] != "tokenized":
+            raise GlossbaseError(
+                f"links count the aligner's tokens, so load {found} with --input-format tokenized"
+            )
+        settings = {"aligner": "imported", "files": [source.name for source in inputs]}
+        with objects.creating(
+            store, "alignment", parallel, settings, inputs=[found], replace=replace
+        ) as draft:
+            left, right = _texts(store, found, "words")
+            directions = []
+            for source in inputs:
+                lines, expected = [links for _, links in _link_lines(source)], found.summary["read"]
+                if len(lines) < left.ids[-1] or any(map(len, lines[expected:])):
+                    raise source.error(
+                        None, f"has {len(lines):,} lines, but {found} was read from {expected:,} pairs"
+                    )
+                directions.append([lines[number - 1] for number in left.ids.tolist()])
+                for number, links, *lengths in zip(
+                    left.ids.tolist(), directions[-1], left.lengths, right.lengths, strict=True
+                ):
+                    if (links.reshape(-1, 2) >= lengths).any():
+                        raise source.error(
+                            number, f"a link lies outside this pair of {lengths[0]} and {lengths[1]} tokens"
+                        )
+            _write(draft, left.ids, [directions[0], directions[-1]])
+    return objects.find(store, "alignment", parallel)
+
+
+def error_rate(store: Store, parallel: str, gold_file: PathLike, *, first: int = 1) -> list[Row]:
+    """The alignment error rate against sure links for the pairs from number `first` on."""
+    [source] = sources(gold_file)
+    lines = [(first + number - 1, links.reshape(-1, 2).tolist()) for number, links in _link_lines(source)]
+    gold = [(pair, i, j) for pair, links in lines for i, j in links]
+    if not gold:
+        raise source.error(None, "holds no links")
+    pairs, lefts, rights = map(list, zip(*gold, strict=True))
+    query = "SELECT * FROM alignment_error_rate(%s, %s::bigint[], %s::int[], %s::int[])"
+    return store.rows(query, [parallel, pairs, lefts, rights])
+
+
+@dataclass(frozen=True)
+class Aligned:
+    """Both sides as word ids, and each direction's links as source token x all target tokens + target token."""
+
+    source: Sentences
+    target: Sentences
+    forward: Array
+    reverse: Array
+
+    @classmethod
+    def load(cls, store: Store, parallel: Object) -> "Aligned":
+        alignment = objects.find(store, "alignment", parallel.name)
+        source, target = _texts(store, parallel, "words")
+        starts = [wire.offsets(text.lengths) for text in (source, target)]
+
+        def links(column: str) -> Array:
+            query = f"SELECT sentence_id AS id, {column}::int[] AS tokens FROM link WHERE alignment_id = %s AND {column} <> '{{}}'"
+            found = tokens.fetch(store, query, [alignment.id])
+            rows = np.searchsorted(source.ids, found.ids)[found.rows[::2]]
+            return np.unique(
+                (starts[0][rows] + found.tokens[::2]) * len(target.tokens)
+                + starts[1][rows]
+                + found.tokens[1::2]
+            )
+
+        return cls(source, target, links("forward"), links("reverse"))
+
+    def ends(self, links: Array) -> tuple[Array, Array]:
+        """The index of each link's source token and of its target token."""
+        return np.divmod(links, len(self.target.tokens))
+
+    @property
+    def both(self) -> Array:
+        return np.intersect1d(self.forward, self.reverse, assume_unique=True)

@@ -1,0 +1,1 @@
+"""Bilingual lexicons from comparable corpora: the article's methods, and the default."""

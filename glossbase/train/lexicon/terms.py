@@ -1,0 +1,159 @@
+"""One side of a comparable corpus: its frequent terms, and the content words around them."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from glossbase.errors import GlossbaseError
+from glossbase.language import UNKNOWN, fold
+from glossbase.store import tokens
+from glossbase.store.connection import Store
+from glossbase.store.objects import Object
+from glossbase.store.tokens import Sentences
+from glossbase.store.wire import Array
+from glossbase.train.cooccurrence import Spans, cooccurrences, index_map
+
+MAX_TERMS = 10_000  # the most frequent of each side; every pair of them is compared
+FEATURE_MIN_COUNT = 3
+_NOUNS = ["NOUN", "PROPN", UNKNOWN]
+_PHRASE_WORDS = 3
+_PHRASE_LIFT = 20  # a phrase is this many times more frequent than its words would be by chance
+_PHRASE_FREEDOM = 0.3  # and at least this share of its occurrences end the noun phrase
+
+
+@dataclass(frozen=True)
+class Term:
+    key: str  # its lemmas
+    text: str
+    frequency: int
+    features: tuple[int, ...]  # its own words
+
+
+@dataclass(frozen=True)
+class Side:
+    corpus: Object
+    features: list[str]  # the keys of the content lemmas
+    feature_texts: list[str]
+    feature_pos: Array
+    text: Sentences  # content words only, as features; -1 for a rare one
+    terms: list[Term]
+    spans: Spans
+
+    @cached_property
+    def feature_index(self) -> dict[str, int]:
+        return {key: index for index, key in enumerate(self.features)}
+
+    def only(self, keys: Collection[str]) -> "Side":
+        """The same text with just these terms."""
+        kept = [number for number, term in enumerate(self.terms) if term.key in keys]
+        terms = index_map(kept, len(self.terms))[self.spans.terms]
+        spans = Spans(terms[terms >= 0], self.spans.first[terms >= 0], self.spans.last[terms >= 0])
+        return replace(self, terms=[self.terms[number] for number in kept], spans=spans)
+
+    def contexts(self, window: int, *, decay: bool = False) -> Any:
+        """Counts of features by term."""
+        return cooccurrences(
+            self.text, self.spans, (len(self.terms), len(self.features)), window, decay=decay
+        )
+
+    def feature_contexts(self, window: int) -> Any:
+        return cooccurrences(self.text, Spans.of_words(self.text.tokens), (len(self.features),) * 2, window)
+
+
+def load_side(store: Store, corpus: Object, min_count: int, *, phrases: bool) -> Side:
+    """Terms are chosen by the corpus's own counts; contexts count a repeated sentence once."""
+    lemmas = store.rows(
+        "SELECT l.id, l.key, l.text, l.pos, n.count AS as_noun FROM lemma l,"
+        " pos_frequency(l.corpus_id, l.id, '{NOUN}') n WHERE l.corpus_id = %s AND l.content AND l.count >= %s ORDER BY l.count DESC, l.id",
+        [corpus.id, min(FEATURE_MIN_COUNT, min_count)],
+    )
+    words = tokens.joined(list(tokens.read(store, corpus.id)))
+    words = words.only_sentences(tokens.first_occurrences(words.hashes()))
+    whole = words.mapped(tokens.attribute(store, "word", corpus.id, "lemma_id").astype(np.int32))
+    content = tokens.attribute(store, "lemma", corpus.id, "content::int") > 0
+    feature_of = index_map((row["id"] for row in lemmas), len(content))
+    is_content = content[whole.tokens]
+    text = whole.only_tokens(is_content).mapped(feature_of)
+    nouns = [
+        index for index, row in enumerate(lemmas) if row["as_noun"] >= min_count and len(row["key"]) > 1
+    ][:MAX_TERMS]
+    if not nouns:
+        raise GlossbaseError(
+            f"{corpus} has no noun seen {min_count} times; lower --min-count, or load more text"
+        )
+    terms = [Term(lemmas[i]["key"], _as_noun(lemmas[i], corpus), lemmas[i]["as_noun"], (i,)) for i in nouns]
+    spans = Spans.of_words(np.append(index_map(nouns, len(lemmas)), -1)[text.tokens])
+    pos = np.array([row["pos"] for row in lemmas])
+    if phrases:
+        place = np.cumsum(is_content) - 1
+        is_noun = tokens.attribute(store, "word", corpus.id, "(pos IN ('NOUN', 'PROPN', 'X'))::int") > 0
+        modifies = is_noun | (tokens.attribute(store, "word", corpus.id, "(pos = 'ADJ')::int") > 0)
+        stream = whole.mapped(feature_of)
+        for size in range(2, _PHRASE_WORDS + 1):
+            for starts in _phrases(stream, is_noun[words.tokens], modifies[words.tokens], size, min_count)[
+                : MAX_TERMS // 4
+            ]:
+                own = tuple(stream.tokens[starts[0] : starts[0] + size].tolist())
+                spelling = _spelling(
+                    store,
+                    corpus,
+                    words.tokens[starts[:, None] + np.arange(size)],
+                    [lemmas[i]["text"] for i in own],
+                )
+                spans = Spans(
+                    np.append(spans.terms, np.full(len(starts), len(terms))),
+                    np.append(spans.first, place[starts]),
+                    np.append(spans.last, place[starts] + size - 1),
+                )
+                terms.append(Term(" ".join(lemmas[i]["key"] for i in own), spelling, len(starts), own))
+    return Side(
+        corpus, [row["key"] for row in lemmas], [row["text"] for row in lemmas], pos, text, terms, spans
+    )
+
+
+def _as_noun(lemma: dict[str, Any], corpus: Object) -> str:
+    text: str = lemma["text"]
+    return text[0].upper() + text[1:] if corpus.settings["lang"] == "de" else text
+
+
+def _phrases(stream: Sentences, noun: Array, modifier: Array, size: int, min_count: int) -> list[Array]:
+    """Where each frequent run of adjectives and nouns that ends in a noun starts; the most frequent first."""
+    ids, rows, count = stream.tokens, stream.rows, max(len(stream.tokens) - size + 1, 0)
+    fits = (rows[:count] == rows[size - 1 :]) & noun[size - 1 :]
+    for offset in range(size):
+        fits &= (modifier & (ids >= 0))[offset : offset + count]
+    starts = np.flatnonzero(fits)
+    if not len(starts):
+        return []
+    grams, group, counts = np.unique(
+        ids[starts[:, None] + np.arange(size)], axis=0, return_inverse=True, return_counts=True
+    )
+    shares = np.bincount(ids[ids >= 0]) / len(ids)
+    following = np.minimum(starts + size, len(ids) - 1)
+    goes_on = (
+        noun[following]
+        & (ids[following] >= 0)
+        & (rows[following] == rows[starts])
+        & (following == starts + size)
+    )
+    free = np.bincount(group.ravel(), ~goes_on)
+    good = (
+        (counts >= min_count)
+        & (counts >= _PHRASE_LIFT * len(ids) * shares[grams].prod(axis=1))
+        & (free >= _PHRASE_FREEDOM * counts)
+    )
+    members = np.split(starts[np.argsort(group.ravel(), kind="stable")], np.cumsum(counts)[:-1])
+    return [members[index] for index in np.argsort(-counts, kind="stable") if good[index]]
+
+
+def _spelling(store: Store, corpus: Object, occurrences: Array, lemmas: list[str]) -> str:
+    """A phrase's commonest spelling, if possible one whose last word is not inflected."""
+    spellings, counts = np.unique(occurrences, axis=0, return_counts=True)
+    spellings = spellings[np.argsort(-counts, kind="stable")[:8]]
+    query = "SELECT id, form FROM word WHERE corpus_id = %s AND id = ANY (%s::int[])"
+    forms = {row["id"]: row["form"] for row in store.rows(query, [corpus.id, np.unique(spellings).tolist()])}
+    plain = [ids for ids in spellings.tolist() if fold(forms[ids[-1]]) == fold(lemmas[-1])]
+    return " ".join(forms[number] for number in (plain or spellings.tolist())[0])
