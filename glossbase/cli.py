@@ -1,5 +1,6 @@
 """The glossbase command: global options, error handling, and the command groups put together."""
 
+import io
 import logging
 import sys
 from pathlib import Path
@@ -77,6 +78,8 @@ def options(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale: results are users' text
     try:
         app()
     except (GlossbaseError, OSError, MemoryError) as error:

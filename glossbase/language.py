@@ -56,9 +56,11 @@ def lemmatize(form: str, lang: str) -> str:
     if not any(map(str.isalpha, form)):
         return form
     try:
-        return simplemma.lemmatize(form.translate(_KEY_TABLE), lang=lang)
+        lemma = simplemma.lemmatize(form.translate(_KEY_TABLE), lang=lang)
     except ValueError:
         return form
+    # simplemma answers Flüsse with the old spelling Fluß. After ie and ei the ß is right: floss, fließen.
+    return re.sub("(?<!ie)(?<!ei)ß", "ss", lemma) if "ss" in form and "ß" not in form else lemma
 
 
 _LANGUAGE_NAMES = {

@@ -87,6 +87,8 @@ class Source:
             try:
                 while line := text.readline(limits.LINE_CHARS + 2):
                     number += 1
+                    if number == 1 and "\n" not in line and "\r" in line.rstrip("\r"):
+                        raise self.error(None, "ends its lines with CR alone; save it with LF or CRLF")
                     line = line.rstrip("\r\n")
                     if len(line) > limits.LINE_CHARS:
                         raise self.error(

@@ -17,6 +17,7 @@ from glossbase.store.wire import Array, offsets
 FETCHED_MODELS = {"de": "de_core_news_sm", "en": "en_core_web_sm"}
 SAMPLE_TOKENS = 500_000  # how much the fast tagger shows to spaCy
 _SUFFIX_LETTERS = 4
+_PLURAL_MARGIN = 20
 
 
 def model_for(lang: str, name: str | None) -> str | None:
@@ -136,9 +137,17 @@ def settle_lemma(word: Word, lang: str, form_counts: Mapping[str, int]) -> str:
     if word.lemma is None:
         attested = not noun or listed in form_counts or listed.lower() in form_counts or word.pos == "NOUN"
         return listed if attested else word.form
+    if word.pos == "VERB" and lang == "de" and word.lemma.endswith("en") and not listed.endswith("n"):
+        return word.lemma  # simplemma took the verb for an adjective: schicken, schick
     if word.pos == "PROPN" and word.lemma == word.form and listed[0].islower():
         return word.lemma
-    return word.lemma if noun and form_counts.get(word.lemma, 0) > form_counts.get(listed, 0) else listed
+    # A plural may well outnumber its singular, so a model that left the form as it is needs a wide margin.
+    margin = _PLURAL_MARGIN if word.lemma == word.form else 1
+    return (
+        word.lemma
+        if noun and form_counts.get(word.lemma, 0) > margin * (form_counts.get(listed, 0) + (margin > 1))
+        else listed
+    )
 
 
 def is_content(key: str, pos: str, stops: frozenset[str]) -> bool:

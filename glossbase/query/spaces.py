@@ -55,7 +55,8 @@ def _rank_word(ranker: Ranker, store: Store, group: list[tuple[Passage, None]]) 
                 "sentence_id": row["sentence_id"],
             }
         # The prior orders what no sample speaks for, and everything if the context is empty.
-        results.append([*ranked.values(), *(row for key, row in candidates.items() if key not in ranked)])
+        rows = [*ranked.values(), *(row for key, row in candidates.items() if key not in ranked)]
+        results.append(sorted(rows, key=lambda row: row["origin"] != "glossary"))
     return results
 
 

@@ -338,7 +338,7 @@ _table(
     _column("mass", REAL, "The vector's L1 norm"),
     _column("hubness", REAL, "Mean cosine with its nearest terms of the other side"),
     _column("vector", SPARSEVEC(), null=True),
-    Index("lexicon_term_key", "lexicon_id", "side", "key"),
+    Index("lexicon_term_key", "key"),
 )
 _table(
     "lexicon_feature",

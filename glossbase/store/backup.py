@@ -11,7 +11,7 @@ import zipfile
 import zlib
 from typing import Any
 
-from psycopg import sql
+from psycopg import DataError, Error, sql
 
 from glossbase import __version__
 from glossbase.errors import GlossbaseError
@@ -20,7 +20,7 @@ from glossbase.progress import note, progress
 from glossbase.schema import REVISION, SCHEMA
 from glossbase.schema.tables import metadata
 from glossbase.store import bulk, objects
-from glossbase.store.connection import Store, explained
+from glossbase.store.connection import Store, explain
 from glossbase.store.migrate import check_known, migrating
 
 _MANIFEST = "manifest.json"
@@ -91,7 +91,7 @@ def restore(store: Store, file: str | os.PathLike[str], *, replace: bool = False
         with zipfile.ZipFile(file) as archive:
             manifest = json.loads(archive.read(_MANIFEST))
             check_known(manifest["revision"], "this backup")
-            with migrating(store.url) as (session, move), explained():
+            with migrating(store.url) as (session, move):
                 session.execute("LOCK TABLE object IN EXCLUSIVE MODE")
                 if session.value("SELECT count(*) FROM object") and not replace:
                     raise GlossbaseError(
@@ -112,10 +112,12 @@ def restore(store: Store, file: str | os.PathLike[str], *, replace: bool = False
                 return int(session.value("SELECT count(*) FROM object"))
     except OSError as error:
         raise GlossbaseError(f"{file}: cannot be read ({error.strerror or error})") from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, DataError) as error:
         raise GlossbaseError(
             f"{file} is damaged, or no Glossbase backup ({error}); nothing was changed"
         ) from None
+    except Error as error:
+        raise explain(error) from error
 
 
 def _load(store: Store, archive: zipfile.ZipFile, part: dict[str, Any]) -> None:

@@ -23,6 +23,11 @@ def copy(store: Store, table: str, columns: Mapping[str, str], rows: Iterable[Se
             write(row)
 
 
+def refresh_statistics(store: Store, *tables: str) -> None:
+    """Tell the planner of rows just added to shared tables. It would take them for none, and plan accordingly."""
+    store.execute(sql.SQL("ANALYZE (SKIP_LOCKED) {}").format(sql.SQL(", ").join(map(sql.Identifier, tables))))
+
+
 def create_partition(store: Store, table: str, object_id: int) -> None:
     """A bare table shaped like `table`, whose partition column fills itself in."""
     partition = sql.Identifier(f"{table}_{object_id}")

@@ -30,7 +30,7 @@ def local_threshold(scores: Array) -> float:
     """Start at the mean positive score, then move midway between the means above and below until it stays."""
     threshold = float(scores[scores > 0].mean()) if scores.any() else 0.0
     for _ in range(len(scores) + 1):  # each round moves a score across, always the same way
-        above = scores > threshold
+        above = scores >= threshold
         if above.all() or not above.any():
             break
         threshold = float(scores[above].mean() + scores[~above].mean()) / 2

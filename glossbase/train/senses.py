@@ -158,7 +158,8 @@ def _write(draft: Draft, lexicon: AlignedLexicon) -> None:
                 )
             )
         threshold = usual if own is None else own
-        for number, members in enumerate(clustering.cliques(word.similarity > threshold), 1):
+        related = (word.similarity >= threshold) & (word.similarity > 0)
+        for number, members in enumerate(clustering.cliques(related), 1):
             clusters.append(
                 (draft.id, word.key, word.pos, number, [word.translations[i] for i in members], threshold)
             )

@@ -19,6 +19,7 @@ Matrix = Any  # SciPy CSR, one row a sample
 _GLOBAL_RANDOM = threading.Lock()
 _ABC_SHARES = (0.2, 0.8)  # of all occurrences: class A ends at the first, class B at the second
 _SOM_FEATURES = 300
+_LDA_SAMPLES = 20_000  # fewer samples are gone through several times
 
 
 def _stream(matrix: Matrix) -> Any:
@@ -130,7 +131,8 @@ def _lsi(matrix: Matrix, dimensions: int, seed: int) -> Array:
 def _lda_model(features: int, topics: int, seed: int, corpus: Any = None) -> Any:
     from gensim.models import LdaModel
 
-    return LdaModel(corpus, topics, _vocabulary(features), random_state=seed, eval_every=None)
+    passes = min(max(_LDA_SAMPLES // len(corpus), 1), 50) if corpus else 1
+    return LdaModel(corpus, topics, _vocabulary(features), passes=passes, random_state=seed, eval_every=None)
 
 
 def _lda(matrix: Matrix, dimensions: int, seed: int) -> Array:

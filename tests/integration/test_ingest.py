@@ -137,7 +137,7 @@ def test_what_was_made_from_an_older_corpus_is_rebuilt_or_refused(sample, write,
     assert (
         translate(sample, "a [coach] in the garden", Settings(method="bayes"))[0]["translation"] != "Kutsche"
     )
-    more = write("more.txt", "Die Kutsche steht im Garten.\n" * 30)
+    more = write("more.txt", "Die Kutsche steht im Garten.\nDer Bus fährt ab, und der Trainer winkt.\n" * 30)
     append_corpus(sample, "demo", more) if change == "append" else ingest_corpus(
         sample, "demo", more, lang="de", replace=True
     )

@@ -1,6 +1,8 @@
 import gzip
+import os
 import random
 import shutil
+import signal
 import subprocess
 from math import log10
 from pathlib import Path
@@ -211,7 +213,7 @@ def test_a_dead_local_worker_is_a_clear_error_and_no_model(store, add_corpus, mo
 
     def kill(self, function, job):
         future = submit(self, function, job)
-        next(iter(self._pool._processes.values())).kill()
+        os.kill(next(iter(self._pool._processes)), signal.SIGKILL)
         return future
 
     monkeypatch.setattr(workers.Workers, "_submit", kill)

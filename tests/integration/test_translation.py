@@ -184,7 +184,7 @@ def test_phrases_inflections_and_decomposed_queries(sample, add_corpus, caplog):
 
 
 def test_generated_candidates_show_their_origin(store, add_corpus, add_dictionary):
-    nouns = "Arbeit Arbeitsschaffung Stelle Beruf Job Traumberuf Abbau Suche Jobbörse Prüfung Arbeitsamt"
+    nouns = "Arbeit Schaffung Arbeitsschaffung Stelle Beruf Job Traumberuf Abbau Suche Jobbörse Prüfung Arbeitsamt"
     add_corpus(
         store, "c", "".join(f"{noun}\tNN\t{noun}\n\n" for noun in nouns.split()) * 5, input_format="vertical"
     )

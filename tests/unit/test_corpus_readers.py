@@ -62,10 +62,11 @@ def test_files_as_saved_read_like_the_clean_one(write, name, content):
         ("a.jsonl", '{"title": "a"}\n', 'line 1: .*"text"'),
         ("a.conllu", "1\tHund\n", "line 1: CoNLL-U has 10 columns"),
         ("a.vrt", "a\tNN\ta\nb\tNN\tb\nc\n", "line 3: expected 3 columns"),
+        ("a.txt", "Der;ART;der\nBär;NN;Bär\nlief;VVFIN;laufen\n", "need tabs"),
         ("a.docx", "text", "is not a .docx file"),
         ("a.pdf", "%PDF", "no corpus format"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_bad_input_names_file_line_and_cause(write, name, content, message):
     with pytest.raises(GlossbaseError, match=message):
@@ -284,3 +285,11 @@ def test_an_overlong_line_is_refused(write, monkeypatch):
     monkeypatch.setattr(limits, "LINE_CHARS", 100)
     with pytest.raises(GlossbaseError, match="line 2: is longer than the limit"):
         read(write("a.txt", "a" * 100 + "\n" + "a" * 101))
+
+
+def test_vertical_text_under_a_title_and_a_header(write):
+    text = "My corpus\n\nLemma\tWord\tPOS\nHund\tHunde\tNN\n.\t.\t$.\nja\tJa\tITJ\n"
+    assert [[word.form for word in record.words] for record in read(write("a.vrt", text))] == [
+        ["Hunde", "."],
+        ["Ja"],
+    ]

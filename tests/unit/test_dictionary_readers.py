@@ -70,7 +70,7 @@ def test_no_annotation_reaches_a_headword(synonyms):
         "My glossary\ndog\tHund\nbear\tBär\ncat\tKatze\n",
         "sep=;\nID;DEUTSCH;Notes;en-GB\n1;Hund;a pet;dog\n2;Bär;;bear\n3;Katze;;cat\n",
         "Source,Target,Status\ndog,Hund,accepted\ndog,Köter,rejected\nbear,Bär,\ncat,Katze,\n",
-        "\tdog\tHund\n\tbear\tBär\n\tcat\tKatze\n",
+        "\tdog\t\tHund\n\tbear\t\tBär\n\tcat\t\tKatze\n",
         "# pets\ndog = Hund\nbear = Bär\ncat = Katze\n",
         "# DE-EN vocabulary database\tcompiled by dict.cc\n\nHund {m}\tdog\tnoun\t[zool.]\nB&auml;r {m}\tbear\nKatze {f}\tcat [Br.]\tnoun\n",
     ],

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from glossbase import limits
 from glossbase.ingest.readers.records import Text
 from glossbase.ingest.segment import Job, segment
-from glossbase.language import fold, language_code, tokenize, universal_pos
+from glossbase.language import fold, language_code, lemmatize, tokenize, universal_pos
 from glossbase.query.passage import Marked, analyse
 
 
@@ -69,6 +69,15 @@ def test_no_raw_token_passes_the_limit(text):
 def test_keys_ignore_case_and_composition_but_keep_sharp_s():
     assert fold(unicodedata.normalize("NFD", "BÄR")) == "bär"
     assert fold("Maße") != fold("Masse")
+
+
+def test_lemmas_keep_the_texts_spelling_of_sharp_s():
+    assert [lemmatize(form, "de") for form in ("Fluss", "Flüsse", "geflossen", "Füße")] == [
+        "Fluss",
+        "Fluss",
+        "fließen",
+        "Fuß",
+    ]
 
 
 def test_tag_sets_and_language_names():

@@ -21,17 +21,13 @@ _CODES = ("bpt", "ept", "it", "ph", "ut")  # inline elements that hold the origi
 def read_aligned(source: Source, target: Source, kind: Kind) -> Iterator[Pair]:
     counts = [0, 0]
     filled = 0  # the last line with text in either file: blank lines at the very end pair with nothing
-    returns = False
     for left, right in zip_longest(source.lines(aligned=True), target.lines(aligned=True)):
         for side, line in enumerate((left, right)):
             if line:
                 counts[side] = line[0]
                 filled = line[0] if line[1].strip() else filled
-                returns |= "\r" in line[1]
         if left and right:
             yield sentence(source, *left, kind), sentence(target, *right, kind)
-    if returns and min(counts) == 1:
-        raise GlossbaseError(f"{source} or {target} ends its lines with CR alone; save it with LF or CRLF")
     if filled > min(counts):
         raise GlossbaseError(
             f"{source} has {counts[0]:,} lines and {target} has {counts[1]:,}; parallel files must be equally long"

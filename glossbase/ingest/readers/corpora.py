@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 
 from glossbase.errors import choose
 from glossbase.ingest.readers import plain
@@ -34,12 +35,12 @@ def read_corpus(
         if source.suffix in _NOT_TEXT:
             raise source.error(None, f"{source.suffix} is no corpus format; save it as plain text or .docx")
         sample, lines = peek(lines, 200)
-        name = _recognise([line for line in sample if line.strip()])
+        name = _recognise(source, [line for line in sample if line.strip()])
     reader = choose("input format", name, FORMATS)
     return read_vertical(source, lines, columns) if name == "vertical" else reader(source, lines)
 
 
-def _recognise(lines: Sequence[str]) -> str:
+def _recognise(source: Source, lines: Sequence[str]) -> str:
     def mostly(pattern: str, among: Sequence[str]) -> bool:
         return sum(bool(re.fullmatch(pattern, line)) for line in among) > 0.6 * len(among)
 
@@ -54,9 +55,12 @@ def _recognise(lines: Sequence[str]) -> str:
         [line for line in lines if len(line) > 5000 or not STRUCTURE.fullmatch(line.strip())],
     ):
         return "vertical"
+    if mostly(r"""\s*"?[^\s;,]+"?[;,\s]"?[A-Z$][A-Z$.(,]*"?[;,\s]"?[^\s;,]+\s*""", lines) and len(lines) > 2:
+        raise source.error(
+            None,
+            "looks like vertical text, whose columns need tabs between them; else name its --input-format",
+        )
     # Wrapped lines are short, and many stop in mid-sentence, with the next going on in lower case.
-    broken = sum(
-        a.rstrip()[-1].isalnum() and b.lstrip()[0].islower() for a, b in zip(lines, lines[1:], strict=False)
-    )
+    broken = sum(a.rstrip()[-1].isalnum() and b.lstrip()[0].islower() for a, b in pairwise(lines))
     prose = any(re.search(r"\w[.!?] +[A-ZÄÖÜ]", line) for line in lines)
     return "wrapped" if prose and max(map(len, lines)) <= 100 and broken > 0.25 * len(lines) else "text"

@@ -51,14 +51,15 @@ def read_wrapped(source: Source, lines: Lines) -> Iterator[CorpusRecord]:
             yield Text(" ".join(parts), "paragraph")
 
 
-def read_sentences(source: Source, lines: Lines) -> Iterator[CorpusRecord]:
+def read_sentences(
+    source: Source, lines: Lines, kind: Literal["sentence", "tokens"] = "sentence"
+) -> Iterator[CorpusRecord]:
     for number, line in lines:
-        yield sentence(source, number, line, "sentence") if line.strip() else Document({})
+        yield sentence(source, number, line, kind) if line.strip() else Document({})
 
 
 def read_tokenized(source: Source, lines: Lines) -> Iterator[CorpusRecord]:
-    for number, line in lines:
-        yield sentence(source, number, line, "tokens") if line.strip() else Document({})
+    return read_sentences(source, lines, "tokens")
 
 
 def read_leipzig(source: Source, lines: Lines) -> Iterator[CorpusRecord]:

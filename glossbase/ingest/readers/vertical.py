@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from glossbase.errors import GlossbaseError
 from glossbase.ingest.readers.records import (
@@ -26,14 +27,18 @@ _DOCUMENTS = ("doc", "text", "document", "article")
 _NO_LEMMA = ("", "<unknown>", "@card@", "@ord@")
 _NAMES = {"word": "form", "token": "form", "xpos": "tag", "upos": "pos"}
 _COLUMNS = ("form", "lemma", "tag", "pos")
+_STOPS = (".", "!", "?")
 _SAMPLE_LINES = 3000
 
 
 def read_vertical(source: Source, lines: Lines, columns: str | None = None) -> Iterator[CorpusRecord]:
     sample, lines = peek(lines, _SAMPLE_LINES)
-    layout = _layout(source, sample, columns)
+    header, names = _header(sample)
+    layout = _layout(source, sample[header:], columns, names)
     marked = any(re.match(r"\s*<s[ >]", line, re.IGNORECASE) and "\t" not in line.strip() for line in sample)
-    spaced = not marked and "" in "\n".join(line.strip() for line in sample).strip().split("\n")
+    # Without <s>, blank lines end sentences; and so do full stops, unless blank lines mostly follow them anyway.
+    after_stops = [after.strip() for line, after in pairwise(sample) if line.split("\t")[0] in _STOPS]
+    at_stops = not marked and 2 * after_stops.count("") <= len(after_stops)
     words: list[Word] = []
     glued: list[int] = []
     enclosing: dict[str, Metadata] = {}
@@ -49,8 +54,10 @@ def read_vertical(source: Source, lines: Lines, columns: str | None = None) -> I
 
     for number, line in lines:
         stripped = line.strip()
+        if number <= header:
+            continue
         if not stripped:
-            if spaced:
+            if not marked:
                 yield from flush()
         elif (
             stripped[0] == "<"
@@ -75,7 +82,7 @@ def read_vertical(source: Source, lines: Lines, columns: str | None = None) -> I
         else:
             words.append(_word(source, number, line.split("\t"), layout, escaped))
             check_sentence(source, number, len(words))
-            if not marked and not spaced and words[-1].form in (".", "!", "?"):
+            if at_stops and words[-1].form in _STOPS:
                 yield from flush()
     yield from flush()
 
@@ -96,6 +103,8 @@ def _word(source: Source, number: int, fields: list[str], layout: dict[str, int]
     form, lemma, tag, pos = (fields[layout[name]].strip(" ") if name in layout else None for name in _COLUMNS)
     if not form:
         raise source.error(number, "the form is empty")
+    if len(layout) > 1 and " " in form and not (lemma or tag or pos):
+        raise source.error(number, "is no token with tags; if it is a title, remove it or add a header row")
     check_token(source, number, form, lemma, tag, pos)
     if lemma is not None:
         lemma = form if lemma in _NO_LEMMA else next(filter(None, lemma.split("|")), lemma)
@@ -110,9 +119,21 @@ def _word(source: Source, number: int, fields: list[str], layout: dict[str, int]
     return Word(form, lemma, tag or pos, pos)
 
 
-def _layout(source: Source, sample: Sequence[str], columns: str | None) -> dict[str, int]:
+def _header(sample: Sequence[str]) -> tuple[int, list[str] | None]:
+    """How many lines precede the text, and the columns' names: those of a header row, or of a VRT declaration."""
+    for number, line in enumerate(sample[:10], 1):
+        if declared := _DECLARATION.match(line):
+            return 0, declared[1].split()
+        names = [_NAMES.get(cell.strip(), cell.strip()) for cell in line.lower().split("\t")]
+        if "form" in names and len(set(names) & set(_COLUMNS)) > 1:
+            return number, names
+    return 0, None
+
+
+def _layout(
+    source: Source, sample: Sequence[str], columns: str | None, declared: list[str] | None
+) -> dict[str, int]:
     """Which column holds what: as the user says, as the file declares, or as its first lines show."""
-    declared = next((match[1].split() for line in sample if (match := _DECLARATION.match(line))), None)
     names = [name.strip().lower() for name in columns.split(",")] if columns else declared
     if names is None:
         rows = [

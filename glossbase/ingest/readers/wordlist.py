@@ -96,6 +96,8 @@ def _header(source: Source, number: int, cells: list[str], langs: tuple[str, str
         raise source.error(
             number, f"its header names {' and '.join(sorted(spelt))}, not {' and '.join(langs)}"
         )
+    if spelt and roles.keys() & {"pos", "status", "weight"}:
+        raise source.error(number, f"its header needs a column for each of {' and '.join(langs)}")
     return None
 
 
@@ -115,7 +117,7 @@ def _entries(source: Source, rows: Rows, langs: tuple[str, str]) -> Iterator[Ent
     for number, row in head[: start - bool(columns)]:
         note(f"{source}, line {number}: passed over as a title: {' '.join(row).strip()[:60]}")
     header = head[start - 1][1] if columns else None
-    margin = min((next(i for i, cell in enumerate(row) if cell) for _, row in head[start:]), default=0)
+    used = {index for _, row in head[start:] for index, cell in enumerate(row) if cell}
     for number, row in chain(head[start:], filled):
         if row == header:
             continue
@@ -129,7 +131,8 @@ def _entries(source: Source, rows: Rows, langs: tuple[str, str]) -> Iterator[Ent
             else None
         )
         if cells is None:
-            cells = _unlabelled(source, number, row[margin:])
+            # Columns that are empty from the top, as spreadsheets leave them, are not there.
+            cells = _unlabelled(source, number, [cell for i, cell in enumerate(row) if cell or i in used])
         if fold(cells.get("status", "")) not in ("rejected", "deprecated"):
             yield _entry(source, number, cells)
 

@@ -323,7 +323,7 @@ CREATE TABLE lexicon_term (
     PRIMARY KEY (lexicon_id, side, id),
     FOREIGN KEY(lexicon_id) REFERENCES object (id) ON DELETE CASCADE
 );
-CREATE INDEX lexicon_term_key ON lexicon_term (lexicon_id, side, key);
+CREATE INDEX lexicon_term_key ON lexicon_term (key);
 COMMENT ON TABLE lexicon_term IS 'The terms of both corpora, with context vectors over target-language features';
 COMMENT ON COLUMN lexicon_term.side IS 'source or target';
 COMMENT ON COLUMN lexicon_term.mass IS 'The vector''s L1 norm';

@@ -166,6 +166,7 @@ def extract_lexicon(
                 "target_terms": len(target.terms),
                 "accepted_in_seed": len(accepted),
             }
+    bulk.refresh_statistics(store, "lexicon_term", "lexicon_feature", "lexicon_candidate")
     return objects.find(store, "lexicon", name)
 
 

@@ -1,0 +1,102 @@
+"""Both taggers against the gold lemmas and tags of UD German PUD, and tagging the sentence to translate."""
+
+from dataclasses import replace
+
+from benchmarks.common import PLAIN, table, timed
+from glossbase import api
+from glossbase.ingest.readers.corpora import read_corpus
+from glossbase.ingest.readers.records import Tagged
+from glossbase.ingest.sources import Source
+from glossbase.language import CONTENT_POS, fold
+from glossbase.query import predict
+from glossbase.query.passage import Marked, analyse
+from glossbase.query.ranking import Ranker
+from glossbase.store import objects
+
+
+def accuracy(bench):
+    gold = [
+        record.words
+        for record in read_corpus(Source(bench.data / "formats/de_pud-ud-test.conllu"))
+        if isinstance(record, Tagged)
+    ]
+    path = bench.work / "pud.txt"
+    path.write_text(
+        "".join(" ".join(word.form.replace(" ", "\xa0") for word in words) + "\n" for words in gold)
+    )
+    words, rows = [word for sentence in gold for word in sentence], []
+    for tagger in ("fast", "spacy"):
+        api.ingest_corpus(
+            bench.store, "pud", path, lang="de", input_format="tokenized", tagger=tagger, replace=True
+        )
+        ours = bench.store.rows(
+            "SELECT lemma, pos FROM token WHERE corpus = 'pud' ORDER BY sentence, position"
+        )
+        pairs = list(zip(words, ours, strict=True))
+        content = [(word, row) for word, row in pairs if word.pos in CONTENT_POS]
+        checks = (
+            [fold(word.lemma) == fold(row["lemma"]) for word, row in pairs],
+            [fold(word.lemma) == fold(row["lemma"]) for word, row in content],
+            [word.pos == row["pos"] for word, row in pairs],
+            [(word.pos in CONTENT_POS) == (row["pos"] in CONTENT_POS) for word, row in pairs],
+        )
+        medium = bench.data / "monolingual/klexikon.de.txt.xz"
+        seconds = timed(api.ingest_corpus, bench.store, "pud", medium, lang="de", tagger=tagger, replace=True)
+        rows.append(
+            [
+                tagger,
+                *(100 * sum(check) / len(check) for check in checks),
+                round(bench.summary("corpus", "pud")["tokens"] / seconds),
+            ]
+        )
+    api.drop(bench.store, "corpus", "pud")
+    table(
+        "Taggers on UD German PUD, % of tokens",
+        [
+            "Tagger",
+            "Lemma",
+            "Lemma of content words",
+            "Part of speech",
+            "Content or not",
+            "Tokens/s on Klexikon",
+        ],
+        rows,
+    )
+
+
+def source_side(bench):
+    """The test set with its part of speech withheld, as `translate` meets a sentence."""
+    store, rows = bench.store, []
+    instances = store.rows(
+        "SELECT * FROM instance WHERE task_id = object_id('task', 'test') ORDER BY item, position"
+    )
+    marked = [Marked(row["context"], *row["heads"][:2]) for row in instances]
+    analysers = {
+        "any part of speech": lambda text: replace(analyse(text, "en"), pos=None),
+        "neighbour cues (the default)": lambda text: analyse(text, "en"),
+        "--tagger spacy": lambda text: analyse(text, "en", model="en_core_web_sm"),
+        "--pos noun": lambda text: analyse(text, "en", pos="noun"),
+    }
+    for name, analyser in analysers.items():
+        with store.transaction(rollback=True):
+            ranked = Ranker(store, api.Settings(**PLAIN)).rank([(text, analyser(text)) for text in marked], 2)
+            with objects.creating(store, "run", "scratch", {}) as draft:
+                predict.store_answers(
+                    draft,
+                    (
+                        predict.Answer(row["item"], row["id"], found)
+                        for row, found in zip(instances, ranked, strict=True)
+                    ),
+                )
+            rows.append([name, bench.totals("scratch", "test-de")])
+    table(
+        "The marked word's part of speech: 2010-test, shipped weights, dictionary candidates",
+        ["Source", "Best / out-of-five"],
+        rows,
+    )
+
+
+def main(bench):
+    accuracy(bench)
+    bench.german()
+    source_side(bench)
