@@ -26,13 +26,9 @@ PARTS = (
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("data", type=Path)
-parser.add_argument("parts", nargs="+", choices=[*PARTS, "all"])
+parser.add_argument("parts", nargs="+", choices=[*PARTS, "weights", "all"])
 arguments = parser.parse_args()
-if (
-    not (arguments.data / "clwsd").is_dir()
-    or "GLOSSBASE_HOME" not in os.environ
-    or "GLOSSBASE_DB" in os.environ
-):
+if not (arguments.data / "clwsd").is_dir() or "GLOSSBASE_HOME" not in os.environ or "GLOSSBASE_DB" in os.environ:
     parser.error(
         "name the folder of the benchmark data, set GLOSSBASE_HOME to the benchmark's own store, and unset GLOSSBASE_DB"
     )

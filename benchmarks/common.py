@@ -40,7 +40,10 @@ class Bench:
         return objects.find(self.store, kind, name).summary
 
     def disk_bytes(self, kind, name):
-        query = "SELECT sum(pg_total_relation_size(name::regclass))::float8 FROM object_partition WHERE object_id = object_id(%s, %s)"
+        query = (
+            "SELECT sum(pg_total_relation_size(name::regclass))::float8 FROM object_partition"
+            " WHERE object_id = object_id(%s, %s)"
+        )
         return self.store.value(query, [kind, name])
 
     def forget_caches(self):
@@ -79,9 +82,7 @@ class Bench:
                 )
         return (
             self.once("corpus", "german", "ingest", "corpus", "german", *self.german_files(), "--lang", "de"),
-            self.once(
-                "dictionary", "ding", "ingest", "dictionary", "ding", DING, "--source", "en", "--target", "de"
-            ),
+            self.once("dictionary", "ding", "ingest", "dictionary", "ding", DING, "--source", "en", "--target", "de"),
         )
 
 
@@ -95,8 +96,7 @@ def measured(arguments, **options):
             while process.returncode is None:
                 with suppress(psutil.NoSuchProcess):
                     peak[0] = max(
-                        peak[0],
-                        sum(p.memory_info().rss for p in (process, *process.children(recursive=True))),
+                        peak[0], sum(p.memory_info().rss for p in (process, *process.children(recursive=True)))
                     )
                 time.sleep(0.1)
 
@@ -126,11 +126,7 @@ def table(title, header, rows):
         print(
             "| "
             + " | ".join(
-                f"{cell:.2f}"
-                if isinstance(cell, float)
-                else f"{cell:,}"
-                if isinstance(cell, int)
-                else str(cell)
+                f"{cell:.2f}" if isinstance(cell, float) else f"{cell:,}" if isinstance(cell, int) else str(cell)
                 for cell in row
             )
             + " |"

@@ -9,14 +9,16 @@ import random
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from collections import Counter
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from itertools import cycle, islice
 from pathlib import Path
 
 import psutil
 
+from benchmarks.common import table
 from benchmarks.playground import load_everything, sentence_pairs
 from glossbase import api
 from glossbase.schema.tables import metadata
@@ -39,14 +41,12 @@ OPERATIONS = {
 def contents(store):
     """A digest of every named thing but the caches, whatever its id."""
     digests = {}
-    for found in store.rows(
-        "SELECT id, kind, name, stale FROM object WHERE kind NOT IN ('space', 'encoding')"
-    ):
+    for found in store.rows("SELECT id, kind, name, stale FROM object WHERE kind NOT IN ('space', 'encoding')"):
         digest = [found["stale"]]
-        for table in metadata.sorted_tables:
-            owner = table.columns.keys()[0]
-            if owner.endswith("_id") and table.name not in ("profile", "dependency"):
-                query = f"SELECT sum(hashtext((to_jsonb(t) - '{owner}')::text)) FROM {table.name} t WHERE {owner} = %s"
+        for stored in metadata.sorted_tables:
+            owner = stored.columns.keys()[0]
+            if owner.endswith("_id") and stored.name not in ("profile", "dependency"):
+                query = f"SELECT sum(hashtext((to_jsonb(t) - '{owner}')::text)) FROM {stored.name} t WHERE {owner} = %s"
                 digest.append(store.value(query, [found["id"]]))
         digests[found["kind"], found["name"]] = digest
     return digests
@@ -54,7 +54,8 @@ def contents(store):
 
 def orphans(store):
     return store.column(
-        "SELECT relname FROM pg_class WHERE relnamespace = 'glossbase'::regnamespace AND relkind = 'r' AND relname ~ '_[0-9]+$'"
+        "SELECT relname FROM pg_class WHERE relnamespace = 'glossbase'::regnamespace AND relkind = 'r' AND"
+        " relname ~ '_[0-9]+$'"
         " AND relname NOT IN (SELECT p.name FROM object_partition p JOIN object o ON o.id = p.object_id)"
         " UNION ALL SELECT kind FROM object WHERE name IS NULL"
     )
@@ -66,9 +67,7 @@ class Trials:
         self.environment = {key: value for key, value in os.environ.items() if key != "GLOSSBASE_DB"} | {
             "GLOSSBASE_HOME": str(home)
         }
-        (self.folder / "text.de").write_text(
-            "".join(" ".join(pair[1]) + "\n" for pair in sentence_pairs(20_000, 9))
-        )
+        (self.folder / "text.de").write_text("".join(" ".join(pair[1]) + "\n" for pair in sentence_pairs(20_000, 9)))
         with self.connect() as store:
             load_everything(store, self.folder)
             api.backup(store, self.folder / "base.zip")
@@ -90,9 +89,7 @@ class Trials:
             stderr=subprocess.PIPE,
             text=True,
             start_new_session=True,
-            preexec_fn=lambda: signal.signal(
-                signal.SIGINT, signal.SIG_DFL
-            ),  # a shell's background jobs ignore it
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a shell's background jobs ignore it
         )
 
     def begin(self, operation):
@@ -100,12 +97,12 @@ class Trials:
         with self.connect() as store:
             if operation == "migrate":
                 store.execute("DROP SCHEMA glossbase CASCADE")
-            elif contents(store) != self.base or store.value(
-                "SELECT count(*) FROM space_size WHERE method = 'lsi'"
-            ):
+            elif contents(store) != self.base or store.value("SELECT count(*) FROM space_size WHERE method = 'lsi'"):
                 api.restore(store, self.folder / "base.zip", replace=True)
             process = self.start(OPERATIONS[operation])
-            writing = "SELECT count(*) FROM pg_stat_activity WHERE application_name = 'glossbase' AND backend_xid IS NOT NULL"
+            writing = (
+                "SELECT count(*) FROM pg_stat_activity WHERE application_name = 'glossbase' AND backend_xid IS NOT NULL"
+            )
             # An append reads its input before it writes, so its lock on the name marks its start.
             locked = "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND mode = 'ExclusiveLock'"
             while process.poll() is None and not store.value(f"SELECT ({writing}) + ({locked})"):
@@ -117,7 +114,10 @@ class Trials:
         if operation not in self.rehearsed:
             process, started = self.begin(operation), time.monotonic()
             with self.connect(migrate=False) as store:
-                others = "SELECT count(*) FROM pg_stat_activity WHERE application_name = 'glossbase' AND pid <> pg_backend_pid()"
+                others = (
+                    "SELECT count(*) FROM pg_stat_activity"
+                    " WHERE application_name = 'glossbase' AND pid <> pg_backend_pid()"
+                )
                 while store.value(others):
                     time.sleep(0.002)
                 seconds = time.monotonic() - started
@@ -131,14 +131,12 @@ class Trials:
         after, seconds = self.rehearse(operation)
         process = self.begin(operation)
         time.sleep(moment * seconds)
-        with self.full_disk() if fault == "disk" else suppress():
+        with self.full_disk() if fault == "disk" else nullcontext():
             if fault == "server":
                 os.kill(self.server.pid(), signal.SIGKILL)
             elif fault != "disk":
                 process.send_signal(getattr(signal, fault))
-            errors = process.communicate(timeout=120)[
-                1
-            ]  # ends only once every worker has closed the pipe too
+            errors = process.communicate(timeout=120)[1]  # ends only once every worker has closed the pipe too
         assert "Traceback" not in errors or fault == "SIGKILL", errors
         following = self.start("list")
         assert following.wait(120) == 0, following.stderr.read()
@@ -181,9 +179,7 @@ def small_disk(folder):
     """A folder on a 600 MB file system, or None where this user may not mount one."""
     folder.mkdir()
     mounted = (
-        subprocess.run(
-            ["mount", "-t", "tmpfs", "-o", "size=600m", "tmpfs", folder], capture_output=True
-        ).returncode
+        subprocess.run(["mount", "-t", "tmpfs", "-o", "size=600m", "tmpfs", folder], capture_output=True).returncode
         == 0
     )
     try:
@@ -201,4 +197,19 @@ def run(trials, faults, count, seed):
     return Counter(
         (fault, trials.trial(operation, fault, draw.uniform(0, 1.1)))
         for operation, fault in islice(combinations, count)
+    )
+
+
+def main(_bench):
+    with tempfile.TemporaryDirectory() as folder, small_disk(Path(folder, "home")) as small:
+        trials = Trials(folder, Path(folder, "home"))
+        try:
+            outcomes = run(trials, (*FAULTS, "disk") if small else FAULTS, 104, seed=0)
+        finally:
+            trials.server.stop()
+    faults = dict.fromkeys(fault for fault, _ in outcomes)
+    table(
+        "Every trial left the store whole",
+        ["Fault", "Write undone", "Write complete"],
+        [[f, outcomes[f, "undone"], outcomes[f, "done"]] for f in faults],
     )

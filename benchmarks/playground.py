@@ -14,12 +14,7 @@ SUBJECTS = [
     ("doctor:Arzt fever:Fieber pill:Tablette", "heal:heilen sick:krank"),
     ("horse:Pferd saddle:Sattel meadow:Wiese", "ride:reiten green:grün"),
 ]
-OWN_WORDS = {
-    "fever": "hot:heiß",
-    "pill": "swallow:schlucken",
-    "saddle": "soft:weich",
-    "horse": "gallop:galoppieren",
-}
+OWN_WORDS = {"fever": "hot:heiß", "pill": "swallow:schlucken", "saddle": "soft:weich", "horse": "gallop:galoppieren"}
 
 
 def sentence_pairs(count, seed):
@@ -41,9 +36,7 @@ def write_texts(folder, count=300):
         (folder / f"comparable.{lang}").write_text(
             "".join(" ".join(pair[side]) + "\n" for pair in sentence_pairs(count, 2 + side))
         )
-    (folder / "links").write_text(
-        "".join(" ".join(f"{i}-{i}" for i in range(len(pair[0]))) + "\n" for pair in pairs)
-    )
+    (folder / "links").write_text("".join(" ".join(f"{i}-{i}" for i in range(len(pair[0]))) + "\n" for pair in pairs))
 
 
 def load_bilingual(store, folder, count=300):
@@ -56,12 +49,7 @@ def load_bilingual(store, folder, count=300):
     api.induce_senses(store, "senses", parallel="pairs", filters=api.Filters(min_count=3))
     for lang in ("en", "de"):
         api.ingest_corpus(
-            store,
-            lang,
-            folder / f"comparable.{lang}",
-            lang=lang,
-            input_format="tokenized",
-            spacy_model="none",
+            store, lang, folder / f"comparable.{lang}", lang=lang, input_format="tokenized", spacy_model="none"
         )
 
 

@@ -33,13 +33,7 @@ SIZES = (
     (128_150, 15_550, 0.122),
     (103_863, 13_893, 0.130),
 )
-COVERAGE = (
-    ("48/186", "2/41"),
-    ("22/225", "1/75"),
-    ("90/220", "3/28"),
-    ("54/195", "5/43"),
-    ("72/237", "4/61"),
-)
+COVERAGE = (("48/186", "2/41"), ("22/225", "1/75"), ("90/220", "3/28"), ("54/195", "5/43"), ("72/237", "4/61"))
 METHODS = ("vsm", "tfidf", "rp", "lsi", "lda", "prior", "bayes")
 
 
@@ -73,9 +67,7 @@ def main(bench):
 
     def run(name, guesses=1, **options):
         settings = api.Settings(**PLAIN, candidates="gold:trial-de", **options)
-        seconds[name] = timed(
-            api.predict, store, "trial", f"trial-{name}", settings, guesses=guesses, replace=True
-        )
+        seconds[name] = timed(api.predict, store, "trial", f"trial-{name}", settings, guesses=guesses, replace=True)
         scores[name] = bench.recalls(f"trial-{name}", "trial-de")
 
     scores["perfect"], scores["aligned"] = bench.recalls(None, "trial-de", perfect=True), {}
@@ -133,12 +125,7 @@ def main(bench):
         "Table 7: training matrices",
         ["Word", "Samples", "Features", "Density, %"],
         [
-            [
-                r["word"],
-                f"{r['samples']:,} ({a:,})",
-                f"{r['features']:,} ({b:,})",
-                f"{r['density']:.3f} ({c:.3f})",
-            ]
+            [r["word"], f"{r['samples']:,} ({a:,})", f"{r['features']:,} ({b:,})", f"{r['density']:.3f} ({c:.3f})"]
             for r, (a, b, c) in zip(sizes, SIZES, strict=True)
         ],
     )
@@ -148,19 +135,11 @@ def main(bench):
         "Table 12: coverage by Ding",
         ["Word", "Votes", "Words"],
         [
-            [
-                r["word"],
-                f"{r['votes_covered']}/{r['votes']} ({a})",
-                f"{r['words_covered']}/{r['words']} ({b})",
-            ]
+            [r["word"], f"{r['votes_covered']}/{r['votes']} ({a})", f"{r['words_covered']}/{r['words']} ({b})"]
             for r, (a, b) in zip(api.coverage(store, "trial-de", "ding"), COVERAGE, strict=False)
         ],
     )
-    table(
-        "Seconds for the 100 instances, from cold",
-        list(METHODS),
-        [[f"{seconds[method]:.1f}" for method in METHODS]],
-    )
+    table("Seconds for the 100 instances, from cold", list(METHODS), [[f"{seconds[method]:.1f}" for method in METHODS]])
 
     rows = []
     for method in ("vsm", "prior", "bayes"):
@@ -168,11 +147,7 @@ def main(bench):
         for task in ("trial", "test"):
             for candidates in (f"gold:{task}-de", "dictionary"):
                 api.predict(
-                    store,
-                    task,
-                    "scratch",
-                    api.Settings(**PLAIN, method=method, candidates=candidates),
-                    replace=True,
+                    store, task, "scratch", api.Settings(**PLAIN, method=method, candidates=candidates), replace=True
                 )
                 rows[-1].append(bench.totals("scratch", f"{task}-de"))
     api.drop(store, "run", "scratch")

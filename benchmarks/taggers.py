@@ -1,8 +1,9 @@
 """Both taggers against the gold lemmas and tags of UD German PUD, and tagging the sentence to translate."""
 
 from dataclasses import replace
+from xml.sax.saxutils import escape
 
-from benchmarks.common import PLAIN, table, timed
+from benchmarks.common import PLAIN, table
 from glossbase import api
 from glossbase.ingest.readers.corpora import read_corpus
 from glossbase.ingest.readers.records import Tagged
@@ -20,17 +21,20 @@ def accuracy(bench):
         for record in read_corpus(Source(bench.data / "formats/de_pud-ud-test.conllu"))
         if isinstance(record, Tagged)
     ]
-    path = bench.work / "pud.txt"
-    path.write_text(
-        "".join(" ".join(word.form.replace(" ", "\xa0") for word in words) + "\n" for words in gold)
-    )
+    path = bench.work / "pud.vrt"
+    path.write_text("".join("<s>\n" + "".join(escape(word.form) + "\n" for word in words) + "</s>\n" for words in gold))
     words, rows = [word for sentence in gold for word in sentence], []
-    for tagger in ("fast", "spacy"):
-        api.ingest_corpus(
-            bench.store, "pud", path, lang="de", input_format="tokenized", tagger=tagger, replace=True
-        )
+    # The fast tagger sees all of a small corpus in context, and only a sample of a large one.
+    large = [bench.data / "monolingual/wikipedia.de.txt.xz"]
+    for label, tagger, more in (
+        ("spacy", "spacy", []),
+        ("fast", "fast", []),
+        ("fast, within 15M tokens", "fast", large),
+    ):
+        api.ingest_corpus(bench.store, "pud", [path, *more], lang="de", tagger=tagger, replace=True)
         ours = bench.store.rows(
-            "SELECT lemma, pos FROM token WHERE corpus = 'pud' ORDER BY sentence, position"
+            "SELECT lemma, pos FROM token WHERE corpus = 'pud' AND sentence <= %s ORDER BY sentence, position",
+            [len(gold)],
         )
         pairs = list(zip(words, ours, strict=True))
         content = [(word, row) for word, row in pairs if word.pos in CONTENT_POS]
@@ -40,26 +44,11 @@ def accuracy(bench):
             [word.pos == row["pos"] for word, row in pairs],
             [(word.pos in CONTENT_POS) == (row["pos"] in CONTENT_POS) for word, row in pairs],
         )
-        medium = bench.data / "monolingual/klexikon.de.txt.xz"
-        seconds = timed(api.ingest_corpus, bench.store, "pud", medium, lang="de", tagger=tagger, replace=True)
-        rows.append(
-            [
-                tagger,
-                *(100 * sum(check) / len(check) for check in checks),
-                round(bench.summary("corpus", "pud")["tokens"] / seconds),
-            ]
-        )
+        rows.append([label, *(100 * sum(check) / len(check) for check in checks)])
     api.drop(bench.store, "corpus", "pud")
     table(
         "Taggers on UD German PUD, % of tokens",
-        [
-            "Tagger",
-            "Lemma",
-            "Lemma of content words",
-            "Part of speech",
-            "Content or not",
-            "Tokens/s on Klexikon",
-        ],
+        ["Tagger", "Lemma", "Lemma of content words", "Part of speech", "Content or not"],
         rows,
     )
 
@@ -67,9 +56,7 @@ def accuracy(bench):
 def source_side(bench):
     """The test set with its part of speech withheld, as `translate` meets a sentence."""
     store, rows = bench.store, []
-    instances = store.rows(
-        "SELECT * FROM instance WHERE task_id = object_id('task', 'test') ORDER BY item, position"
-    )
+    instances = store.rows("SELECT * FROM instance WHERE task_id = object_id('task', 'test') ORDER BY item, position")
     marked = [Marked(row["context"], *row["heads"][:2]) for row in instances]
     analysers = {
         "any part of speech": lambda text: replace(analyse(text, "en"), pos=None),

@@ -30,7 +30,8 @@ from glossbase.store.connection import Store, connect
 from glossbase.store.objects import drop, list_objects
 from glossbase.train.alignment import align, import_alignment
 from glossbase.train.em import train_em
-from glossbase.train.lexicon.extract import Extraction, extract_lexicon
+from glossbase.train.lexicon.extract import extract_lexicon
+from glossbase.train.lexicon.inputs import Extraction
 from glossbase.train.lm import train_lm
 from glossbase.train.ranker import tune
 from glossbase.train.seed import Filters

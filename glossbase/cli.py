@@ -9,19 +9,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 from glossbase import __version__
-from glossbase.commands import (
-    db,
-    demo,
-    experiments,
-    explore,
-    export,
-    ingest,
-    lexicon,
-    lm,
-    senses,
-    train,
-    translate,
-)
+from glossbase.commands import db, demo, experiments, explore, export, ingest, lexicon, lm, senses, train, translate
 from glossbase.commands.options import location
 from glossbase.commands.output import printable
 from glossbase.errors import GlossbaseError
@@ -59,15 +47,11 @@ def _version(asked: bool) -> None:
 def options(
     db: Annotated[
         str | None,
-        Option(
-            envvar="GLOSSBASE_DB", metavar="URL", help="Your own PostgreSQL, in place of the embedded one."
-        ),
+        Option(envvar="GLOSSBASE_DB", metavar="URL", help="Your own PostgreSQL, in place of the embedded one."),
     ] = None,
     home: Annotated[Path | None, Option(envvar="GLOSSBASE_HOME", help="The embedded store's folder.")] = None,
     quiet: Annotated[bool, Option("--quiet", "-q", help="Print no notes.")] = False,
-    version: Annotated[
-        bool, Option("--version", callback=_version, is_eager=True, help="Print the version.")
-    ] = False,
+    version: Annotated[bool, Option("--version", callback=_version, is_eager=True, help="Print the version.")] = False,
 ) -> None:
     """Pick a word's translation in context, and find translations that no dictionary has, from your own text."""
     location.url, location.home = db, home

@@ -14,18 +14,11 @@ from typing import IO, Any
 
 from glossbase.errors import GlossbaseError
 
-COMPRESSORS: dict[str, Callable[..., Any]] = {
-    ".gz": gzip.open,
-    ".dz": gzip.open,
-    ".bz2": bz2.open,
-    ".xz": lzma.open,
-}
+COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".dz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
 @contextmanager
-def binary_output(
-    file: str | os.PathLike[str], *, replace: bool = False, private: bool = False
-) -> Iterator[IO[bytes]]:
+def binary_output(file: str | os.PathLike[str], *, replace: bool = False, private: bool = False) -> Iterator[IO[bytes]]:
     """A stream that becomes `file` when the block ends well. `-` is standard output."""
     path = Path(file)
     if str(path) == "-":
@@ -67,8 +60,4 @@ def text_output(file: str | os.PathLike[str], *, replace: bool = False) -> Itera
 
 def spreadsheet_safe(text: str) -> str:
     """Text that a spreadsheet would take for a formula gets an apostrophe in front."""
-    return (
-        "'" + text
-        if text.startswith(("\t", "\r")) or text.lstrip().startswith(("=", "+", "-", "@"))
-        else text
-    )
+    return "'" + text if text.startswith(("\t", "\r")) or text.lstrip().startswith(("=", "+", "-", "@")) else text

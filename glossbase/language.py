@@ -12,9 +12,7 @@ _KEY_TABLE = {0x2019: "'", 0xAD: None}
 
 def fold(text: str) -> str:
     """The twin of the SQL function fold. It lowers and does not casefold: Maße is not Masse."""
-    return (
-        text.lower() if text.isascii() else unicodedata.normalize("NFC", text).translate(_KEY_TABLE).lower()
-    )
+    return text.lower() if text.isascii() else unicodedata.normalize("NFC", text).translate(_KEY_TABLE).lower()
 
 
 # \w lacks combining marks, which many scripts write inside words, and the soft hyphen and joiners.

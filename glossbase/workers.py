@@ -60,8 +60,13 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         if self.scheduler:
             self._pool.close()
-        elif self._pool:
+        self.rest()
+
+    def rest(self) -> None:
+        """End the local processes and free their memory. The next map starts new ones."""
+        if self._pool and not self.scheduler:
             self._pool.shutdown(kill_workers=True)
+            self._pool = None
 
     def map(self, function: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
         jobs = iter(jobs)
@@ -95,11 +100,7 @@ class Workers:
                 initializer=_follow,
                 initargs=(os.getpid(),),
                 # A tagger that loads its model is no leak, for which loky would restart the worker.
-                env={
-                    "OMP_NUM_THREADS": "1",
-                    "OPENBLAS_NUM_THREADS": "1",
-                    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e12",
-                },
+                env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "LOKY_MAX_MEMORY_LEAK_SIZE": "1e12"},
             )
         try:
             return self._pool.submit(function, job)

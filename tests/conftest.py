@@ -37,9 +37,7 @@ def pytest_sessionfinish():
 
 def _migrate(dbname, **_):
     with connect(SERVER.url("postgres", dbname), migrate=False) as admin:
-        admin.execute(
-            f'GRANT CREATE ON DATABASE "{dbname}" TO glossbase; CREATE EXTENSION IF NOT EXISTS vector'
-        )
+        admin.execute(f'GRANT CREATE ON DATABASE "{dbname}" TO glossbase; CREATE EXTENSION IF NOT EXISTS vector')
     connect(SERVER.url(database=dbname)).close()
 
 
@@ -129,9 +127,7 @@ def add_corpus(write):
 @pytest.fixture
 def add_dictionary(write):
     def add(store, name, text, **options):
-        return ingest_dictionary(
-            store, name, write(f"{name}.dic", text), **{"source": "en", "target": "de"} | options
-        )
+        return ingest_dictionary(store, name, write(f"{name}.dic", text), **{"source": "en", "target": "de"} | options)
 
     return add
 

@@ -17,17 +17,21 @@ top = group()
 
 @app.command()
 def status(style: Style = Format.TABLE) -> None:
-    """Show where the store is, its versions and its size. Starts the embedded server if need be."""
+    """Show where the store is, its versions and its size. Creates a first store, but leaves a stopped server so."""
     from glossbase.schema import REVISION
     from glossbase.store.connection import public_url
+    from glossbase.store.server import EmbeddedServer
 
+    if not location.url and (server := EmbeddedServer(location.home)).cluster.exists() and not server.pid():
+        emit([{"server": "embedded", "state": "stopped", "url": server.url()}], style)
+        return
     with open_store(migrate=not location.url) as store:
         [row] = store.rows(
             "SELECT current_setting('server_version') AS postgresql,"
             " (SELECT extversion FROM pg_extension WHERE extname = 'vector') AS pgvector,"
             " pg_size_pretty(pg_database_size(current_database())) AS size"
         )
-        about = {"server": "external" if location.url else "embedded", "url": public_url(store.url)}
+        about = {"server": "external" if location.url else "embedded", "state": "running", "url": public_url(store.url)}
         emit([about | row | {"revision": store.revision(), "newest": REVISION}], style)
 
 
@@ -58,9 +62,7 @@ def stop() -> None:
 
 
 @app.command()
-def shell(
-    arguments: Annotated[list[str] | None, Argument(help="Options for psql, after --.")] = None,
-) -> None:
+def shell(arguments: Annotated[list[str] | None, Argument(help="Options for psql, after --.")] = None) -> None:
     """Open psql on the store."""
     import shutil
 
@@ -106,11 +108,7 @@ def list_objects(
     from glossbase.store import objects
 
     with open_store() as store:
-        emit(
-            objects.list_objects(store, kind),
-            style,
-            ["kind", "name", "sentences", "tokens", "inputs", "stale"],
-        )
+        emit(objects.list_objects(store, kind), style, ["kind", "name", "sentences", "tokens", "inputs", "stale"])
 
 
 @top.command()

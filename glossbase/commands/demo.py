@@ -21,9 +21,7 @@ _SENTENCES = (
 
 @app.command()
 def demo(
-    keep: Annotated[
-        bool, Option("--keep", help="Leave the sample in the store, under the name demo.")
-    ] = False,
+    keep: Annotated[bool, Option("--keep", help="Leave the sample in the store, under the name demo.")] = False,
     report: Annotated[Path | None, Option(help="Also write the HTML report to this file.")] = None,
     replace: Replace = False,
 ) -> None:
@@ -46,20 +44,11 @@ def demo(
         totals = []
         for method in ("prior", "vsm", "bayes", "default"):
             predict.predict(
-                store,
-                name,
-                f"{name}-{method}",
-                Settings(name, [name], method=method),
-                connections=1,
-                replace=replace,
+                store, name, f"{name}-{method}", Settings(name, [name], method=method), connections=1, replace=replace
             )
             scores = scoring.score(store, f"{name}-{method}", name)
-            totals.append(
-                {"method": method} | {row["metric"]: row["recall"] for row in scores if row["word"] == "all"}
-            )
-        say(
-            "\nScores on the made-up task, with dictionary candidates. They show the pipeline, and measure nothing."
-        )
+            totals.append({"method": method} | {row["metric"]: row["recall"] for row in scores if row["word"] == "all"})
+        say("\nScores on the made-up task, with dictionary candidates. They show the pipeline, and measure nothing.")
         emit(totals, Format.TABLE, digits=2)
         if report:
             from glossbase.query.report import run_report

@@ -32,8 +32,7 @@ app = group()
 
 Run = Annotated[str, Argument(help="A run.")]
 Metrics = Annotated[
-    list[str] | None,
-    Option("--metric", help="Such as oot, best_mode, best1 or votes; or all. [default: best, oof]"),
+    list[str] | None, Option("--metric", help="Such as oot, best_mode, best1 or votes; or all. [default: best, oof]")
 ]
 
 
@@ -53,9 +52,7 @@ def predict(
     from glossbase.query import predict
     from glossbase.store.objects import check_free
 
-    runs = predict.grid(
-        run, settings, {key: listed([text]) for key, text in assignments(grid, "--grid").items()}
-    )
+    runs = predict.grid(run, settings, {key: listed([text]) for key, text in assignments(grid, "--grid").items()})
     with open_store() as store:
         for name, varied in runs:  # so that a mistake in the last shows before the first has run
             check_free(store, "run", name, replace)
@@ -93,23 +90,16 @@ def tune(
             run=run,
             replace=replace,
         )
-    emit(
-        [{"feature": feature, "weight": weight} for feature, weight in found.summary["weights"].items()],
-        style,
-    )
+    emit([{"feature": feature, "weight": weight} for feature, weight in found.summary["weights"].items()], style)
 
 
 @app.command()
 def score(
     run: Annotated[str | None, Argument(help="A stored run.")] = None,
     gold: Gold = None,
-    answers: Annotated[
-        list[Path] | None, Option(help="An answer file, in place of a run; may be repeated.")
-    ] = None,
+    answers: Annotated[list[Path] | None, Option(help="An answer file, in place of a run; may be repeated.")] = None,
     gold_file: Annotated[list[Path] | None, Option(help="Its gold file; may be repeated.")] = None,
-    answer_type: Annotated[
-        str | None, Option("--type", help="The answer file's type: best, oof or oot.")
-    ] = None,
+    answer_type: Annotated[str | None, Option("--type", help="The answer file's type: best, oof or oot.")] = None,
     metric: Metrics = None,
     perfect: Annotated[
         bool, Option("--perfect", help="Score a perfect ranking of the run's candidates, or of the gold's.")
@@ -125,9 +115,7 @@ def score(
     with open_store() as store:
         if answers or gold_file:
             if not (answers and gold_file and answer_type) or run or gold or perfect:
-                raise GlossbaseError(
-                    "score either RUN --gold NAME, or --answers FILE --gold-file FILE --type TYPE"
-                )
+                raise GlossbaseError("score either RUN --gold NAME, or --answers FILE --gold-file FILE --type TYPE")
             rows = scoring.score_files(
                 store,
                 answers,
@@ -137,17 +125,13 @@ def score(
                 encoding=encoding,
                 gold_encoding=gold_encoding,
             )
-            settings = {"answers": [path.name for path in answers], "type": answer_type}
+            settings: dict[str, object] = {"answers": [path.name for path in answers], "type": answer_type}
         else:
             rows = scoring.score(
                 store, run, gold, metrics=listed(metric) or listed([answer_type or ""]), perfect=perfect
             )
             found = lookup(store, "run", run or "")
-            settings = (found.settings if found else {}) | {
-                "run": run,
-                "gold": gold,
-                "perfect": perfect or None,
-            }
+            settings = (found.settings if found else {}) | {"run": run, "gold": gold, "perfect": perfect or None}
     signature = scoring.signature(settings)
     emit(
         [row | {"settings": signature} for row in rows],
@@ -190,10 +174,7 @@ def coverage(
 
     with open_store() as store:
         emit(
-            scoring.frequency_bins(store, corpus, gold)
-            if corpus
-            else scoring.coverage(store, gold, dictionary),
-            style,
+            scoring.frequency_bins(store, corpus, gold) if corpus else scoring.coverage(store, gold, dictionary), style
         )
 
 
@@ -206,13 +187,10 @@ def report(
     baseline: Annotated[
         str | None, Option(help="A run to compare with. [default: the prior on the same resources]")
     ] = None,
-    lexicon: Annotated[
-        list[str] | None, Option(help="Report on this lexicon instead; may be repeated.")
-    ] = None,
+    lexicon: Annotated[list[str] | None, Option(help="Report on this lexicon instead; may be repeated.")] = None,
     gold_file: Annotated[Path | None, Option(help="Right translations, for a lexicon's report.")] = None,
     output: Annotated[
-        Path | None,
-        Option("--output", "-o", help="The page. [default: standard output; report.html on a terminal]"),
+        Path | None, Option("--output", "-o", help="The page. [default: standard output; report.html on a terminal]")
     ] = None,
     encoding: Encoding = "utf-8",
     replace: Replace = False,

@@ -10,9 +10,7 @@ from glossbase.commands.output import Format, emit, say
 app = group()
 
 Query = Annotated[str, Argument(help='A word, a phrase, or CQL such as [pos="ADJ"] [lemma="Bank"].')]
-Where = Annotated[
-    list[str] | None, Option(metavar="KEY=VALUE", help="Only text with this metadata; may be repeated.")
-]
+Where = Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="Only text with this metadata; may be repeated.")]
 Pos = Annotated[str | None, Option(help="Only this part of speech, such as NOUN.")]
 MinCount = Annotated[int, Option(min=1, max=10**9, help="Leave out what was seen less often.")]
 
@@ -24,17 +22,13 @@ def kwic(
     limit: Annotated[
         int | None, Option(min=0, help="The most lines to print; 0 for all. [default: 50, or the sample]")
     ] = None,
-    width: Annotated[
-        int, Option(min=0, max=10_000, help="Tokens of context on each side, within the sentence.")
-    ] = 8,
+    width: Annotated[int, Option(min=0, max=10_000, help="Tokens of context on each side, within the sentence.")] = 8,
     sort: Annotated[str, Option(help="position, left, right or match.")] = "position",
     sample: Annotated[int | None, Option(min=1, help="Draw so many matches at random.")] = None,
     seed: Seed = 0,
     where: Where = None,
     count: Annotated[bool, Option("--count", help="Print only the number of matches.")] = False,
-    literal: Annotated[
-        bool, Option("--literal", help="The query is text, even if it looks like CQL.")
-    ] = False,
+    literal: Annotated[bool, Option("--literal", help="The query is text, even if it looks like CQL.")] = False,
     sql: Annotated[bool, Option("--sql", help="Print the query as SQL, and do not run it.")] = False,
     style: Style = Format.TABLE,
 ) -> None:
@@ -46,10 +40,7 @@ def kwic(
         if sql:
             say(explore.kwic_sql(store, query, corpus=corpus, literal=literal))
         elif count:
-            emit(
-                [{"count": explore.count(store, query, corpus=corpus, where=metadata, literal=literal)}],
-                style,
-            )
+            emit([{"count": explore.count(store, query, corpus=corpus, where=metadata, literal=literal)}], style)
         else:
             rows = explore.kwic(
                 store,
@@ -66,13 +57,7 @@ def kwic(
             emit(
                 rows,
                 style,
-                [
-                    "sentence",
-                    "left",
-                    "match",
-                    "right",
-                    *(["aligned"] if rows and "aligned" in rows[0] else []),
-                ],
+                ["sentence", "left", "match", "right", *(["aligned"] if rows and "aligned" in rows[0] else [])],
             )
 
 
@@ -91,15 +76,7 @@ def freq(
 
     with open_store() as store:
         emit(
-            freq(
-                store,
-                corpus=corpus,
-                unit=unit,
-                n=n,
-                limit=limit,
-                pos=pos,
-                where=assignments(where, "--where"),
-            ),
+            freq(store, corpus=corpus, unit=unit, n=n, limit=limit, pos=pos, where=assignments(where, "--where")),
             style,
             digits=2,
         )
@@ -111,9 +88,7 @@ def collocates(
     corpus: Corpus = None,
     before: Annotated[int, Option(min=0, max=10_000, help="The window's tokens on the left.")] = 5,
     after: Annotated[int, Option(min=0, max=10_000, help="The window's tokens on the right.")] = 5,
-    measure: Annotated[
-        str, Option(help="Sort by log_dice, log_likelihood, pmi, t_score or count.")
-    ] = "log_dice",
+    measure: Annotated[str, Option(help="Sort by log_dice, log_likelihood, pmi, t_score or count.")] = "log_dice",
     min_count: MinCount = 3,
     pos: Pos = None,
     where: Where = None,

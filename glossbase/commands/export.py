@@ -28,8 +28,7 @@ def corpus(
         Path, Argument(help="Ending in .conllu or .vrt, and perhaps .gz, .bz2 or .xz; - for standard output.")
     ] = Path("-"),
     output_format: Annotated[
-        str | None,
-        Option("--output-format", "--format", help="conllu or vertical. [default: by the file's name]"),
+        str | None, Option("--output-format", "--format", help="conllu or vertical. [default: by the file's name]")
     ] = None,
     replace: Replace = False,
 ) -> None:

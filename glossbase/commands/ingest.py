@@ -22,13 +22,9 @@ from glossbase.errors import GlossbaseError
 
 app = group("Load files into the store.")
 
-Files = Annotated[
-    list[Path], Argument(help="Plain, .gz, .bz2 or .xz; - for standard input.", show_default=False)
-]
+Files = Annotated[list[Path], Argument(help="Plain, .gz, .bz2 or .xz; - for standard input.", show_default=False)]
 Tagger = Annotated[str, Option(help="fast: one analysis for each word type. spacy: in context.")]
-Model = Annotated[
-    str | None, Option(help="An installed spaCy model, or none. [default: the small one for en and de]")
-]
+Model = Annotated[str | None, Option(help="An installed spaCy model, or none. [default: the small one for en and de]")]
 Task = Annotated[str | None, Option(help="The task, unless the store has just one.")]
 
 
@@ -42,18 +38,17 @@ def corpus(
     input_format: Annotated[
         str | None,
         Option(
-            help="text, wrapped, sentences, tokenized, vertical, conllu, leipzig, jsonl or docx. [default: by name and content]"
+            help=(
+                "text, wrapped, sentences, tokenized, vertical, conllu, leipzig, jsonl or docx. "
+                "[default: by name and content]"
+            )
         ),
     ] = None,
     columns: Annotated[str | None, Option(help="Vertical text's columns, such as form,tag,-,lemma.")] = None,
     tagger: Tagger = "fast",
     spacy_model: Model = None,
-    append: Annotated[
-        bool, Option("--append", help="Add to an existing corpus, tagged as that was.")
-    ] = False,
-    drop_repeats: Annotated[
-        bool, Option("--drop-repeats", help="Keep only the first of identical sentences.")
-    ] = False,
+    append: Annotated[bool, Option("--append", help="Add to an existing corpus, tagged as that was.")] = False,
+    drop_repeats: Annotated[bool, Option("--drop-repeats", help="Keep only the first of identical sentences.")] = False,
     encoding: Encoding = "utf-8",
     seed: Seed = 0,
     processes: Processes = None,
@@ -105,9 +100,7 @@ def domain(
     name: Name,
     corpus: Annotated[str, Option(help="The general corpus to draw from.")],
     core: Annotated[str, Option(help="A small corpus on the subject.")],
-    threshold: Annotated[
-        float, Option(min=0, max=1, help="The least cosine between a document and the core.")
-    ] = 0.1,
+    threshold: Annotated[float, Option(min=0, max=1, help="The least cosine between a document and the core.")] = 0.1,
     top: Annotated[int | None, Option(min=1, help="At most so many documents.")] = None,
     replace: Replace = False,
 ) -> None:
@@ -115,9 +108,7 @@ def domain(
     from glossbase.ingest.domain import draw_domain
 
     with open_store() as store:
-        stored(
-            draw_domain(store, name, corpus=corpus, core=core, threshold=threshold, top=top, replace=replace)
-        )
+        stored(draw_domain(store, name, corpus=corpus, core=core, threshold=threshold, top=top, replace=replace))
 
 
 @app.command()
@@ -127,8 +118,7 @@ def dictionary(
     source: SourceLang,
     target: TargetLang,
     input_format: Annotated[
-        str | None,
-        Option(help="ding, dictcc, wordlist, xlsx, tei, dictd or tbx. [default: by name and content]"),
+        str | None, Option(help="ding, dictcc, wordlist, xlsx, tei, dictd or tbx. [default: by name and content]")
     ] = None,
     encoding: Encoding = "utf-8",
     replace: Replace = False,
@@ -161,9 +151,7 @@ def task(name: Name, files: Files, replace: Replace = False) -> None:
 
 
 @app.command()
-def gold(
-    name: Name, files: Files, task: Task = None, encoding: Encoding = "utf-8", replace: Replace = False
-) -> None:
+def gold(name: Name, files: Files, task: Task = None, encoding: Encoding = "utf-8", replace: Replace = False) -> None:
     """Load a task's gold translations."""
     from glossbase.ingest.semeval import ingest_gold
     from glossbase.store.objects import find_or_sole
@@ -171,12 +159,7 @@ def gold(
     with open_store() as store:
         stored(
             ingest_gold(
-                store,
-                name,
-                files,
-                task=find_or_sole(store, "task", task).name,
-                encoding=encoding,
-                replace=replace,
+                store, name, files, task=find_or_sole(store, "task", task).name, encoding=encoding, replace=replace
             )
         )
 
@@ -197,29 +180,21 @@ def answers(
     with open_store() as store:
         task = find_or_sole(store, "task", task).name
         stored(
-            ingest_answers(
-                store, name, files, answer_type=answer_type, task=task, encoding=encoding, replace=replace
-            )
+            ingest_answers(store, name, files, answer_type=answer_type, task=task, encoding=encoding, replace=replace)
         )
 
 
 @app.command()
 def parallel(
     name: Name,
-    files: Annotated[
-        list[Path], Argument(help="Source, target, source, target, ...; or TMX or XLIFF files.")
-    ],
+    files: Annotated[list[Path], Argument(help="Source, target, source, target, ...; or TMX or XLIFF files.")],
     source: SourceLang,
     target: TargetLang,
-    input_format: Annotated[
-        str | None, Option(help="sentences, tokenized, tmx or xliff. [default: by name]")
-    ] = None,
+    input_format: Annotated[str | None, Option(help="sentences, tokenized, tmx or xliff. [default: by name]")] = None,
     tagger: Tagger = "fast",
     source_model: Model = None,
     target_model: Model = None,
-    max_ratio: Annotated[
-        float, Option(min=1, help="Drop a pair with one side more than so many times as long.")
-    ] = 3.0,
+    max_ratio: Annotated[float, Option(min=1, help="Drop a pair with one side more than so many times as long.")] = 3.0,
     encoding: Encoding = "utf-8",
     seed: Seed = 0,
     processes: Processes = None,

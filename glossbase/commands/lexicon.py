@@ -24,44 +24,32 @@ from glossbase.errors import GlossbaseError
 from glossbase.progress import note
 
 if TYPE_CHECKING:
-    from glossbase.train.lexicon.extract import Extraction
+    from glossbase.train.lexicon.inputs import Extraction
 
 app = group("Bilingual lexicons from comparable corpora.")
 
 GoldFile = Annotated[Path, Option(help="Right translations, one pair a line.")]
 Word = Annotated[str, Argument(help="A source term.")]
 Targets = Annotated[list[str], Argument(help="Translations; they need not be among those proposed.")]
-Top = Annotated[
-    int, Option(min=0, help="Proposals to include for each term that has no accepted translation.")
-]
+Top = Annotated[int, Option(min=0, help="Proposals to include for each term that has no accepted translation.")]
 
 
 def _extraction(
     source: Annotated[str, Option(help="The source-language corpus.")],
     target: Annotated[str, Option(help="The target-language corpus.")],
-    senses: Annotated[
-        str | None, Option(help="The seed, unless the store has just one sense inventory.")
-    ] = None,
+    senses: Annotated[str | None, Option(help="The seed, unless the store has just one sense inventory.")] = None,
     dictionary: Annotated[str | None, Option(help="A dictionary as the seed, in place of senses.")] = None,
     min_count: Annotated[int, Option(min=1, help="A term's least frequency.")] = 50,
     min_target_count: Annotated[
         int | None, Option(min=1, help="A translation's least frequency. [default: --min-count]")
     ] = None,
-    min_weight: Annotated[
-        float, Option(min=0, help="The article's methods: drop weaker source features.")
-    ] = 0.005,
-    second_order: Annotated[
-        bool, Option("--second-order", help="Disambiguate a feature by its own contexts.")
-    ] = False,
-    source_idf: Annotated[
-        str | None, Option(help="A larger corpus for the source's document frequencies.")
-    ] = None,
-    target_idf: Annotated[
-        str | None, Option(help="A larger corpus for the target's document frequencies.")
-    ] = None,
+    min_weight: Annotated[float, Option(min=0, help="The article's methods: drop weaker source features.")] = 0.005,
+    second_order: Annotated[bool, Option("--second-order", help="Disambiguate a feature by its own contexts.")] = False,
+    source_idf: Annotated[str | None, Option(help="A larger corpus for the source's document frequencies.")] = None,
+    target_idf: Annotated[str | None, Option(help="A larger corpus for the target's document frequencies.")] = None,
     keep: Annotated[int, Option(min=1, max=100, help="Translations to keep for each term.")] = 50,
 ) -> "Extraction":
-    from glossbase.train.lexicon.extract import Extraction
+    from glossbase.train.lexicon.inputs import Extraction
 
     return Extraction(
         source,
@@ -87,9 +75,7 @@ with_extraction = with_options("settings", _extraction)
 def extract(
     settings: "Extraction",
     name: Name,
-    method: Annotated[
-        str, Option(help="default, or the article's mf, clmf, cl-n, cl-na or cl-nav.")
-    ] = "default",
+    method: Annotated[str, Option(help="default, or the article's mf, clmf, cl-n, cl-na or cl-nav.")] = "default",
     hold_out: Annotated[
         Path | None, Option(metavar="GOLD_FILE", help="Take this file's source words out of the seed.")
     ] = None,
@@ -120,9 +106,7 @@ def extract(
 def show(
     name: Name,
     word: Annotated[str | None, Argument(help="A source term. [default: every entry]")] = None,
-    top: Annotated[
-        int | None, Option(min=1, help="Translations of each term. [default: all; 10 for one term]")
-    ] = None,
+    top: Annotated[int | None, Option(min=1, help="Translations of each term. [default: all; 10 for one term]")] = None,
     style: Style = Format.TABLE,
 ) -> None:
     """Print entries; for one term, with shared context words and examples."""
@@ -138,11 +122,7 @@ def show(
             f"{rows[0]['source']} ({rows[0]['source_frequency'] or 0:,} times): {rows[0]['source_example'] or ''}\n"
         )
     )
-    emit(
-        rows,
-        style,
-        ["rank", "target", "score", "status", "target_frequency", "shared_contexts", "target_example"],
-    )
+    emit(rows, style, ["rank", "target", "score", "status", "target_frequency", "shared_contexts", "target_example"])
 
 
 @app.command()
@@ -168,17 +148,14 @@ def compare(
     from glossbase.query.lexicon import compare_lexicons
 
     with open_store() as store:
-        emit(
-            [compare_lexicons(store, first, second, gold_file, rounds=rounds, seed=seed, encoding=encoding)],
-            style,
-        )
+        emit([compare_lexicons(store, first, second, gold_file, rounds=rounds, seed=seed, encoding=encoding)], style)
 
 
 @app.command()
 @with_extraction
 def features(settings: "Extraction", word: Word, limit: Limit = 20, style: Style = Format.TABLE) -> None:
     """Show how a term's context features are disambiguated."""
-    from glossbase.train.lexicon.extract import disambiguate
+    from glossbase.train.lexicon.inspection import disambiguate
 
     with open_store() as store:
         emit(disambiguate(store, word, settings)[: limit or None], style)
@@ -191,15 +168,13 @@ def sweep(
     gold_file: GoldFile,
     weights: Annotated[str, Option(help="The minimum feature weights to try.")] = "0,0.0025,0.005,0.01,0.02",
     picture: Annotated[Path | None, Option(help="Draw the curves in this .png, .svg or .pdf file.")] = None,
-    hold_out: Annotated[
-        bool, Option("--hold-out", help="Take the gold's source words out of the seed.")
-    ] = False,
+    hold_out: Annotated[bool, Option("--hold-out", help="Take the gold's source words out of the seed.")] = False,
     replace: Replace = False,
     style: Style = Format.TABLE,
 ) -> None:
     """Measure MRR against the minimum feature weight, for each of the article's methods. Stores nothing."""
     from glossbase.query.charts import draw_sweep
-    from glossbase.train.lexicon.extract import sweep
+    from glossbase.train.lexicon.inspection import sweep
 
     try:
         values = [float(value) for value in listed([weights])]

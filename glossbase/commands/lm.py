@@ -38,16 +38,12 @@ def train(
     unit: Unit = "form",
     lowercase: Lowercase = False,
     max_length: Annotated[int | None, Option(min=1, help="Leave out sentences with more tokens.")] = None,
-    vocabulary: Annotated[
-        int | None, Option(min=1, help="Keep so many words; the rest become <unk>.")
-    ] = None,
+    vocabulary: Annotated[int | None, Option(min=1, help="Keep so many words; the rest become <unk>.")] = None,
     prune: Annotated[str, Option(help="For each order, drop n-grams up to this count, as in 0,0,1.")] = "0",
     hold_out: Annotated[
         int | None, Option(min=2, metavar="N", help="Leave out every Nth sentence, for --held-out.")
     ] = None,
-    shard_tokens: Annotated[
-        int, Option(min=100, help="A shard's size, which bounds a worker's memory.")
-    ] = 1_000_000,
+    shard_tokens: Annotated[int, Option(min=100, help="A shard's size, which bounds a worker's memory.")] = 1_000_000,
     processes: Processes = None,
     scheduler: Scheduler = None,
     replace: Replace = False,
@@ -92,10 +88,7 @@ def perplexity(
     from glossbase.query.lm import perplexity
 
     with open_store() as store:
-        emit(
-            [perplexity(store, name, corpus=corpus, held_out=held_out, dictionary_bound=dictionary_bound)],
-            style,
-        )
+        emit([perplexity(store, name, corpus=corpus, held_out=held_out, dictionary_bound=dictionary_bound)], style)
 
 
 @app.command()
@@ -150,14 +143,5 @@ def import_arpa(
 
     with open_store() as store:
         stored(
-            import_lm(
-                store,
-                name,
-                file,
-                lang=lang,
-                unit=unit,
-                lowercase=lowercase,
-                encoding=encoding,
-                replace=replace,
-            )
+            import_lm(store, name, file, lang=lang, unit=unit, lowercase=lowercase, encoding=encoding, replace=replace)
         )

@@ -13,47 +13,35 @@ if TYPE_CHECKING:
 def _settings(
     corpus: Corpus = None,
     dictionary: Annotated[list[str] | None, Option(help="A dictionary; repeat it to use several.")] = None,
-    glossary: Annotated[
-        list[str] | None, Option(help="A dictionary whose entries outrank all others.")
-    ] = None,
-    source: Annotated[
-        str | None, Option(help="The text's language, if the store's resources leave it open.")
-    ] = None,
+    glossary: Annotated[list[str] | None, Option(help="A dictionary whose entries outrank all others.")] = None,
+    source: Annotated[str | None, Option(help="The text's language, if the store's resources leave it open.")] = None,
     method: Annotated[
         str,
         Option(
-            help="default, encoder, bayes, prior, frequency, lm, em; or a vector space: vsm, tfidf, rp, lsi, lda, som, mbl."
+            help=(
+                "default, encoder, bayes, prior, frequency, lm, em; or a vector space: vsm, tfidf, rp, lsi, lda,"
+                " som, mbl."
+            )
         ),
     ] = "default",
-    candidates: Annotated[
-        str, Option(help="dictionary, or gold:NAME for a gold's list of words.")
-    ] = "dictionary",
+    candidates: Annotated[str, Option(help="dictionary, or gold:NAME for a gold's list of words.")] = "dictionary",
     generate: Annotated[
         list[str] | None,
         Option(help="Candidate generators, or none. [default: all for default and encoder, else none]"),
     ] = None,
     lm: Annotated[str | None, Option(help="An n-gram model, or none. [default: the corpus's newest]")] = None,
-    vectors: Annotated[
-        str | None, Option(help="Word vectors, or none. [default: the corpus's newest]")
-    ] = None,
+    vectors: Annotated[str | None, Option(help="Word vectors, or none. [default: the corpus's newest]")] = None,
     ranker: Annotated[str | None, Option(help="Weights that `tune` fitted.")] = None,
-    encoder: Annotated[
-        str | None, Option(help="A Hugging Face model or a folder, for --method encoder.")
-    ] = None,
+    encoder: Annotated[str | None, Option(help="A Hugging Face model or a folder, for --method encoder.")] = None,
     by: Annotated[str, Option(help="Find samples and frequencies by lemma or by form.")] = "lemma",
     samples: Annotated[int, Option(min=1, max=10**7, help="Space: samples for each candidate.")] = 5000,
     min_count: Annotated[
         int | None, Option(min=1, help="Space: drop rarer features. [default: up to 10, by size]")
     ] = None,
-    max_share: Annotated[
-        float, Option(help="Space: drop features found in a greater share of the samples.")
-    ] = 0.1,
-    window: Annotated[
-        int | None, Option(min=1, help="Space: tokens on each side. [default: the sentence]")
-    ] = None,
+    max_share: Annotated[float, Option(help="Space: drop features found in a greater share of the samples.")] = 0.1,
+    window: Annotated[int | None, Option(min=1, help="Space: tokens on each side. [default: the sentence]")] = None,
     weighting: Annotated[
-        str | None,
-        Option(help="Space: count, tfidf, pmi, ttest, infogain or gainratio, before any projection."),
+        str | None, Option(help="Space: count, tfidf, pmi, ttest, infogain or gainratio, before any projection.")
     ] = None,
     dimensions: Annotated[
         int | None, Option(help="Space: after projection. [default: rp 300, lsi 200, lda 100, som 400]")
@@ -61,9 +49,7 @@ def _settings(
     measure: Annotated[
         str | None, Option(help="Space: cosine, dice, jaccard, cityblock, euclidean or overlap.")
     ] = None,
-    centroids: Annotated[
-        bool, Option("--centroids", help="Space: one mean vector for each candidate.")
-    ] = False,
+    centroids: Annotated[bool, Option("--centroids", help="Space: one mean vector for each candidate.")] = False,
     neighbours: Annotated[
         int | None, Option(min=1, max=10**6, help="Space: samples that vote. [default: 1; mbl 25]")
     ] = None,
@@ -71,9 +57,7 @@ def _settings(
 ) -> "Settings":
     from glossbase.query.settings import ENCODER, Settings, SpaceSettings
 
-    space = SpaceSettings(
-        samples, by, min_count, max_share, window, weighting, dimensions, measure, centroids, seed
-    )
+    space = SpaceSettings(samples, by, min_count, max_share, window, weighting, dimensions, measure, centroids, seed)
     generators = [name for name in listed(generate) if name != "none"] if generate else None
     return Settings(
         corpus,

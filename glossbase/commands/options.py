@@ -21,9 +21,7 @@ Command = Callable[..., None]
 
 Name = Annotated[str, Argument(help="The name in the store.", show_default=False)]
 Style = Annotated[Format, Option("--format", help="How to print rows.")]
-Replace = Annotated[
-    bool, Option("--replace", help="Replace what has this name, once the new one is complete.")
-]
+Replace = Annotated[bool, Option("--replace", help="Replace what has this name, once the new one is complete.")]
 Encoding = Annotated[str, Option(help="The encoding of the input files.")]
 Corpus = Annotated[str | None, Option(help="The corpus, unless the store has just one that fits.")]
 Gold = Annotated[str | None, Option(help="The gold, unless the store has just one that fits.")]
@@ -83,14 +81,8 @@ def with_options(name: str, build: Callable[..., Any]) -> Callable[[Command], Co
     shared = inspect.signature(build).parameters
 
     def decorate(command: Command) -> Command:
-        own = [
-            parameter
-            for parameter in inspect.signature(command).parameters.values()
-            if parameter.name != name
-        ]
-        parameters = [
-            parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in (*own, *shared.values())
-        ]
+        own = [parameter for parameter in inspect.signature(command).parameters.values() if parameter.name != name]
+        parameters = [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in (*own, *shared.values())]
 
         @functools.wraps(command)
         def wrapper(**arguments: Any) -> None:

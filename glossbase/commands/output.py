@@ -59,16 +59,10 @@ def emit(
     if style is Format.JSON:
         # Through a second pass, since JSON has no NaN or Infinity.
         data = json.loads(json.dumps(rows, default=_plain), parse_constant=str)
-        print(
-            printable(json.dumps(data, ensure_ascii=False, indent=2 if sys.stdout.isatty() else None)),
-            flush=True,
-        )
+        print(printable(json.dumps(data, ensure_ascii=False, indent=2 if sys.stdout.isatty() else None)), flush=True)
     elif style is Format.TABLE:
         cells = [
-            [
-                printable(_cell(row.get(name), digits)).replace("\n", "\\n").replace("\t", " ")
-                for name in names
-            ]
+            [printable(_cell(row.get(name), digits)).replace("\n", "\\n").replace("\t", " ") for name in names]
             for row in rows
         ]
         right = [name == "left" or any(_is_number(row.get(name)) for row in rows) for name in names]
@@ -100,11 +94,7 @@ def _aligned(names: list[str], cells: list[list[str]], right: list[bool]) -> Non
     lines = [names, *cells] if names else []
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
-        print(
-            "  ".join(
-                c.rjust(w) if r else c.ljust(w) for c, w, r in zip(line, widths, right, strict=True)
-            ).rstrip()
-        )
+        print("  ".join(c.rjust(w) if r else c.ljust(w) for c, w, r in zip(line, widths, right, strict=True)).rstrip())
 
 
 def _boxed(names: list[str], cells: list[list[str]], right: list[bool]) -> None:

@@ -55,9 +55,7 @@ def score(
 def induce(
     name: Name,
     parallel: Annotated[str | None, Option(help="The parallel text, unless the store has just one.")] = None,
-    min_score: Annotated[
-        float, Option(min=0, max=1, help="The least alignment probability of a translation.")
-    ] = 0.01,
+    min_score: Annotated[float, Option(min=0, max=1, help="The least alignment probability of a translation.")] = 0.01,
     min_count: Annotated[int, Option(min=1, help="The fewest links of a translation.")] = 11,
     same_pos: Annotated[bool, Option(help="Keep only translations of the same part of speech.")] = True,
     both_directions: Annotated[bool, Option(help="Keep only what both directions align.")] = True,
@@ -80,9 +78,7 @@ def induce(
 
 
 @app.command()
-def show(
-    name: Name, word: Annotated[str, Argument(help="A source word.")], style: Style = Format.TABLE
-) -> None:
+def show(name: Name, word: Annotated[str, Argument(help="A source word.")], style: Style = Format.TABLE) -> None:
     """Print a word's senses, with the context words that mark each."""
     from glossbase.query.lexicon import show_senses
 

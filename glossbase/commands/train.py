@@ -54,12 +54,6 @@ def em(
     with open_store() as store:
         stored(
             train_em(
-                store,
-                name,
-                source=source,
-                target=target,
-                dictionary=dictionary,
-                iterations=iterations,
-                replace=replace,
+                store, name, source=source, target=target, dictionary=dictionary, iterations=iterations, replace=replace
             )
         )

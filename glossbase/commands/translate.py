@@ -85,9 +85,7 @@ def translate(
     with open_store() as store:
 
         def answer(text: str) -> list[Row]:
-            return translate(
-                store, text, settings, limit=limit, pos=pos, tagger=tagger, spacy_model=spacy_model
-            )
+            return translate(store, text, settings, limit=limit, pos=pos, tagger=tagger, spacy_model=spacy_model)
 
         if sentence not in (None, "-"):
             emit(answer(sentence or ""), style, COLUMNS)
@@ -114,8 +112,7 @@ def interlinear(rows: list[Row], alternatives: int) -> None:
         room -= width
     say(
         "\n\n".join(
-            "\n".join(filter(None, ("".join(line).rstrip() for line in zip(*block, strict=True))))
-            for block in blocks
+            "\n".join(filter(None, ("".join(line).rstrip() for line in zip(*block, strict=True)))) for block in blocks
         )
     )
 
@@ -126,9 +123,7 @@ def gloss(
     settings: "Settings",
     sentence: Annotated[str | None, Argument(help="A sentence. [default: lines of standard input]")] = None,
     file: File = None,
-    alternatives: Annotated[
-        int, Option(min=0, max=4, help="Other translations to print under each word.")
-    ] = 2,
+    alternatives: Annotated[int, Option(min=0, max=4, help="Other translations to print under each word.")] = 2,
     tagger: Annotated[
         str | None, Option(help="spacy or fast. [default: spacy, where the language has a model]")
     ] = None,
@@ -145,9 +140,7 @@ def gloss(
             return gloss(store, text, settings, tagger=tagger, spacy_model=spacy_model)
 
         if sentence in (None, "-"):
-            _each(
-                _lines(file, encoding), answer, lambda rows: interlinear(rows, alternatives), style, COLUMNS
-            )
+            _each(_lines(file, encoding), answer, lambda rows: interlinear(rows, alternatives), style, COLUMNS)
         elif style is Format.TABLE:
             interlinear(answer(sentence or ""), alternatives)
         else:

@@ -12,14 +12,7 @@ from glossbase.store import bulk, ngrams, objects
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
 
-_COLUMNS = {
-    "line": "int8",
-    "n": "int2",
-    "key": "bytea",
-    "history": "bytea",
-    "logp": "float4",
-    "backoff": "float4",
-}
+_COLUMNS = {"line": "int8", "n": "int2", "key": "bytea", "history": "bytea", "logp": "float4", "backoff": "float4"}
 _ESCAPED = re.compile(r"\\+(<s>|</s>|<unk>)")
 _UNKNOWN_LOGP = -100.0  # what KenLM assumes for a model without <unk>
 
@@ -45,21 +38,12 @@ def import_lm(
     """Store an ARPA file. `unit` and `lowercase` say what its words are, so that text is scored alike."""
     [source] = sources(file, encoding)
     choose("unit", unit, dict.fromkeys(("form", "lemma", "pos", "tag")))
-    settings = {
-        "file": source.name,
-        "lang": lang and language_code(lang),
-        "unit": unit,
-        "lowercase": lowercase,
-    }
+    settings = {"file": source.name, "lang": lang and language_code(lang), "unit": unit, "lowercase": lowercase}
     with objects.creating(store, "lm", name, settings, replace=replace) as draft:
         ids = {marker: number.to_bytes(4) for marker, number in ngrams.MARKERS.items()}
-        store.execute(
-            f"CREATE TEMP TABLE arpa ({', '.join(f'{name} {kind}' for name, kind in _COLUMNS.items())})"
-        )
+        store.execute(f"CREATE TEMP TABLE arpa ({', '.join(f'{name} {kind}' for name, kind in _COLUMNS.items())})")
         bulk.copy(store, "arpa", _COLUMNS, _rows(source, ids))
-        if line := store.value(
-            "SELECT max(line) FROM arpa GROUP BY key HAVING count(*) > 1 ORDER BY 1 LIMIT 1"
-        ):
+        if line := store.value("SELECT max(line) FROM arpa GROUP BY key HAVING count(*) > 1 ORDER BY 1 LIMIT 1"):
             raise source.error(line, "this n-gram occurs twice")
         totals = store.column("SELECT count(*) FROM arpa GROUP BY n ORDER BY n")
         for n in range(1, len(totals) + 1):
@@ -67,14 +51,10 @@ def import_lm(
                 ("ngram_block", "logps", "key", "logp", "true"),
                 ("backoff_block", "weights", "history", "backoff", "backoff <> 0"),
             ):
-                query = _BLOCKS.format(
-                    table=draft.partition(table), column=column, key=key, value=value, wanted=wanted
-                )
+                query = _BLOCKS.format(table=draft.partition(table), column=column, key=key, value=value, wanted=wanted)
                 store.execute(query, [ngrams.block_size(n, 4), n])
         store.execute("DROP TABLE arpa")
-        words = (
-            (int.from_bytes(key), word[1:] if _ESCAPED.fullmatch(word) else word) for word, key in ids.items()
-        )
+        words = ((int.from_bytes(key), word[1:] if _ESCAPED.fullmatch(word) else word) for word, key in ids.items())
         draft.copy("lm_word", ngrams.WORD_COLUMNS, words)
         store.execute(
             "UPDATE object SET settings = settings || jsonb_build_object('order', %s) WHERE id = %s",

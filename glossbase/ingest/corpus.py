@@ -152,15 +152,12 @@ def append_corpus(
         summary = corpus.summary | {key: corpus.summary.get(key, 0) + value for key, value in added.items()}
         settings = corpus.settings | {"files": corpus.settings["files"] + [source.name for source in inputs]}
         store.execute(
-            "UPDATE object SET summary = %s, settings = %s WHERE id = %s",
-            [Jsonb(summary), Jsonb(settings), corpus.id],
+            "UPDATE object SET summary = %s, settings = %s WHERE id = %s", [Jsonb(summary), Jsonb(settings), corpus.id]
         )
     return objects.find(store, "corpus", name)
 
 
-def _read(
-    spool: Spool, inputs: list[Source], input_format: str | None, columns: str | None, workers: Workers
-) -> None:
+def _read(spool: Spool, inputs: list[Source], input_format: str | None, columns: str | None, workers: Workers) -> None:
     def records() -> Iterator[CorpusRecord]:
         with progress("Reading", sum(source.size for source in inputs) or None) as advance:
             for source in inputs:
@@ -204,9 +201,7 @@ def _write_sentences(
     return totals
 
 
-def _sentence_rows(
-    chunk: Chunk, vocabulary: Vocabulary, last_sentence: int, last_document: int
-) -> Iterator[Any]:
+def _sentence_rows(chunk: Chunk, vocabulary: Vocabulary, last_sentence: int, last_document: int) -> Iterator[Any]:
     found = chunk.sentences
     words, bounds = vocabulary.word_of_type[found.tokens], wire.offsets(found.lengths)
     unspaced = np.flatnonzero(chunk.glued)
@@ -223,9 +218,7 @@ def _sentence_rows(
     )
 
 
-def _add_counts(
-    store: Store, table: str, columns: Mapping[str, str], rows: Iterable[tuple[Any, ...]]
-) -> None:
+def _add_counts(store: Store, table: str, columns: Mapping[str, str], rows: Iterable[tuple[Any, ...]]) -> None:
     store.execute(f"CREATE TEMP TABLE addition (LIKE {table} INCLUDING DEFAULTS)")
     bulk.copy(store, "addition", columns, rows)
     store.execute(
@@ -240,8 +233,6 @@ def _form_hashes(forms: Iterable[str]) -> Array:
 
 def _drop_repeats(spool: Spool, known: Array) -> int:
     forms = _form_hashes(word if isinstance(word, str) else word.form for word in spool.types)
-    hashes = np.concatenate(
-        [known, *(chunk.sentences.mapped(forms).hashes() for chunk in spool.everything())]
-    )
+    hashes = np.concatenate([known, *(chunk.sentences.mapped(forms).hashes() for chunk in spool.everything())])
     spool.keep = tokens.first_occurrences(hashes)[len(known) :]
     return int(np.count_nonzero(~spool.keep & (spool.lengths() > 0)))

@@ -53,9 +53,7 @@ def _pairs(entries: Iterable[Entry]) -> Iterator[Pair]:
     """Every source with every target. The nth synonym weighs 1/n as a translation."""
     for entry in entries:
         if len(entry.sources) * len(entry.targets) > MAX_ENTRY_PAIRS:
-            raise GlossbaseError(
-                f"the entry for {entry.sources[0][:40]!r} has over {MAX_ENTRY_PAIRS:,} pairs"
-            )
+            raise GlossbaseError(f"the entry for {entry.sources[0][:40]!r} has over {MAX_ENTRY_PAIRS:,} pairs")
         weight = entry.weight * (1 if entry.headword else SUB_ENTRY_WEIGHT)
         for i, source in enumerate(filter(None, entry.sources), 1):
             for j, target in enumerate(filter(None, entry.targets), 1):

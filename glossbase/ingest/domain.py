@@ -1,6 +1,7 @@
 """Drawing a domain corpus from a general one, by similarity to a small core corpus (article, 3.1)."""
 
 from dataclasses import asdict
+from typing import Any
 
 from glossbase.errors import GlossbaseError
 from glossbase.ingest.corpus import Tagging, write_corpus
@@ -25,16 +26,14 @@ def draw_domain(
     with store.transaction():
         general, small = (objects.find(store, "corpus", found) for found in (corpus, core))
         tagging = Tagging.of(general)
-        settings = asdict(tagging) | {
+        settings: dict[str, Any] = asdict(tagging) | {
             "files": [],
             "from": corpus,
             "core": core,
             "threshold": threshold,
             "top": top,
         }
-        with objects.creating(
-            store, "corpus", name, settings, inputs=[general, small], replace=replace
-        ) as draft:
+        with objects.creating(store, "corpus", name, settings, inputs=[general, small], replace=replace) as draft:
             ranked = store.rows(
                 "SELECT * FROM document_similarity(%s, %s) ORDER BY 2 DESC, 1 LIMIT %s", [corpus, core, top]
             )

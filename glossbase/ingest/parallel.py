@@ -58,11 +58,7 @@ def ingest_parallel(
     settings = {"source": langs[0], "target": langs[1], "files": [found.name for found in inputs]}
     with (
         objects.creating(
-            store,
-            "parallel",
-            name,
-            settings | {"input_format": input_format, "max_ratio": max_ratio},
-            replace=replace,
+            store, "parallel", name, settings | {"input_format": input_format, "max_ratio": max_ratio}, replace=replace
         ) as draft,
         Workers(processes, scheduler) as workers,
         taggings[0].spool() as left,
@@ -91,15 +87,8 @@ def ingest_parallel(
             raise GlossbaseError(
                 f"no usable pairs: {empty:,} have an empty side, and {unequal:,} differ too much in length"
             )
-        draft.summary = {
-            "sentences": kept,
-            "read": len(keep),
-            "dropped_empty": empty,
-            "dropped_length": unequal,
-        }
-        note(
-            f"Of {len(keep):,} pairs, dropped {empty:,} with an empty side and {unequal:,} of unequal length."
-        )
+        draft.summary = {"sentences": kept, "read": len(keep), "dropped_empty": empty, "dropped_length": unequal}
+        note(f"Of {len(keep):,} pairs, dropped {empty:,} with an empty side and {unequal:,} of unequal length.")
         for spool, tagging, other in zip((left, right), taggings, reversed(langs), strict=True):
             side = asdict(tagging) | {"files": settings["files"], "aligned_with": f"{name}.{other}"}
             with objects.creating(
@@ -116,22 +105,16 @@ def _pairs(
     with progress("Reading", sum(source.size for source in inputs) or None) as advance:
         files = (with_fields(source, advance=advance) for source in inputs)
         for first in files:
-            xml_format = (
-                input_format if input_format in bitext.XML_FORMATS else bitext.XML_SUFFIXES.get(first.suffix)
-            )
+            xml_format = input_format if input_format in bitext.XML_FORMATS else bitext.XML_SUFFIXES.get(first.suffix)
             if xml_format:
                 yield Document({"file": first.name}), Document({"file": first.name})
                 yield from bitext.XML_FORMATS[xml_format](first, langs, kind)
                 continue
             second = next(files, None)
             if second is None or second.suffix in bitext.XML_SUFFIXES:
-                raise first.error(
-                    None, "has no partner; line-aligned files come in pairs: source, then target"
-                )
+                raise first.error(None, "has no partner; line-aligned files come in pairs: source, then target")
             if (_named_language(first, langs), _named_language(second, langs)) == langs[::-1]:
-                raise first.error(
-                    None, f"is named as '{langs[1]}', but each pair's '{langs[0]}' file comes first"
-                )
+                raise first.error(None, f"is named as '{langs[1]}', but each pair's '{langs[0]}' file comes first")
             yield Document({"file": first.name}), Document({"file": second.name})
             yield from bitext.read_aligned(first, second, kind)
 

@@ -15,9 +15,7 @@ from glossbase.language import token_pattern
 from glossbase.store.wire import Array, offsets
 
 # Languages that write ordinals with a full stop: "am 28. Oktober".
-_DOTTED_ORDINALS = frozenset(
-    {"de", "sl", "cs", "sk", "pl", "hu", "fi", "da", "nb", "nn", "hr", "et", "lv", "tr"}
-)
+_DOTTED_ORDINALS = frozenset({"de", "sl", "cs", "sk", "pl", "hu", "fi", "da", "nb", "nn", "hr", "et", "lv", "tr"})
 _TERMINAL = re.compile(r"[.!?…。！？।؟]+")
 _CLOSERS = frozenset("\"'“”‘’«»)]")
 _OPENERS = frozenset("\"'„“‘‚«»([¿¡–—-")
@@ -89,9 +87,7 @@ def segment(job: Job) -> Batch:
     sentence_ends = np.concatenate([cuts, record_ends])
     records = np.concatenate([np.searchsorted(record_ends, cuts), np.arange(len(record_ends))])
     order = np.lexsort((sentence_ends, records))
-    return Batch(
-        types, tokens, glued, np.diff(sentence_ends[order], prepend=0).astype(np.int32), records[order]
-    )
+    return Batch(types, tokens, glued, np.diff(sentence_ends[order], prepend=0).astype(np.int32), records[order])
 
 
 def _sentence_ends(types: Sequence[Word | str], tokens: Array, glued: Array, job: Job) -> Array:
@@ -105,9 +101,7 @@ def _sentence_ends(types: Sequence[Word | str], tokens: Array, glued: Array, job
         mark = forms[ids[at]]
         if mark == "." and at:
             before = forms[ids[at - 1]]
-            short = (
-                len(before) == 1 and before.isalpha() and (at < 2 or not unspaced[at - 2] or before.isupper())
-            )
+            short = len(before) == 1 and before.isalpha() and (at < 2 or not unspaced[at - 2] or before.isupper())
             ordinal = ordinals and re.fullmatch(r"\d{1,3}|[IVX]{1,4}|\d\d?\.\d\d?", before)
             if unspaced[at - 1] and (short or ordinal or before in job.abbreviations):
                 continue

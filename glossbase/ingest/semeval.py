@@ -37,9 +37,7 @@ def ingest_task(store: Store, name: str, files: Files, *, replace: bool = False)
             "context": "text",
             "heads": "int4[]",
         }
-        rows = (
-            (draft.id, i.item, i.id, n, i.context, list(i.heads)) for n, i in enumerate(instances.values())
-        )
+        rows = ((draft.id, i.item, i.id, n, i.context, list(i.heads)) for n, i in enumerate(instances.values()))
         bulk.copy(store, "instance", columns, rows)
         draft.summary = {"words": len({item for item, _ in instances}), "instances": len(instances)}
     return objects.find(store, "task", name)
@@ -84,15 +82,12 @@ def ingest_answers(
     inputs, parents, known = sources(files, encoding), *_task(store, task)
     if gold:
         query = "SELECT DISTINCT item, instance AS id FROM gold WHERE gold_id = %s"
-        known = {
-            (row["item"], row["id"]) for row in store.rows(query, [objects.find(store, "gold", gold).id])
-        }
+        known = {(row["item"], row["id"]) for row in store.rows(query, [objects.find(store, "gold", gold).id])}
     lines = list(_checked(inputs, known, "the gold" if gold else f"task {task!r}"))
     for source, line in lines:
         if line.separator != separator:
             raise source.error(
-                line.number,
-                f"has {line.separator}, but answers of type {answer_type} have {separator}; check --type",
+                line.number, f"has {line.separator}, but answers of type {answer_type} have {separator}; check --type"
             )
     settings = {
         "task": task,
@@ -136,13 +131,9 @@ def _checked(inputs: list[Source], known: Keys | None, owner: str) -> Iterator[t
         for line in semeval.read_lines(source):
             key = line.item, line.instance
             if known is not None and key not in known:
-                raise source.error(
-                    line.number, f"names {line.item} {line.instance}, which {owner} does not have"
-                )
+                raise source.error(line.number, f"names {line.item} {line.instance}, which {owner} does not have")
             if named and named[1] in words and named[1] != line.item.split(".")[0]:
-                raise source.error(
-                    line.number, f"names {line.item}, but the file is called after {named[1]!r}"
-                )
+                raise source.error(line.number, f"names {line.item}, but the file is called after {named[1]!r}")
             if key in seen:
                 raise source.error(line.number, f"{line.item} {line.instance} occurs twice")
             langs.add(line.lang)

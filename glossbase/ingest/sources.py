@@ -64,9 +64,7 @@ class Source:
     def _open(self) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
         try:
             with ExitStack() as stack:
-                raw = (
-                    sys.stdin.buffer if str(self.path) == STDIN else stack.enter_context(self.path.open("rb"))
-                )
+                raw = sys.stdin.buffer if str(self.path) == STDIN else stack.enter_context(self.path.open("rb"))
                 opener = COMPRESSORS.get(self.path.suffix.lower())
                 yield raw, stack.enter_context(opener(raw)) if opener else raw
         except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
@@ -91,9 +89,7 @@ class Source:
                         raise self.error(None, "ends its lines with CR alone; save it with LF or CRLF")
                     line = line.rstrip("\r\n")
                     if len(line) > limits.LINE_CHARS:
-                        raise self.error(
-                            number, f"is longer than the limit of {limits.LINE_CHARS:,} characters"
-                        )
+                        raise self.error(number, f"is longer than the limit of {limits.LINE_CHARS:,} characters")
                     yield number, self.clean(number, line)
                     if advance and number % 2000 == 0:
                         advance(raw.tell() - done)
@@ -114,14 +110,11 @@ class Source:
 
     def _undecodable(self, line: int | None) -> GlossbaseError:
         return self.error(
-            line,
-            f"is not valid {self.encoding.upper()}; name its encoding, as in --encoding cp1252 or utf-16",
+            line, f"is not valid {self.encoding.upper()}; name its encoding, as in --encoding cp1252 or utf-16"
         )
 
 
-def sources(
-    paths: Iterable[PathLike] | PathLike, encoding: str = "utf-8", *, folders: bool = False
-) -> list[Source]:
+def sources(paths: Iterable[PathLike] | PathLike, encoding: str = "utf-8", *, folders: bool = False) -> list[Source]:
     """Check the paths and the encoding before any work starts. With `folders`, those stand for their files."""
     try:
         io.TextIOWrapper(io.BytesIO(), codecs.lookup(encoding).name)

@@ -88,9 +88,7 @@ class Spool:
             yield chunk if keep.all() else chunk.only(keep)
 
     def lengths(self) -> Array:
-        return np.concatenate(
-            [np.zeros(0, np.int32), *(chunk.sentences.lengths for chunk in self.everything())]
-        )
+        return np.concatenate([np.zeros(0, np.int32), *(chunk.sentences.lengths for chunk in self.everything())])
 
     def counts(self) -> Array:
         total = np.zeros(len(self.types), np.int64)

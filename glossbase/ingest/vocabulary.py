@@ -24,14 +24,7 @@ WORD_COLUMNS = {
     "lemma_id": "int4",
     **dict.fromkeys(("form", "key", "lemma", "tag", "pos"), "text"),
 }
-LEMMA_COLUMNS = {
-    "id": "int4",
-    "count": "int8",
-    "content": "bool",
-    "key": "text",
-    "text": "text",
-    "pos": "text",
-}
+LEMMA_COLUMNS = {"id": "int4", "count": "int8", "content": "bool", "key": "text", "text": "text", "pos": "text"}
 _SAMPLE_BATCH = 2000
 _FALLBACK_STOP_WORDS = 100
 
@@ -51,9 +44,9 @@ class Vocabulary:
         query = "SELECT form, lemma, tag, pos, id FROM word WHERE corpus_id = %s ORDER BY id"
         words = {
             Word(form, lemma, intern(tag), intern(pos)): number
-            for form, lemma, tag, pos, number in store.connection.execute(query, [corpus_id])
+            for form, lemma, tag, pos, number in store.stream(query, [corpus_id])
         }
-        lemmas = dict(store.connection.execute("SELECT key, id FROM lemma WHERE corpus_id = %s", [corpus_id]))
+        lemmas: dict[str, int] = dict(store.stream("SELECT key, id FROM lemma WHERE corpus_id = %s", [corpus_id]))
         return cls(words, lemmas)
 
     def extend(self, spool: Spool, model: str | None, workers: Workers, seed: int) -> None:
@@ -70,9 +63,8 @@ class Vocabulary:
         if model and untagged.any():
             sample = _tag_sample(spool, types, untagged, model, workers, seed)
         elif untagged.any():
-            note(
-                f"No tagger for '{spool.lang}': parts of speech are unknown, and a stop list finds content words."
-            )
+            note(f"No tagger for '{spool.lang}': parts of speech are unknown, and a stop list finds content words.")
+        workers.rest()
         guess = taggers.TypeTagger(sample)
         self.word_of_type = np.zeros(len(types), np.int32)
         for index in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
@@ -85,9 +77,7 @@ class Vocabulary:
                     lemma=taggers.settle_lemma(word, spool.lang, form_counts)
                 )
             self.word_of_type[index] = self.words.setdefault(word, len(self.words) + 1)
-        lemma_ids = (
-            self.lemmas.setdefault(fold(word.lemma or ""), len(self.lemmas) + 1) for word in self.words
-        )
+        lemma_ids = (self.lemmas.setdefault(fold(word.lemma or ""), len(self.lemmas) + 1) for word in self.words)
         self.lemma_of_word = np.array([0, *lemma_ids], np.int32)
         self.counts = np.zeros(len(self.words) + 1, np.int64)
         np.add.at(self.counts, self.word_of_type, counts)
@@ -103,9 +93,7 @@ class Vocabulary:
         words = list(self.words)
         totals = np.bincount(self.lemma_of_word, self.counts).astype(np.int64)
         tags = {pos: index for index, pos in enumerate({word.pos for word in words})}
-        groups = self.lemma_of_word.astype(np.int64) * len(tags) + np.array(
-            [0, *(tags[w.pos] for w in words)]
-        )
+        groups = self.lemma_of_word.astype(np.int64) * len(tags) + np.array([0, *(tags[w.pos] for w in words)])
         _, group = np.unique(groups, return_inverse=True)
         order = np.lexsort((self.counts, np.bincount(group, self.counts)[group], self.lemma_of_word))
         last = np.append(np.diff(self.lemma_of_word[order]) > 0, True)
@@ -138,9 +126,7 @@ def _tag_sample(
         for found in wanted()
         for sentence in found.only_sentences(random.random(len(found.ids)) < share).split()
     ]
-    jobs = [
-        (model, sentences[start : start + _SAMPLE_BATCH]) for start in range(0, len(sentences), _SAMPLE_BATCH)
-    ]
+    jobs = [(model, sentences[start : start + _SAMPLE_BATCH]) for start in range(0, len(sentences), _SAMPLE_BATCH)]
     sample: Counter[Word] = Counter()
     with progress("Tagging a sample", len(jobs)) as advance:
         for counted in workers.map(taggers.count_tags, jobs):

@@ -36,9 +36,7 @@ def _axes(width: float, height: float) -> Iterator[Axes]:
         yield axes
 
 
-def bars(
-    labels: Sequence[str], series: Mapping[str, Sequence[float]], unit: str, ceiling: Sequence[float] = ()
-) -> str:
+def bars(labels: Sequence[str], series: Mapping[str, Sequence[float]], unit: str, ceiling: Sequence[float] = ()) -> str:
     """Grouped bars as an SVG element; `ceiling` is drawn as a line over each group."""
     labels, width = labels[-_MOST_BARS:], 0.8 / len(series)
     with _axes(10, 3) as axes:
@@ -50,8 +48,8 @@ def bars(
                 label=f" {name}",
             )
         if ceiling:
-            ends = ([x + shift for x in range(len(labels))] for shift in (-0.4, 0.4))
-            axes.hlines(ceiling[-_MOST_BARS:], *ends, colors="#333333", label="perfect")
+            starts, ends = ([x + shift for x in range(len(labels))] for shift in (-0.4, 0.4))
+            axes.hlines(ceiling[-_MOST_BARS:], starts, ends, colors="#333333", label="perfect")
         axes.set_xticks(
             range(len(labels)),
             [label[:24] for label in labels],
@@ -61,9 +59,7 @@ def bars(
         axes.set_ylabel(unit)
         axes.legend(frameon=False, ncols=6, loc="lower left", bbox_to_anchor=(0, 1))
         svg = io.StringIO()
-        _figure(axes).savefig(
-            svg, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
-        )
+        _figure(axes).savefig(svg, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
     # HTML needs no prologue and no namespaces.
     return re.sub(r' xmlns(:\w+)?="[^"]*"', "", svg.getvalue()[svg.getvalue().index("<svg") :], count=2)
 

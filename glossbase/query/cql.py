@@ -70,16 +70,11 @@ def parse(query: str) -> Pattern:
     except UnexpectedInput as error:
         ended = getattr(getattr(error, "token", None), "type", "") == "$END"
         rest = "" if ended else query[error.pos_in_stream :]
-        default = (
-            "the query ends too soon"
-            if ended
-            else "not supported here (--literal searches for the text itself)"
-        )
+        default = "the query ends too soon" if ended else "not supported here (--literal searches for the text itself)"
         cause = next((cause for start, cause in _UNSUPPORTED.items() if rest.startswith(start)), default)
         raise _pointing(query, len(query) - len(rest), cause) from None
     pattern = [
-        {"where": _condition(query, part.children[0], 0), **_repeats(query, part.children[1])}
-        for part in tree.children
+        {"where": _condition(query, part.children[0], 0), **_repeats(query, part.children[1])} for part in tree.children
     ]
     return checked(pattern)
 
@@ -91,16 +86,12 @@ def checked(pattern: Pattern) -> Pattern:
 
 
 def _repeats(query: str, quantifier: Token | None) -> dict[str, int]:
-    text = {None: "{1}", "?": "{0,1}", "*": "{0,}", "+": "{1,}"}.get(
-        quantifier and str(quantifier), str(quantifier)
-    )
+    text = {None: "{1}", "?": "{0,1}", "*": "{0,}", "+": "{1,}"}.get(quantifier and str(quantifier), str(quantifier))
     low, comma, high = text.strip("{}").replace(" ", "").partition(",")
     fewest = int(low or 0)
     most = int(high or limits.PATTERN_REPEAT) if comma else fewest
     if quantifier and not fewest <= most <= limits.PATTERN_REPEAT:
-        raise _pointing(
-            query, quantifier.start_pos, f"a repeat runs upwards, to {limits.PATTERN_REPEAT} at most"
-        )
+        raise _pointing(query, quantifier.start_pos, f"a repeat runs upwards, to {limits.PATTERN_REPEAT} at most")
     return {"min": fewest, "max": most}
 
 
@@ -141,8 +132,6 @@ def _comparison(query: str, attribute: str, string: Token, flags: Token | None) 
         value = re.sub(r"\\([\"'])" if "l" in (flags or "") else r"\\(.)", r"\1", value)
         if attribute == "pos" and universal_pos(value) != (value.upper() if ignore_case else value):
             raise _pointing(
-                query,
-                string.start_pos,
-                'pos is a universal tag such as "NOUN"; the corpus\'s own tags are in tag',
+                query, string.start_pos, 'pos is a universal tag such as "NOUN"; the corpus\'s own tags are in tag'
             )
     return {"attribute": attribute, "value": value, "regex": regex, "ignore_case": ignore_case}

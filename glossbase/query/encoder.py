@@ -40,9 +40,7 @@ def _load(name: str) -> tuple[Any, Any]:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        return transformers.AutoTokenizer.from_pretrained(name), transformers.AutoModel.from_pretrained(
-            name
-        ).eval()
+        return transformers.AutoTokenizer.from_pretrained(name), transformers.AutoModel.from_pretrained(name).eval()
     except (OSError, ValueError) as error:
         raise GlossbaseError(f"cannot load the encoder {name!r}: {str(error).splitlines()[0]}") from None
 
@@ -74,9 +72,7 @@ def embed(name: str, spans: Sequence[Marked]) -> Array:
 
 def _span(before: str, word: str, after: str) -> Marked:
     before = before.strip()[-_REACH_CHARS:] + " " if before.strip() else ""
-    return Marked(
-        f"{before}{word} {after.strip()[:_REACH_CHARS]}".rstrip(), len(before), len(before) + len(word)
-    )
+    return Marked(f"{before}{word} {after.strip()[:_REACH_CHARS]}".rstrip(), len(before), len(before) + len(word))
 
 
 def _unit(vectors: Array) -> Array:
@@ -110,9 +106,7 @@ def _encoding(ranker: Ranker) -> Object:
             embed(model, [_longest_word(t) for t in texts if t.strip()]).mean(axis=0).tolist()
             for texts in (source, target)
         ]
-        with objects.creating(
-            store, "encoding", name, {"encoder": model}, inputs=[corpus, dictionary]
-        ) as draft:
+        with objects.creating(store, "encoding", name, {"encoder": model}, inputs=[corpus, dictionary]) as draft:
             draft.summary = {"source_mean": means[0], "target_mean": means[1]}
     return objects.find(store, "encoding", name)
 
@@ -120,9 +114,7 @@ def _encoding(ranker: Ranker) -> Object:
 def _store_centroids(store: Store, encoding: Object, corpus: Object, spellings: dict[str, str]) -> None:
     model, mean = encoding.settings["encoder"], np.array(encoding.summary["target_mean"])
     samples = store.rows(_SAMPLES, {"corpus": corpus.id, "keys": list(spellings)})
-    in_context = _unit(
-        embed(model, [_span(row["before"], row["word"], row["after"]) for row in samples]) - mean
-    )
+    in_context = _unit(embed(model, [_span(row["before"], row["word"], row["after"]) for row in samples]) - mean)
     alone = _unit(embed(model, [_span("", text, "") for text in spellings.values()]) - mean)
     owners = np.array([row["key"] for row in samples], str)
     centroids = _unit(np.array([in_context[owners == key].sum(axis=0) for key in spellings]))
@@ -130,20 +122,13 @@ def _store_centroids(store: Store, encoding: Object, corpus: Object, spellings: 
         (encoding.id, key, centroid if key in owners else None, bare)
         for key, centroid, bare in zip(spellings, wire.vectors(centroids), wire.vectors(alone), strict=True)
     )
-    bulk.copy(
-        store,
-        "centroid",
-        {"encoding_id": "int4", "key": "text", "embedding": "bytea", "alone": "bytea"},
-        rows,
-    )
+    bulk.copy(store, "centroid", {"encoding_id": "int4", "key": "text", "embedding": "bytea", "alone": "bytea"}, rows)
 
 
 def encode(ranker: Ranker, items: Sequence[tuple[Marked, Passage]]) -> list[tuple[int | None, str | None]]:
     """Make sure that every candidate has a centroid. Returns the cache's id and a vector for each word."""
     store, encoding = ranker.store, _encoding(ranker)
-    spellings = {
-        row["key"]: row["translation"] for _, passage in items for row in ranker.candidates(store, passage)
-    }
+    spellings = {row["key"]: row["translation"] for _, passage in items for row in ranker.candidates(store, passage)}
     query = "SELECT key FROM centroid WHERE encoding_id = %s AND key = ANY (%s)"
     missing = sorted(spellings.keys() - set(store.column(query, [encoding.id, list(spellings)])))
     with progress("Encoding samples", len(missing)) as advance:

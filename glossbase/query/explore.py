@@ -22,11 +22,7 @@ def find_corpus(store: Store, name: str | None) -> Object:
     if name is None:
         corpora = objects.everything(store, "corpus")
         owners = {found.owner_id for found in corpora}
-        name = (
-            corpora[0].name
-            if len(owners) == 1 and None not in owners
-            else objects.sole("corpus", corpora).name
-        )
+        name = corpora[0].name if len(owners) == 1 and None not in owners else objects.sole("corpus", corpora).name
     elif not objects.lookup(store, "corpus", name) and (parallel := objects.lookup(store, "parallel", name)):
         name = f"{name}.{parallel.settings['source']}"
     return objects.find(store, "corpus", name)
@@ -46,29 +42,20 @@ def compile_query(store: Store, corpus: Object, query: str, literal: bool = Fals
         for chunk in chunks
         for word in ([chunk] if fold(chunk) in known else tokenize(chunk, corpus.settings["lang"]))
     ]
-    either = [
-        [{"attribute": name, "value": word, "ignore_case": True} for name in ("form", "lemma")]
-        for word in words
-    ]
-    return json.dumps(
-        cql.checked([{"where": {"or": conditions}} for conditions in either]), ensure_ascii=False
-    )
+    either = [[{"attribute": name, "value": word, "ignore_case": True} for name in ("form", "lemma")] for word in words]
+    return json.dumps(cql.checked([{"where": {"or": conditions}} for conditions in either]), ensure_ascii=False)
 
 
 def _filter(store: Store, corpus: Object, where: Filter) -> Jsonb | None:
     for key in where or ():
         exists = "EXISTS (SELECT FROM {} WHERE corpus_id = %(id)s AND metadata ? %(key)s)"
         if not store.value(
-            f"SELECT {exists.format('document')} OR {exists.format('sentence')}",
-            {"id": corpus.id, "key": key},
+            f"SELECT {exists.format('document')} OR {exists.format('sentence')}", {"id": corpus.id, "key": key}
         ):
             keys = store.column(
-                "SELECT DISTINCT jsonb_object_keys(metadata) FROM document WHERE corpus_id = %s ORDER BY 1",
-                [corpus.id],
+                "SELECT DISTINCT jsonb_object_keys(metadata) FROM document WHERE corpus_id = %s ORDER BY 1", [corpus.id]
             )
-            raise GlossbaseError(
-                f"{corpus} has no metadata called {key!r}; its documents have {', '.join(keys)}"
-            )
+            raise GlossbaseError(f"{corpus} has no metadata called {key!r}; its documents have {', '.join(keys)}")
     return Jsonb(dict(where)) if where else None
 
 
@@ -105,9 +92,7 @@ def kwic(
         filter=_filter(store, found, where),
     )
     return (
-        rows
-        if "aligned_with" in found.settings
-        else [{k: v for k, v in row.items() if k != "aligned"} for row in rows]
+        rows if "aligned_with" in found.settings else [{k: v for k, v in row.items() if k != "aligned"} for row in rows]
     )
 
 
@@ -120,9 +105,7 @@ def kwic_sql(store: Store, query: str, *, corpus: str | None = None, literal: bo
     return call.as_string(store.connection)
 
 
-def count(
-    store: Store, query: str, *, corpus: str | None = None, where: Filter = None, literal: bool = False
-) -> int:
+def count(store: Store, query: str, *, corpus: str | None = None, where: Filter = None, literal: bool = False) -> int:
     found = find_corpus(store, corpus)
     params = [found.name, compile_query(store, found, query, literal), _filter(store, found, where)]
     return int(store.value("SELECT count(*) FROM matches(%s, %s, %s)", params))
@@ -140,13 +123,7 @@ def freq(
 ) -> list[Row]:
     found = find_corpus(store, corpus)
     return store.call(
-        "freq",
-        corpus=found.name,
-        unit=unit,
-        n=n,
-        most=limit or ALL,
-        pos=_pos(pos),
-        filter=_filter(store, found, where),
+        "freq", corpus=found.name, unit=unit, n=n, most=limit or ALL, pos=_pos(pos), filter=_filter(store, found, where)
     )
 
 

@@ -15,9 +15,7 @@ from glossbase.store.objects import Object
 Records = Iterable[Document | Tagged]
 
 
-def stored_records(
-    store: Store, corpus: Object, documents: Sequence[int] | None = None
-) -> Iterator[Document | Tagged]:
+def stored_records(store: Store, corpus: Object, documents: Sequence[int] | None = None) -> Iterator[Document | Tagged]:
     """A corpus, or some of its documents, as a reader would yield it."""
     query = "SELECT id, form, lemma, tag, pos FROM word WHERE corpus_id = %s"
     words = {number: Word(*fields) for number, *fields in store.stream(query, [corpus.id])}
@@ -25,7 +23,8 @@ def stored_records(
     for document, described, ids, glued, metadata in store.stream(
         "SELECT d.id, d.metadata, s.words, s.glued, s.metadata FROM sentence s"
         " JOIN document d ON d.corpus_id = s.corpus_id AND d.id = s.document_id"
-        " WHERE s.corpus_id = %(id)s AND (%(documents)s::bigint[] IS NULL OR d.id = ANY (%(documents)s::bigint[])) ORDER BY s.id",
+        " WHERE s.corpus_id = %(id)s AND (%(documents)s::bigint[] IS NULL OR d.id = ANY"
+        " (%(documents)s::bigint[])) ORDER BY s.id",
         {"id": corpus.id, "documents": documents and list(documents)},
     ):
         if document != current:
@@ -43,13 +42,9 @@ def conllu_lines(records: Records) -> Iterator[str]:
     for record in records:
         if isinstance(record, Document):
             yield from (
-                _comments({"id": record.metadata["id"]}, "newdoc ")
-                if "id" in record.metadata
-                else ["# newdoc"]
+                _comments({"id": record.metadata["id"]}, "newdoc ") if "id" in record.metadata else ["# newdoc"]
             )
-            yield from _comments(
-                {key: value for key, value in record.metadata.items() if key != "id"}, "meta::"
-            )
+            yield from _comments({key: value for key, value in record.metadata.items() if key != "id"}, "meta::")
             continue
         glued = set(record.glued)
         yield (

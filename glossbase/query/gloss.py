@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from glossbase import limits
 from glossbase.errors import GlossbaseError
@@ -58,27 +58,19 @@ def gloss(
             raise GlossbaseError("gloss needs probabilities, which the vector space methods do not give")
         tokens = tokenize(sentence[: 100 * limits.GLOSS_TOKENS], ranker.lang)
         if len(tokens) > limits.GLOSS_TOKENS or len(sentence) > 100 * limits.GLOSS_TOKENS:
-            raise GlossbaseError(
-                f"a sentence to gloss may have {limits.GLOSS_TOKENS} tokens; put each on its own line"
-            )
-        model = (
-            source_model(ranker.lang, tagger, spacy_model) if tagger else model_for(ranker.lang, spacy_model)
-        )
+            raise GlossbaseError(f"a sentence to gloss may have {limits.GLOSS_TOKENS} tokens; put each on its own line")
+        model = source_model(ranker.lang, tagger, spacy_model) if tagger else model_for(ranker.lang, spacy_model)
         items = _content_words(ranker, tokens, model) if tokens else []
         lattice = {
             passage.first: ranked[:WIDTH]
             for (_, passage), ranked in zip(items, ranker.rank(items), strict=True)
             if ranked
         }
-        chosen = (
-            dict(zip(lattice, _choose(ranker, list(lattice.values()), cohesion), strict=True))
-            if lattice
-            else {}
-        )
+        chosen = dict(zip(lattice, _choose(ranker, list(lattice.values()), cohesion), strict=True)) if lattice else {}
     tags = {passage.first: "/".join(passage.pos or ()) or None for _, passage in items}
     rows = []
     for position, token in enumerate(tokens, 1):
-        best: Row = next((row for row in lattice.get(position, ()) if row["key"] == chosen[position]), {})
+        best: Row = next((row for row in lattice.get(position, ()) if row["translation"] == chosen[position]), {})
         others = [row["translation"] for row in lattice.get(position, ()) if row is not best]
         values = position, token, tags.get(position), best.get("translation"), best.get("score"), others
         rows.append(dict(zip(COLUMNS, values, strict=True)))
@@ -101,17 +93,15 @@ def _content_words(ranker: Ranker, tokens: list[str], model: str | None) -> list
         ):
             pos = [tag] if tag else cued_pos(tokens, index, ranker.lang)
             passage = Passage(forms, lemmas, index + 1, index + 1, lemmas[index], pos)
-            items.append(
-                (Marked(text, starts[index], starts[index + 1] - 1), with_head_word(ranker, passage))
-            )
+            items.append((Marked(text, starts[index], starts[index + 1] - 1), with_head_word(ranker, passage)))
     return items
 
 
 def _choose(ranker: Ranker, lattice: list[list[Row]], cohesion: float) -> list[str]:
-    nodes = [{row["key"]: math.log(row["score"]) for row in rows} for rows in lattice]
+    nodes = [{row["translation"]: math.log(row["score"]) for row in rows} for rows in lattice]
     together = cohesion and ranker.settings.method not in ("prior", "frequency", "em")
     edges: list[Edges] = []
-    for earlier, later in zip(nodes, nodes[1:], strict=False):
+    for earlier, later in pairwise(nodes):
         query = f"SELECT * FROM transitions({RESOURCES}, %(earlier)s, %(later)s)"
         params = {"r": ranker.resources, "earlier": list(earlier), "later": list(later)}
         rows = ranker.store.rows(query, params) if together else []

@@ -26,7 +26,10 @@ _TBX_STATUS = {
 
 def show_senses(store: Store, name: str, word: str) -> list[Row]:
     senses = objects.find(store, "senses", name)
-    query = "SELECT word, pos, number AS sense, translations, count, features FROM sense WHERE senses = %s AND word = %s ORDER BY pos, number"
+    query = (
+        "SELECT word, pos, number AS sense, translations, count, features FROM sense"
+        " WHERE senses = %s AND word = %s ORDER BY pos, number"
+    )
     rows = store.rows(query, [name, fold(word)]) or store.rows(
         query, [name, fold(lemmatize(word, senses.settings["source"]))]
     )
@@ -53,15 +56,12 @@ def show_lexicon(store: Store, name: str, word: str | None = None, *, top: int |
         lexicon = objects.find(store, "lexicon", name)
         where = "lexicon = %(name)s AND (rank <= coalesce(%(top)s::int, rank) OR status <> 'proposed')"
         if word is None:
-            return store.rows(
-                f"SELECT {_ENTRY} FROM lexicon_entry WHERE {where} {_ORDER}", {"name": name, "top": top}
-            )
-        source, target = (
-            objects.find(store, "corpus", lexicon.settings[side]).id for side in ("source", "target")
-        )
+            return store.rows(f"SELECT {_ENTRY} FROM lexicon_entry WHERE {where} {_ORDER}", {"name": name, "top": top})
+        source, target = (objects.find(store, "corpus", lexicon.settings[side]).id for side in ("source", "target"))
         rows = store.rows(
             f"SELECT {_ENTRY}, shared_contexts(%(id)s, source_id, target_id) AS shared_contexts,"
-            " (SELECT term_example(%(source)s, %(key)s)) AS source_example, term_example(%(target)s, target_key) AS target_example"
+            " (SELECT term_example(%(source)s, %(key)s)) AS source_example, term_example(%(target)s,"
+            " target_key) AS target_example"
             f" FROM lexicon_entry WHERE {where} AND source_key = %(key)s {_ORDER}",
             {
                 "name": name,
@@ -81,11 +81,7 @@ def show_lexicon(store: Store, name: str, word: str | None = None, *, top: int |
 
 def _gold(store: Store, name: str, gold_file: PathLike, encoding: str) -> dict[str, object]:
     pairs = read_pairs(gold_file, tuple(objects.find(store, "lexicon", name).settings["langs"]), encoding)
-    return {
-        "lexicon": name,
-        "sources": [source for source, _ in pairs],
-        "targets": [target for _, target in pairs],
-    }
+    return {"lexicon": name, "sources": [source for source, _ in pairs], "targets": [target for _, target in pairs]}
 
 
 def score_lexicon(store: Store, name: str, gold_file: PathLike, *, encoding: str = "utf-8") -> Row:
@@ -129,33 +125,24 @@ def review(store: Store, name: str, source: str, targets: Sequence[str], status:
         for key, text in (_term(store, lexicon, "target", target) for target in targets):
             if status == "proposed":
                 store.execute(
-                    "DELETE FROM verdict WHERE (lexicon_id, source, key) = (%s, %s, %s)",
-                    [lexicon.id, source_key, key],
+                    "DELETE FROM verdict WHERE (lexicon_id, source, key) = (%s, %s, %s)", [lexicon.id, source_key, key]
                 )
                 continue
             store.execute(
-                "INSERT INTO verdict (lexicon_id, source, key, source_text, target, status) VALUES (%s, %s, %s, %s, %s, %s)"
+                "INSERT INTO verdict (lexicon_id, source, key, source_text, target, status) VALUES (%s, %s,"
+                " %s, %s, %s, %s)"
                 " ON CONFLICT (lexicon_id, source, key) DO UPDATE SET status = excluded.status",
                 [lexicon.id, source_key, key, source_text, text, status],
             )
 
 
 def export_lexicon(
-    store: Store,
-    name: str,
-    file: PathLike,
-    *,
-    file_format: str | None = None,
-    top: int = 1,
-    replace: bool = False,
+    store: Store, name: str, file: PathLike, *, file_format: str | None = None, top: int = 1, replace: bool = False
 ) -> None:
     """Write every decision, and the `top` proposals of each term, as TSV or TBX."""
     guessed = "tbx" if ".tbx" in str(file).lower() else "tsv"
     write = choose("format", file_format or guessed, {"tsv": _write_tsv, "tbx": _write_tbx})
-    langs, rows = (
-        objects.find(store, "lexicon", name).settings["langs"],
-        _reviewed(show_lexicon(store, name), top),
-    )
+    langs, rows = (objects.find(store, "lexicon", name).settings["langs"], _reviewed(show_lexicon(store, name), top))
     with text_output(file, replace=replace) as out:
         write(out, langs, rows)
 
@@ -165,9 +152,7 @@ def _reviewed(rows: list[Row], top: int) -> list[Row]:
     kept = []
     for _, group in groupby(rows, lambda row: row["source"]):
         entries = list(group)
-        decided = sorted(
-            (row for row in entries if row["status"] != "proposed"), key=lambda row: row["status"]
-        )
+        decided = sorted((row for row in entries if row["status"] != "proposed"), key=lambda row: row["status"])
         settled = any(row["status"] == "accepted" for row in decided)
         kept += decided + [row for row in entries if row["status"] == "proposed"][: 0 if settled else top]
     return kept
@@ -177,13 +162,7 @@ def _write_tsv(out: IO[str], langs: Sequence[str], rows: list[Row]) -> None:
     writer = csv.writer(out, delimiter="\t", lineterminator="\n")
     writer.writerow([*langs, "status", "rank", "score"])
     writer.writerows(
-        [
-            spreadsheet_safe(row["source"]),
-            spreadsheet_safe(row["target"]),
-            row["status"],
-            row["rank"],
-            row["score"],
-        ]
+        [spreadsheet_safe(row["source"]), spreadsheet_safe(row["target"]), row["status"], row["rank"], row["score"]]
         for row in rows
     )
 
@@ -197,9 +176,7 @@ def _write_tbx(out: IO[str], langs: Sequence[str], rows: list[Row]) -> None:
         return {"{http://www.w3.org/XML/1998/namespace}lang": code}
 
     def term(text: str, status: str | None = None) -> object:
-        notes = (
-            [E.termNote(_TBX_STATUS[status], type="administrativeStatus"), E.note(status)] if status else []
-        )
+        notes = [E.termNote(_TBX_STATUS[status], type="administrativeStatus"), E.note(status)] if status else []
         printable = "".join(letter for letter in text if letter >= " " and letter not in "\ufffe\uffff")
         return E.tig(E.term(printable), E.termNote("noun", type="partOfSpeech"), *notes)
 
@@ -213,15 +190,10 @@ def _write_tbx(out: IO[str], langs: Sequence[str], rows: list[Row]) -> None:
     ]
     header = E.martifHeader(E.fileDesc(E.sourceDesc(E.p("Extracted by Glossbase"))))
     root = E.martif(header, E.text(E.body(*concepts)), lang(langs[0]), type="TBX-Basic")
-    out.write(
-        '<?xml version="1.0" encoding="UTF-8"?>\n'
-        + etree.tostring(root, encoding="unicode", pretty_print=True)
-    )
+    out.write('<?xml version="1.0" encoding="UTF-8"?>\n' + etree.tostring(root, encoding="unicode", pretty_print=True))
 
 
-def save_as_dictionary(
-    store: Store, name: str, dictionary: str, *, top: int = 1, replace: bool = False
-) -> Object:
+def save_as_dictionary(store: Store, name: str, dictionary: str, *, top: int = 1, replace: bool = False) -> Object:
     """Accepted entries, and the `top` proposals of the other terms; rejected ones never."""
     from glossbase.ingest.taggers import stop_words
 
@@ -237,10 +209,6 @@ def save_as_dictionary(
             for row, weight in zip(rows, weights, strict=True)
         ]
         settings = {"source": source, "target": target, "lexicon": name, "top": top}
-        with objects.creating(
-            store, "dictionary", dictionary, settings, inputs=[lexicon], replace=replace
-        ) as draft:
-            write_dictionary(
-                draft, (source, target), pairs, {lang: stop_words(lang) for lang in (source, target)}
-            )
+        with objects.creating(store, "dictionary", dictionary, settings, inputs=[lexicon], replace=replace) as draft:
+            write_dictionary(draft, (source, target), pairs, {lang: stop_words(lang) for lang in (source, target)})
     return objects.find(store, "dictionary", dictionary)

@@ -24,17 +24,10 @@ def _test_corpus(store: Store, lm: str, corpus: str | None, held_out: bool) -> s
 
 
 def perplexity(
-    store: Store,
-    lm: str,
-    *,
-    corpus: str | None = None,
-    held_out: bool = False,
-    dictionary_bound: int | None = None,
+    store: Store, lm: str, *, corpus: str | None = None, held_out: bool = False, dictionary_bound: int | None = None
 ) -> Row:
     corpus = _test_corpus(store, lm, corpus, held_out)
-    [row] = store.call(
-        "lm_perplexity", lm=lm, corpus=corpus, held_out=held_out, dictionary_bound=dictionary_bound
-    )
+    [row] = store.call("lm_perplexity", lm=lm, corpus=corpus, held_out=held_out, dictionary_bound=dictionary_bound)
     if row["tokens"] is None:
         raise GlossbaseError("the held-out part is empty; train with a smaller --hold-out")
     return row
@@ -62,15 +55,11 @@ def alternatives(pattern: str) -> list[str]:
         raise GlossbaseError(
             f"the pattern is too large: the limit is {limits.LATTICE_PATHS:,} alternatives of 50 words"
         )
-    options = [
-        [" ".join(order) for order in permutations(parts)] if free else parts for parts, free in groups
-    ]
+    options = [[" ".join(order) for order in permutations(parts)] if free else parts for parts, free in groups]
     return [" ".join("".join(choice).split()) for choice in product(*options)]
 
 
-def rank_alternatives(
-    store: Store, lm: str, patterns: Sequence[str], *, tokenized: bool = False
-) -> list[Row]:
+def rank_alternatives(store: Store, lm: str, patterns: Sequence[str], *, tokenized: bool = False) -> list[Row]:
     """The alternatives of all patterns, lowest perplexity first."""
     settings = objects.find(store, "lm", lm).settings
     lang = settings["lang"] or "xx"
@@ -80,11 +69,7 @@ def rank_alternatives(
         if tokenized or settings["unit"] in ("pos", "tag"):
             return sentence
         forms = tokenize(sentence, lang)
-        return (
-            " ".join(lemmatize(form, lang) for form in forms)
-            if settings["unit"] == "lemma"
-            else " ".join(forms)
-        )
+        return " ".join(lemmatize(form, lang) for form in forms) if settings["unit"] == "lemma" else " ".join(forms)
 
     rows = score_sentences(store, lm, [units(sentence) for sentence in sentences])
     rows.sort(key=lambda row: (row["perplexity"], row["number"]))
@@ -119,8 +104,10 @@ def _export_query(n: int) -> str:
     reading_order = " || ".join(f"substr(g.key, {4 * i + 1}, 4)" for i in (*range(n - 2, -1, -1), n - 1))
     return f"""
         SELECT {reading_order}, g.logp, b.weight
-        FROM (SELECT unnest(keys) AS key, unnest(logps) AS logp FROM ngram_block WHERE lm_id = %(model)s AND n = %(n)s) g
+        FROM (SELECT unnest(keys) AS key, unnest(logps) AS logp FROM ngram_block WHERE lm_id = %(model)s
+            AND n = %(n)s) g
         LEFT JOIN (SELECT unnest(keys) AS key, unnest(weights) AS weight FROM backoff_block
-                   WHERE lm_id = %(model)s AND n = %(n)s) b ON b.key = substr(g.key, {4 * n - 3}) || substr(g.key, 1, {4 * n - 4})
+                   WHERE lm_id = %(model)s AND n = %(n)s) b
+                       ON b.key = substr(g.key, {4 * n - 3}) || substr(g.key, 1, {4 * n - 4})
         ORDER BY 1
     """

@@ -12,80 +12,11 @@ _MARK = re.compile(r"\[([^\[\]]*[^\[\]\s][^\[\]]*)\]")
 
 # English function words that settle what can follow them. They cost nothing, where a tagger takes seconds to load.
 _BEFORE_NOUN = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "my",
-        "your",
-        "his",
-        "its",
-        "our",
-        "their",
-        "every",
-        "each",
-        "no",
-        "any",
-        "some",
-        "another",
-        "of",
-        "in",
-        "on",
-        "at",
-        "for",
-        "with",
-        "from",
-        "by",
-        "into",
-        "about",
-        "under",
-        "between",
-    ]
+    "a an the my your his its our their every each no any some another "
+    "of in on at for with from by into about under between".split()
 )
-_BEFORE_VERB = frozenset(
-    [
-        "i",
-        "we",
-        "they",
-        "he",
-        "she",
-        "will",
-        "would",
-        "shall",
-        "should",
-        "must",
-        "might",
-        "may",
-        "can",
-        "could",
-        "'ll",
-        "'d",
-        "n't",
-    ]
-)
-_AFTER_PHRASE = frozenset(
-    [
-        "of",
-        "in",
-        "on",
-        "at",
-        "for",
-        "with",
-        "from",
-        "by",
-        "to",
-        "and",
-        "or",
-        "that",
-        "which",
-        "is",
-        "was",
-        "are",
-        "were",
-        "has",
-        "have",
-    ]
-)
+_BEFORE_VERB = frozenset("i we they he she will would shall should must might may can could 'll 'd n't".split())
+_AFTER_PHRASE = frozenset("of in on at for with from by to and or that which is was are were has have".split())
 
 
 @dataclass(frozen=True)
@@ -118,9 +49,7 @@ class Marked:
         if "\0" in sentence:
             raise GlossbaseError("the sentence holds a NUL byte")
         if len(sentence) > limits.CONTEXT_CHARS:
-            raise GlossbaseError(
-                f"the context is longer than the limit of {limits.CONTEXT_CHARS:,} characters"
-            )
+            raise GlossbaseError(f"the context is longer than the limit of {limits.CONTEXT_CHARS:,} characters")
         marks = list(_MARK.finditer(sentence))
         if not marks and len(sentence.split()) == 1 and "[" not in sentence:
             return cls(sentence.strip(), 0, len(sentence.strip()))
@@ -138,11 +67,7 @@ def analyse(marked: Marked, lang: str, *, pos: str | None = None, model: str | N
     text, reach = marked.text, limits.CONTEXT_CHARS
     before, head, after = (
         tokenize(part, lang)
-        for part in (
-            text[: marked.start][-reach:],
-            text[marked.start : marked.end],
-            text[marked.end :][:reach],
-        )
+        for part in (text[: marked.start][-reach:], text[marked.start : marked.end], text[marked.end :][:reach])
     )
     if len(" ".join(head)) > limits.TOKEN_CHARS:
         raise GlossbaseError(f"the marked part is longer than the limit of {limits.TOKEN_CHARS} characters")
@@ -162,9 +87,7 @@ def analyse(marked: Marked, lang: str, *, pos: str | None = None, model: str | N
     return Passage(forms, lemmas, first, last, word, wanted)
 
 
-def lemmas_and_tags(
-    tokens: Sequence[str], lang: str, model: str | None
-) -> tuple[list[str], list[str] | None]:
+def lemmas_and_tags(tokens: Sequence[str], lang: str, model: str | None) -> tuple[list[str], list[str] | None]:
     if model is None:
         return [fold(lemmatize(token, lang)) for token in tokens], None
     from glossbase.ingest.taggers import settle_lemma, tag_sentences

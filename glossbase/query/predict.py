@@ -44,9 +44,7 @@ def answer(ranker: Ranker, task: Object, connections: int | None) -> Iterator[An
         "SELECT item, id, context, heads FROM instance WHERE task_id = %s ORDER BY item, position", [task.id]
     )
     marked = [Marked(row["context"], *row["heads"][:2]) for row in instances]
-    items = [
-        (text, for_item(text, row["item"], ranker.lang)) for text, row in zip(marked, instances, strict=True)
-    ]
+    items = [(text, for_item(text, row["item"], ranker.lang)) for text, row in zip(marked, instances, strict=True)]
     ranked = ranker.rank(items, connections or cores())
     with progress("Predicting", len(items)) as advance:
         for row, candidates in zip(instances, ranked, strict=True):
@@ -57,16 +55,7 @@ def answer(ranker: Ranker, task: Object, connections: int | None) -> Iterator[An
 def store_answers(draft: Draft, answers: Iterable[Answer]) -> None:
     answers = list(answers)
     rows = (
-        (
-            draft.id,
-            found.item,
-            found.instance,
-            rank,
-            row["translation"],
-            row["score"],
-            row["origin"],
-            row["evidence"],
-        )
+        (draft.id, found.item, found.instance, rank, row["translation"], row["score"], row["origin"], row["evidence"])
         for found in answers
         for rank, row in enumerate(found.candidates, 1)
     )
@@ -77,11 +66,7 @@ def store_answers(draft: Draft, answers: Iterable[Answer]) -> None:
 
 
 def run_settings(ranker: Ranker, task: Object, guesses: int = 1) -> dict[str, Any]:
-    return ranker.settings.record() | {
-        "task": task.name,
-        "lang": ranker.corpus.settings["lang"],
-        "guesses": guesses,
-    }
+    return ranker.settings.record() | {"task": task.name, "lang": ranker.corpus.settings["lang"], "guesses": guesses}
 
 
 def predict(
@@ -98,9 +83,7 @@ def predict(
     with store.transaction():
         found, ranker = prepare(store, task, settings or Settings())
         recorded = run_settings(ranker, found, guesses)
-        with objects.creating(
-            store, "run", run, recorded, inputs=[found, *ranker.inputs], replace=replace
-        ) as draft:
+        with objects.creating(store, "run", run, recorded, inputs=[found, *ranker.inputs], replace=replace) as draft:
             store_answers(draft, answer(ranker, found, connections))
     return objects.find(store, "run", run)
 
@@ -109,9 +92,7 @@ def grid(run: str, settings: Settings, values: Mapping[str, Sequence[str]]) -> l
     """A name and settings for each combination of values, such as {"method": ["rp", "lsi"]}."""
     in_space = {found.name for found in fields(SpaceSettings)}
     parsers: dict[str, Any] = {
-        **dict.fromkeys(
-            ("method", "candidates", "corpus", "lm", "vectors", "by", "weighting", "measure"), str
-        ),
+        **dict.fromkeys(("method", "candidates", "corpus", "lm", "vectors", "by", "weighting", "measure"), str),
         **dict.fromkeys(("samples", "min_count", "window", "dimensions", "neighbours", "seed"), int),
         "max_share": float,
         "centroids": lambda text: choose("value", text, {"yes": True, "no": False}),
@@ -121,14 +102,11 @@ def grid(run: str, settings: Settings, values: Mapping[str, Sequence[str]]) -> l
     for combination in product(*values.values()):
         try:
             chosen = {
-                key: choose("grid option", key, parsers)(text)
-                for key, text in zip(keys, combination, strict=True)
+                key: choose("grid option", key, parsers)(text) for key, text in zip(keys, combination, strict=True)
             }
         except ValueError as error:
             raise GlossbaseError(f"a --grid value is no number: {error}") from None
         space = replace(settings.space, **{key: value for key, value in chosen.items() if key in in_space})
-        varied = replace(
-            settings, space=space, **{key: value for key, value in chosen.items() if key not in in_space}
-        )
+        varied = replace(settings, space=space, **{key: value for key, value in chosen.items() if key not in in_space})
         runs.append(("-".join([run, *combination]).replace(":", "."), varied))
     return runs

@@ -56,9 +56,7 @@ class Ranker:
 
     def params(self, passage: Passage, **more: Any) -> dict[str, Any]:
         given = self._gold.get(passage.word, []) if self.settings.gold else None
-        return (
-            asdict(passage) | {"r": self.resources, "origins": self.settings.origins, "given": given} | more
-        )
+        return asdict(passage) | {"r": self.resources, "origins": self.settings.origins, "given": given} | more
 
     def candidates(self, store: Store, passage: Passage) -> list[Row]:
         """Unranked, but for the prior."""
@@ -83,9 +81,7 @@ class Ranker:
             connections = 1  # others could not see the centroids that this transaction has added
         return self.by_word(self._weighted, list(zip(passages, encoded, strict=True)), connections)
 
-    def _weighted(
-        self, store: Store, group: list[tuple[Passage, tuple[int | None, str | None]]]
-    ) -> list[list[Row]]:
+    def _weighted(self, store: Store, group: list[tuple[Passage, tuple[int | None, str | None]]]) -> list[list[Row]]:
         query = (
             f"SELECT * FROM rank_candidates({RESOURCES}, {PASSAGE}, %(weights)s::jsonb, %(origins)s, %(given)s::text[],"
             " %(by_form)s, %(encoding)s::int, %(encoded)s::vector)"
@@ -109,9 +105,7 @@ class Ranker:
                 yield from work(self.store, group)
             return
         with ExitStack() as stack:
-            stores = [
-                stack.enter_context(Store(self.store.url)) for _ in range(min(connections, len(groups)))
-            ]
+            stores = [stack.enter_context(Store(self.store.url)) for _ in range(min(connections, len(groups)))]
             idle: SimpleQueue[Store] = SimpleQueue()
             for store in stores:
                 idle.put(store)

@@ -24,12 +24,14 @@ _RANK_BINS = {"1": 1, "2-5": 5, "6-10": 10, "11 or later": 10**6}
 
 _INSTANCES = """
 SELECT s.item, s.instance, 100 * s.recall AS earned, 100 * p.recall AS possible, i.context, i.heads,
-       (SELECT jsonb_agg(jsonb_build_object('translation', translation, 'votes', votes, 'key', key) ORDER BY votes DESC, key)
+       (SELECT jsonb_agg(jsonb_build_object('translation', translation, 'votes', votes, 'key', key)
+           ORDER BY votes DESC, key)
         FROM gold g WHERE (g.gold_id, g.item, g.instance) = (%(gold_id)s, s.item, s.instance)) AS gold,
        (SELECT coalesce(jsonb_agg(a ORDER BY rank), '[]') FROM prediction a
         WHERE (a.run_id, a.item, a.instance) = (%(run_id)s, s.item, s.instance) AND rank <= 5) AS answers
 FROM instance_scores(%(run)s, %(gold)s) s JOIN instance_scores(NULL, %(gold)s, true) p USING (item, instance, metric)
-LEFT JOIN instance i ON (i.item, i.id) = (s.item, s.instance) AND i.task_id IN (SELECT input_id FROM dependency WHERE object_id = %(gold_id)s)
+LEFT JOIN instance i ON (i.item, i.id) = (s.item, s.instance) AND i.task_id IN (SELECT input_id FROM dependency
+    WHERE object_id = %(gold_id)s)
 WHERE s.metric = %(metric)s ORDER BY s.recall / nullif(p.recall, 0), p.recall DESC, s.item, i.position
 """
 
@@ -62,10 +64,8 @@ def _prior(store: Store, run: Object) -> str | None:
     return predict(store, settings["task"], name, same, connections=1).name
 
 
-def run_report(
-    store: Store, runs: Sequence[str], gold: str | None = None, baseline: str | None = None
-) -> str:
-    """Scores by word against a baseline and the perfect system, coverage, and the first run's instances, worst first."""
+def run_report(store: Store, runs: Sequence[str], gold: str | None = None, baseline: str | None = None) -> str:
+    """Scores against a baseline and the perfect system, coverage, and the first run's instances, worst first."""
     with store.transaction(rollback=True):
         found = [objects.find(store, "run", name) for name in runs]
         main = found[0]
@@ -79,17 +79,9 @@ def run_report(
         metric = main.settings.get("type", "best")
         instances = store.rows(
             _INSTANCES,
-            {
-                "run": main.name,
-                "run_id": main.id,
-                "gold": labels.name,
-                "gold_id": labels.id,
-                "metric": metric,
-            },
+            {"run": main.name, "run_id": main.id, "gold": labels.name, "gold_id": labels.id, "metric": metric},
         )
-        coverage = {
-            name: scoring.coverage(store, labels.name, name) for name in main.settings.get("dictionaries", ())
-        }
+        coverage = {name: scoring.coverage(store, labels.name, name) for name in main.settings.get("dictionaries", ())}
     return _render(
         "runs.html",
         runs=found,
@@ -103,8 +95,7 @@ def run_report(
 
 def _metric_table(scores: dict[str, list[Row]], metric: str) -> Row | None:
     recalls = {
-        title: {row["word"]: row["recall"] for row in rows if row["metric"] == metric}
-        for title, rows in scores.items()
+        title: {row["word"]: row["recall"] for row in rows if row["metric"] == metric} for title, rows in scores.items()
     }
     words = list(recalls["perfect system"])
     series = {title: [values[word] for word in words] for title, values in recalls.items() if values}
@@ -117,7 +108,7 @@ def _metric_table(scores: dict[str, list[Row]], metric: str) -> Row | None:
 def lexicon_report(
     store: Store, names: Sequence[str], gold_file: PathLike | None = None, encoding: str = "utf-8"
 ) -> str:
-    """Scores, and the first lexicon's entries with their evidence: the gold's terms worst first, or else the most frequent."""
+    """Scores, and the first lexicon's entries: the gold's terms worst first, or else the most frequent."""
     with store.transaction():
         found = [objects.find(store, "lexicon", name) for name in names]
         gold, scores, chart = defaultdict(list), [], None
@@ -135,9 +126,7 @@ def lexicon_report(
                 for name, rows in ranks.items()
             }
             chart = charts.bars(
-                bins,
-                {name: [own.count(b) for b in bins] for name, own in placed.items()},
-                "gold terms, by rank",
+                bins, {name: [own.count(b) for b in bins] for name, own in placed.items()}, "gold terms, by rank"
             )
             terms = sorted(ranks[names[0]], key=lambda row: -(row["rank"] or 10**6))
         else:
@@ -150,9 +139,7 @@ def lexicon_report(
             term
             | {
                 "gold": gold[term["source"]],
-                "rows": lexicon.show_lexicon(store, names[0], term["source"], top=3)
-                if term["ranked"]
-                else [],
+                "rows": lexicon.show_lexicon(store, names[0], term["source"], top=3) if term["ranked"] else [],
             }
             for term in terms
         ]

@@ -30,8 +30,7 @@ def gold_for(store: Store, run: Row | None, gold: str | None) -> str:
     fitting = [
         found
         for found in objects.everything(store, "gold")
-        if run is None
-        or (found.settings["task"] == run.get("task") and found.settings["lang"] in (None, run["lang"]))
+        if run is None or (found.settings["task"] == run.get("task") and found.settings["lang"] in (None, run["lang"]))
     ]
     return gold or objects.sole("gold", fitting, " for this task and language").name
 
@@ -44,11 +43,11 @@ def score(
     metrics: Sequence[str] | None = None,
     perfect: bool = False,
 ) -> list[Row]:
-    """Precision and recall by word and for `all`. With `perfect`, the most that the run's candidates, or any, could get."""
+    """Precision and recall by word and for `all`. `perfect` gives the ceiling of the run's candidates, or of any."""
     if run is None and not perfect:
         raise GlossbaseError("name a run to score, or pass --perfect")
     settings = objects.find(store, "run", run).settings if run else None
-    wanted = _wanted(metrics, settings and settings.get("type"))
+    wanted = _wanted(metrics, (settings or {}).get("type"))
     rows = store.call("score", run=run, gold=gold_for(store, settings, gold), perfect=perfect)
     rows = [row for metric in wanted for row in rows if row["metric"] == metric]
     if not rows and settings and settings.get("type"):
@@ -104,7 +103,9 @@ def answer_lines(store: Store, run: str, answer_type: str) -> Iterator[str]:
         [found.id],
     ):
         answers = row["answers"][: {"best": guesses, "oof": 5, "oot": 10}[answer_type]]
-        yield f"{row['item']}{suffix} {row['instance']} {separator} {''.join(a.replace(';', ',') + ';' for a in answers)}"
+        yield (
+            f"{row['item']}{suffix} {row['instance']} {separator} {''.join(a.replace(';', ',') + ';' for a in answers)}"
+        )
 
 
 def compare(

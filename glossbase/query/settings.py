@@ -61,9 +61,7 @@ class SpaceSettings:
         if dimensions is not None and not 2 <= dimensions <= limits.DIMENSIONS:
             raise GlossbaseError(f"--dimensions must be from 2 to {limits.DIMENSIONS:,}")
         if self.samples < 1 or not 0 < self.max_share <= 1 or (self.window is not None and self.window < 1):
-            raise GlossbaseError(
-                "--samples and --window must be 1 or more, and --max-share above 0 and at most 1"
-            )
+            raise GlossbaseError("--samples and --window must be 1 or more, and --max-share above 0 and at most 1")
         return replace(self, weighting=weighting, measure=measure, dimensions=dimensions)
 
 
@@ -96,7 +94,7 @@ class Settings:
 
     def record(self) -> dict[str, Any]:
         """The settings that bear on this method, to store with a run."""
-        fields = asdict(self) | {"generate": [] if self.gold else self.origins[len(LISTED) :]}
+        fields: dict[str, Any] = asdict(self) | {"generate": [] if self.gold else self.origins[len(LISTED) :]}
         space = fields.pop("space")
         if self.method in SPACE_METHODS:
             fields |= space
@@ -128,9 +126,7 @@ def resolve(store: Store, settings: Settings) -> tuple[Settings, list[Object]]:
     glossaries = [objects.find(store, "dictionary", name) for name in settings.glossaries]
     source = next(lang for lang in _langs((dictionaries + glossaries)[0]) if lang != corpus.settings["lang"])
     if settings.source and language_code(settings.source) != source:
-        raise GlossbaseError(
-            f"the text is in '{settings.source}', but the dictionary translates from '{source}'"
-        )
+        raise GlossbaseError(f"the text is in '{settings.source}', but the dictionary translates from '{source}'")
     if method == "em" and not any(found.settings.get("learnt") == "em" for found in dictionaries):
         raise GlossbaseError("--method em needs a --dictionary that `glossbase train em` made")
     lm = _model(store, "lm", settings.lm, corpus) if method in (*RANKERS, "lm") else None
@@ -140,9 +136,7 @@ def resolve(store: Store, settings: Settings) -> tuple[Settings, list[Object]]:
         )
     vectors = _model(store, "vectors", settings.vectors, corpus) if method in RANKERS else None
     named = [
-        objects.find(store, kind, name)
-        for kind, name in (("ranker", settings.ranker), ("gold", settings.gold))
-        if name
+        objects.find(store, kind, name) for kind, name in (("ranker", settings.ranker), ("gold", settings.gold)) if name
     ]
     resolved = replace(
         settings,
@@ -163,9 +157,7 @@ def _corpus_and_dictionaries(store: Store, settings: Settings) -> tuple[Object, 
     source = settings.source and language_code(settings.source)
     named = [objects.find(store, "dictionary", name) for name in settings.dictionaries]
     glossaries = [objects.find(store, "dictionary", name) for name in settings.glossaries]
-    others = [
-        found for found in objects.everything(store, "dictionary") if found.name not in settings.glossaries
-    ]
+    others = [found for found in objects.everything(store, "dictionary") if found.name not in settings.glossaries]
     pool = named or others + glossaries
 
     def fits(dictionary: Object, corpus: Object) -> bool:
@@ -177,18 +169,14 @@ def _corpus_and_dictionaries(store: Store, settings: Settings) -> tuple[Object, 
     if settings.corpus:
         corpus = objects.find(store, "corpus", settings.corpus)
     else:
-        corpora = [
-            found for found in objects.everything(store, "corpus") if any(fits(d, found) for d in pool)
-        ]
+        corpora = [found for found in objects.everything(store, "corpus") if any(fits(d, found) for d in pool)]
         corpus = objects.find(
             store, "corpus", objects.sole("corpus", corpora, " in a dictionary's target language").name
         )
     fitting = [found for found in others if fits(found, corpus)]
     if named or (glossaries and not fitting):
         return corpus, named
-    chosen = objects.sole(
-        "dictionary", fitting, f" into '{corpus.settings['lang']}', the language of {corpus}"
-    )
+    chosen = objects.sole("dictionary", fitting, f" into '{corpus.settings['lang']}', the language of {corpus}")
     return corpus, [objects.find(store, "dictionary", chosen.name)]
 
 
@@ -206,6 +194,4 @@ def _model(store: Store, kind: str, name: str | None, corpus: Object) -> Object 
         for found in usable:
             note(f"Not using {found}, which is out of date: {found.stale}.")
         return None
-    return objects.find(
-        store, kind, max(current, key=lambda m: (m.settings.get("unit") == "lemma", m.id)).name
-    )
+    return objects.find(store, kind, max(current, key=lambda m: (m.settings.get("unit") == "lemma", m.id)).name)

@@ -38,9 +38,7 @@ def _rank_word(ranker: Ranker, store: Store, group: list[tuple[Passage, None]]) 
     }
     if not candidates:
         return [[] for _ in passages]
-    space = spaces.space_for(
-        store, ranker.corpus, passages[0].word, list(candidates), settings.method, settings.space
-    )
+    space = spaces.space_for(store, ranker.corpus, passages[0].word, list(candidates), settings.method, settings.space)
     contexts = [translated_context(ranker, store, passage) for passage in passages]
     results = []
     for context, vector in zip(contexts, context_vectors(ranker, store, space, contexts), strict=True):
@@ -48,9 +46,7 @@ def _rank_word(ranker: Ranker, store: Store, group: list[tuple[Passage, None]]) 
         for row in _neighbours(ranker, store, space, vector) if vector else []:
             key, sample = space.settings["candidates"][row["candidate"] - 1], set(row["lemmas"] or ())
             ranked[key] = candidates[key] | {
-                "score": row["votes"] / (settings.neighbours or 1)
-                if settings.neighbours != 1
-                else -row["distance"],
+                "score": row["votes"] / (settings.neighbours or 1) if settings.neighbours != 1 else -row["distance"],
                 "evidence": [word["form"] for word in context if not sample.isdisjoint(word["ids"])],
                 "sentence_id": row["sentence_id"],
             }
@@ -68,9 +64,7 @@ def _neighbours(ranker: Ranker, store: Store, space: Object, vector: str) -> lis
     )
 
 
-def context_vectors(
-    ranker: Ranker, store: Store, space: Object, contexts: list[list[Row]]
-) -> list[str | None]:
+def context_vectors(ranker: Ranker, store: Store, space: Object, contexts: list[list[Row]]) -> list[str | None]:
     """Each context in the space, as a sparsevec literal; None if none of its words is a feature."""
     method, settings = ranker.settings.method, ranker.settings.space
     cells = np.array(
@@ -90,14 +84,11 @@ def context_vectors(
     )
     if not features:
         return [None] * len(contexts)
-    known, dimensions, weights = (
-        np.array([row[name] for row in features]) for name in ("code", "dimension", "weight")
-    )
+    known, dimensions, weights = (np.array([row[name] for row in features]) for name in ("code", "dimension", "weight"))
     codes, index = spaces.feature_codes(cells[:, 1], cells[:, 2], method, settings.window)
     hit = np.isin(codes, known)
     counts = sparse.csr_matrix(
-        (np.ones(hit.sum()), (cells[index[hit], 0], np.searchsorted(known, codes[hit]))),
-        (len(contexts), len(known)),
+        (np.ones(hit.sum()), (cells[index[hit], 0], np.searchsorted(known, codes[hit]))), (len(contexts), len(known))
     )
     projection = None
     if features[0]["projection"]:

@@ -15,7 +15,8 @@ _EXAMPLES = f"""
 SELECT coalesce((SELECT spell(corpus_id, words, glued) FROM sentence WHERE corpus_id = %(corpus)s AND id = c.id),
                 example({RESOURCES}, c.key, context.words, string_to_array(c.evidence, ' ')))
 FROM (SELECT {CONTEXT} AS words OFFSET 0) context,
-     unnest(%(keys)s::text[], %(evidence)s::text[], %(ids)s::bigint[]) WITH ORDINALITY c (key, evidence, id, i) ORDER BY i
+     unnest(%(keys)s::text[], %(evidence)s::text[], %(ids)s::bigint[]) WITH ORDINALITY c (key, evidence, id, i)
+         ORDER BY i
 """
 
 
@@ -26,16 +27,13 @@ def source_model(lang: str, tagger: str, spacy_model: str | None) -> str | None:
     from glossbase.ingest.taggers import model_for
 
     if not (model := model_for(lang, spacy_model)):
-        raise GlossbaseError(
-            f"--tagger spacy needs a model for '{lang}': install one and name it with --spacy-model"
-        )
+        raise GlossbaseError(f"--tagger spacy needs a model for '{lang}': install one and name it with --spacy-model")
     return model
 
 
 def with_head_word(ranker: Ranker, passage: Passage) -> Passage:
     word = ranker.store.value(
-        f"SELECT head_word({RESOURCES}, %(form)s, %(word)s, %(pos)s::text[])",
-        ranker.params(passage, form=passage.head),
+        f"SELECT head_word({RESOURCES}, %(form)s, %(word)s, %(pos)s::text[])", ranker.params(passage, form=passage.head)
     )
     return replace(passage, word=word)
 
@@ -61,9 +59,7 @@ def translate(
             ranker.params(passage, lang=ranker.lang),
         )
         if not listed and passage.first < passage.last:
-            note(
-                f"No entry for {passage.head!r}: these translate its last word, and any compound covers more."
-            )
+            note(f"No entry for {passage.head!r}: these translate its last word, and any compound covers more.")
             passage = with_head_word(
                 ranker, replace(passage, first=passage.last, word=passage.lemmas[passage.last - 1])
             )
@@ -75,27 +71,20 @@ def translate(
             ranker.params(
                 passage,
                 corpus=ranker.corpus.id,
-                keys=[row["key"] for row in rows],
+                keys=[row["translation"] for row in rows],
                 evidence=[" ".join(row["evidence"]) for row in rows],
                 ids=[row.get("sentence_id") for row in rows],
             ),
         )
         _explain(ranker, passage, rows, examples, listed)
     return [
-        {key: (row | {"example": example})[key] for key in COLUMNS}
-        for row, example in zip(rows, examples, strict=True)
+        {key: (row | {"example": example})[key] for key in COLUMNS} for row, example in zip(rows, examples, strict=True)
     ]
 
 
-def _explain(
-    ranker: Ranker, passage: Passage, rows: list[Row], examples: list[str | None], listed: bool
-) -> None:
+def _explain(ranker: Ranker, passage: Passage, rows: list[Row], examples: list[str | None], listed: bool) -> None:
     if not rows:
-        advice = (
-            ""
-            if ranker.settings.vectors
-            else " After `glossbase train vectors`, the context can suggest words."
-        )
+        advice = "" if ranker.settings.vectors else " After `glossbase train vectors`, the context can suggest words."
         note(
             f"No translation: the dictionary has no entry for {passage.head!r}, and nothing could be generated.{advice}"
         )

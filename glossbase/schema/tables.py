@@ -47,12 +47,7 @@ def _table(name: str, comment: str, *items: Any) -> Table:
 def _partitioned(name: str, comment: str, owner: str, *items: Any) -> Table:
     """Unique indexes stand in for primary keys here, since they can be built after loading."""
     return Table(
-        name,
-        metadata,
-        _column(owner, Integer),
-        *items,
-        comment=comment,
-        postgresql_partition_by=f"LIST ({owner})",
+        name, metadata, _column(owner, Integer), *items, comment=comment, postgresql_partition_by=f"LIST ({owner})"
     )
 
 
@@ -153,11 +148,7 @@ _partitioned(
     ),
 )
 _table(
-    "stop_word",
-    "The function words of a dictionary's languages",
-    _owner("dictionary_id"),
-    _key("lang"),
-    _key("key"),
+    "stop_word", "The function words of a dictionary's languages", _owner("dictionary_id"), _key("lang"), _key("key")
 )
 
 # Tasks, gold and runs
@@ -276,9 +267,7 @@ _partitioned(
     "lm_id",
     _column("n", SmallInteger),
     _column("first", LargeBinary, "keys[1]"),
-    _column(
-        "keys", ARRAY(LargeBinary), "Four bytes a word id: the history, latest word first, then the word"
-    ),
+    _column("keys", ARRAY(LargeBinary), "Four bytes a word id: the history, latest word first, then the word"),
     _column("counts", ARRAY(BigInteger), "NULL in an imported model", null=True),
     _column("logps", ARRAY(REAL)),
     Index("ngram_block_key", "n", "first"),

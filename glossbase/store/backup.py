@@ -29,9 +29,7 @@ _REBUILT = ("profile", "candidate_cache")  # caches that fill themselves again
 
 def _copy(table: str, columns: list[str], direction: str) -> sql.Composed:
     names = sql.SQL(", ").join(map(sql.Identifier, columns))
-    return sql.SQL("COPY {} ({}) {} (FORMAT BINARY)").format(
-        sql.Identifier(SCHEMA, table), names, sql.SQL(direction)
-    )
+    return sql.SQL("COPY {} ({}) {} (FORMAT BINARY)").format(sql.Identifier(SCHEMA, table), names, sql.SQL(direction))
 
 
 def backup(store: Store, file: str | os.PathLike[str], *, replace: bool = False) -> int:
@@ -57,9 +55,7 @@ def backup(store: Store, file: str | os.PathLike[str], *, replace: bool = False)
             zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
             progress("Backing up", len(parts)) as advance,
         ):
-            archive.writestr(
-                _MANIFEST, json.dumps({"glossbase": __version__, "revision": REVISION, "parts": parts})
-            )
+            archive.writestr(_MANIFEST, json.dumps({"glossbase": __version__, "revision": REVISION, "parts": parts}))
             for part in parts:
                 with (
                     archive.open(part["name"], "w", force_zip64=True) as member,
@@ -74,14 +70,13 @@ def backup(store: Store, file: str | os.PathLike[str], *, replace: bool = False)
                     member.write(buffer)
                 advance(1)
         own = store.column(
-            "SELECT relname FROM pg_class WHERE relnamespace = %s::regnamespace AND relkind IN ('r', 'p', 'm') AND NOT relispartition"
+            "SELECT relname FROM pg_class WHERE relnamespace = %s::regnamespace AND relkind IN ('r', 'p',"
+            " 'm') AND NOT relispartition"
             " AND relname <> ALL (%s)",
             [SCHEMA, [*metadata.tables, "alembic_version"]],
         )
     if own:
-        note(
-            f"Not in the backup, because Glossbase did not make them: {', '.join(own)}. pg_dump saves such tables."
-        )
+        note(f"Not in the backup, because Glossbase did not make them: {', '.join(own)}. pg_dump saves such tables.")
     return len(held)
 
 
@@ -95,7 +90,8 @@ def restore(store: Store, file: str | os.PathLike[str], *, replace: bool = False
                 session.execute("LOCK TABLE object IN EXCLUSIVE MODE")
                 if session.value("SELECT count(*) FROM object") and not replace:
                     raise GlossbaseError(
-                        "this store is not empty. Restore into another GLOSSBASE_HOME, or pass --replace to drop all it holds"
+                        "this store is not empty. Restore into another GLOSSBASE_HOME,"
+                        " or pass --replace to drop all it holds"
                     )
                 objects.drop_everything(session)
                 move(manifest["revision"])
@@ -113,9 +109,7 @@ def restore(store: Store, file: str | os.PathLike[str], *, replace: bool = False
     except OSError as error:
         raise GlossbaseError(f"{file}: cannot be read ({error.strerror or error})") from None
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, DataError) as error:
-        raise GlossbaseError(
-            f"{file} is damaged, or no Glossbase backup ({error}); nothing was changed"
-        ) from None
+        raise GlossbaseError(f"{file} is damaged, or no Glossbase backup ({error}); nothing was changed") from None
     except Error as error:
         raise explain(error) from error
 

@@ -54,7 +54,14 @@ def attach_partitions(store: Store, tables: Sequence[str], object_id: int) -> No
             "SELECT pg_get_indexdef(indexrelid) FROM pg_index WHERE indrelid = %s::regclass", [table]
         ):
             store.execute(re.sub(r"INDEX \S+ ON ONLY \S+", f"INDEX ON {table}_{object_id}", definition))
-        store.execute(sql.SQL("ANALYZE {}").format(sql.Identifier(f"{table}_{object_id}")))
+        # Statistics on arrays' elements take seconds, and serve only a search through an index.
+        columns = store.column(
+            "SELECT attname FROM pg_attribute WHERE attrelid = %s::regclass AND attnum > 0 AND NOT attisdropped"
+            " AND (attndims = 0 OR EXISTS (SELECT FROM pg_index WHERE indrelid = attrelid AND attnum = ANY (indkey)))",
+            [table],
+        )
+        names = sql.SQL(", ").join(map(sql.Identifier, columns))
+        store.execute(sql.SQL("ANALYZE {} ({})").format(sql.Identifier(f"{table}_{object_id}"), names))
     for table in tables:
         store.execute(
             sql.SQL("ALTER TABLE {} ATTACH PARTITION {} FOR VALUES IN ({})").format(

@@ -94,11 +94,10 @@ class Store:
 
     def __init__(self, url: str) -> None:
         self.url = url
-        defaults = {"connect_timeout": 15, "application_name": "glossbase"}
+        options: dict[str, Any] = {"connect_timeout": 15, "application_name": "glossbase", **parse_url(url)}
+        options["client_encoding"] = "UTF8"
         try:
-            self.connection = psycopg.connect(
-                autocommit=True, **defaults | parse_url(url) | {"client_encoding": "UTF8"}
-            )
+            self.connection = psycopg.connect(autocommit=True, **options)
         except psycopg.Error as error:
             cause = " ".join(str(error).split())
             raise GlossbaseError(f"cannot connect to {public_url(url)}: {cause}") from None

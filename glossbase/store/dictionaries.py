@@ -46,9 +46,7 @@ def write_dictionary(
     draft: Draft, langs: tuple[str, str], pairs: Iterable[Pair], stop_words: Mapping[str, Iterable[str]]
 ) -> None:
     store = draft.store
-    store.execute(
-        f"CREATE TEMP TABLE pair ({', '.join(f'{name} {kind}' for name, kind in _COLUMNS.items())})"
-    )
+    store.execute(f"CREATE TEMP TABLE pair ({', '.join(f'{name} {kind}' for name, kind in _COLUMNS.items())})")
     bulk.copy(store, "pair", _COLUMNS, pairs)
     table = draft.partition("translation")
     store.execute(_BOTH_DIRECTIONS.format(table=table), langs)

@@ -187,9 +187,7 @@ def creating(
             store.execute("UPDATE dependency SET input_id = %s WHERE input_id = %s", [draft.id, old.id])
             store.execute("UPDATE verdict SET lexicon_id = %s WHERE lexicon_id = %s", [draft.id, old.id])
             _delete(store, [old.id])
-        store.execute(
-            "UPDATE object SET name = %s, summary = %s WHERE id = %s", [name, Jsonb(draft.summary), draft.id]
-        )
+        store.execute("UPDATE object SET name = %s, summary = %s WHERE id = %s", [name, Jsonb(draft.summary), draft.id])
 
 
 def outdate(store: Store, changed: Object, reason: str) -> None:
@@ -243,9 +241,7 @@ def check_unowned(store: Store, part: Object) -> None:
 
 
 def _dependents(store: Store, source: Object) -> list[Object]:
-    rows = store.rows(
-        f"{_SELECT} WHERE id IN (SELECT dependents(%s)) AND name IS NOT NULL ORDER BY id", [source.id]
-    )
+    rows = store.rows(f"{_SELECT} WHERE id IN (SELECT dependents(%s)) AND name IS NOT NULL ORDER BY id", [source.id])
     return [Object(**row) for row in rows]
 
 

@@ -166,9 +166,7 @@ class EmbeddedServer:
         if not result.returncode:
             with (draft / "postgresql.conf").open("a") as configuration:
                 configuration.write(CONFIGURATION)
-            result = self._run(
-                draft, "postgres", "--single", "-c", "exit_on_error=on", "template1", script=BOOTSTRAP
-            )
+            result = self._run(draft, "postgres", "--single", "-c", "exit_on_error=on", "template1", script=BOOTSTRAP)
         if result.returncode:
             shutil.rmtree(draft, ignore_errors=True)
             raise self._failure("be created", result.stderr)

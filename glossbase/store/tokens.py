@@ -71,11 +71,11 @@ def fetch(store: Store, query: str, params: Sequence[object]) -> Sentences:
     return Sentences(np.frombuffer(row["ids"] or b"", ">i8").astype(np.int64), *wire.unpack(row["tokens"]))
 
 
-def read(store: Store, corpus_id: int, column: str = "words", *, every: int = 1) -> Iterator[Sentences]:
-    """A corpus in chunks, as ids of `words` or of `lemmas`; with `every`, only each nth chunk."""
-    last = store.value("SELECT max(id) FROM sentence WHERE corpus_id = %s", [corpus_id]) or 0
+def read(store: Store, corpus_id: int, column: str = "words") -> Iterator[Sentences]:
+    """A corpus in chunks, as ids of `words` or of `lemmas`."""
+    [ids] = store.rows("SELECT min(id), max(id) FROM sentence WHERE corpus_id = %s", [corpus_id])
     query = f"SELECT id, {column} AS tokens FROM sentence WHERE corpus_id = %s AND id > %s AND id <= %s"
-    for start in range(0, last, CHUNK_SENTENCES * every):
+    for start in range(ids["min"] - 1, ids["max"], CHUNK_SENTENCES):
         chunk = fetch(store, query, [corpus_id, start, start + CHUNK_SENTENCES])
         if len(chunk.ids):
             yield chunk

@@ -23,8 +23,7 @@ _EFLOMAL_TOKENS = 1024  # from this length on, eflomal leaves a sentence without
 
 def sides(store: Store, parallel: Object) -> list[Object]:
     return [
-        objects.find(store, "corpus", f"{parallel.name}.{parallel.settings[side]}")
-        for side in ("source", "target")
+        objects.find(store, "corpus", f"{parallel.name}.{parallel.settings[side]}") for side in ("source", "target")
     ]
 
 
@@ -55,9 +54,7 @@ def align(store: Store, parallel: str, *, replace: bool = False) -> Object:
         found = objects.find(store, "parallel", parallel)
         settings = {"aligner": "eflomal", "automatic": True}
         with (
-            objects.creating(
-                store, "alignment", parallel, settings, inputs=[found], replace=replace
-            ) as draft,
+            objects.creating(store, "alignment", parallel, settings, inputs=[found], replace=replace) as draft,
             tempfile.TemporaryDirectory() as folder,
         ):
             texts = _texts(store, found, "lemmas")
@@ -68,18 +65,11 @@ def align(store: Store, parallel: str, *, replace: bool = False) -> Object:
             lines = [(" ".join(map(str, sentence.tolist())) for sentence in text.split()) for text in texts]
             try:
                 with progress("Aligning"):
-                    eflomal.Aligner().align(
-                        *lines, links_filename_fwd=str(files[0]), links_filename_rev=str(files[1])
-                    )
+                    eflomal.Aligner().align(*lines, links_filename_fwd=str(files[0]), links_filename_rev=str(files[1]))
             except CalledProcessError as error:
-                raise GlossbaseError(
-                    f"eflomal ended with status {error.returncode}; nothing was stored"
-                ) from None
+                raise GlossbaseError(f"eflomal ended with status {error.returncode}; nothing was stored") from None
             directions = [
-                [
-                    np.array(line.split(), np.int16)
-                    for line in file.read_text().replace("-", " ").split("\n")[:-1]
-                ]
+                [np.array(line.split(), np.int16) for line in file.read_text().replace("-", " ").split("\n")[:-1]]
                 for file in files
             ]
             _write(draft, texts[0].ids, directions)
@@ -100,21 +90,15 @@ def import_alignment(
     with store.transaction():
         found = objects.find(store, "parallel", parallel)
         if found.settings["input_format"] != "tokenized":
-            raise GlossbaseError(
-                f"links count the aligner's tokens, so load {found} with --input-format tokenized"
-            )
+            raise GlossbaseError(f"links count the aligner's tokens, so load {found} with --input-format tokenized")
         settings = {"aligner": "imported", "files": [source.name for source in inputs]}
-        with objects.creating(
-            store, "alignment", parallel, settings, inputs=[found], replace=replace
-        ) as draft:
+        with objects.creating(store, "alignment", parallel, settings, inputs=[found], replace=replace) as draft:
             left, right = _texts(store, found, "words")
             directions = []
             for source in inputs:
                 lines, expected = [links for _, links in _link_lines(source)], found.summary["read"]
                 if len(lines) < left.ids[-1] or any(map(len, lines[expected:])):
-                    raise source.error(
-                        None, f"has {len(lines):,} lines, but {found} was read from {expected:,} pairs"
-                    )
+                    raise source.error(None, f"has {len(lines):,} lines, but {found} was read from {expected:,} pairs")
                 directions.append([lines[number - 1] for number in left.ids.tolist()])
                 for number, links, *lengths in zip(
                     left.ids.tolist(), directions[-1], left.lengths, right.lengths, strict=True
@@ -155,13 +139,14 @@ class Aligned:
         starts = [wire.offsets(text.lengths) for text in (source, target)]
 
         def links(column: str) -> Array:
-            query = f"SELECT sentence_id AS id, {column}::int[] AS tokens FROM link WHERE alignment_id = %s AND {column} <> '{{}}'"
+            query = (
+                f"SELECT sentence_id AS id, {column}::int[] AS tokens FROM link"
+                f" WHERE alignment_id = %s AND {column} <> '{{}}'"
+            )
             found = tokens.fetch(store, query, [alignment.id])
             rows = np.searchsorted(source.ids, found.ids)[found.rows[::2]]
             return np.unique(
-                (starts[0][rows] + found.tokens[::2]) * len(target.tokens)
-                + starts[1][rows]
-                + found.tokens[1::2]
+                (starts[0][rows] + found.tokens[::2]) * len(target.tokens) + starts[1][rows] + found.tokens[1::2]
             )
 
         return cls(source, target, links("forward"), links("reverse"))

@@ -26,9 +26,7 @@ class Spans:
         return cls(terms[at], at, at)
 
 
-def cooccurrences(
-    text: Sentences, spans: Spans, shape: tuple[int, int], window: int, *, decay: bool = False
-) -> Any:
+def cooccurrences(text: Sentences, spans: Spans, shape: tuple[int, int], window: int, *, decay: bool = False) -> Any:
     """Counts by term of the tokens within `window` of it, inside its sentence. Tokens of -1 are not counted.
 
     With `decay`, a token d places away counts 1/sqrt(d).

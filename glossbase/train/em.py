@@ -33,9 +33,7 @@ GROUP BY 1, 2, 3, 4 ORDER BY 1, 2
 """
 
 
-def expected_counts(
-    source_pairs: Any, target_pairs: Any, rows: Array, columns: Array, emission: Array
-) -> Array:
+def expected_counts(source_pairs: Any, target_pairs: Any, rows: Array, columns: Array, emission: Array) -> Array:
     """The E step: how often each dictionary pair (rows[i], columns[i]) is expected to have been used."""
     matrix = sparse.csr_matrix((emission, (rows, columns)), (source_pairs.shape[0], target_pairs.shape[0]))
     joint = target_pairs / max(target_pairs.sum(), 1)
@@ -44,9 +42,7 @@ def expected_counts(
     for start in range(0, matrix.shape[0], _ROWS):
         first = matrix[start : start + _ROWS]
         # P(s1, t2), then P(s1, s2).
-        half = (1 - _INDEPENDENCE) * (first @ joint).toarray() + _INDEPENDENCE * np.outer(
-            first @ marginal, marginal
-        )
+        half = (1 - _INDEPENDENCE) * (first @ joint).toarray() + _INDEPENDENCE * np.outer(first @ marginal, marginal)
         ratio = source_pairs[start : start + _ROWS].toarray() / (matrix @ half.T).T
         counts += emission * np.einsum("ij,ij->j", ratio[:, rows], half[:, columns])
     return counts
@@ -56,12 +52,9 @@ def _neighbours(store: Store, corpus: Object, ids: Array) -> Any:
     content = tokens.attribute(store, "lemma", corpus.id, "content::int") > 0
     index = index_map(ids, len(content))
     chunks = (
-        chunk.only_tokens(content[chunk.tokens]).mapped(index)
-        for chunk in tokens.read(store, corpus.id, "lemmas")
+        chunk.only_tokens(content[chunk.tokens]).mapped(index) for chunk in tokens.read(store, corpus.id, "lemmas")
     )
-    return sum(
-        cooccurrences(chunk, Spans.of_words(chunk.tokens), (len(ids), len(ids)), WINDOW) for chunk in chunks
-    )
+    return sum(cooccurrences(chunk, Spans.of_words(chunk.tokens), (len(ids), len(ids)), WINDOW) for chunk in chunks)
 
 
 def train_em(
@@ -82,9 +75,7 @@ def train_em(
         if set(langs) != {base.settings["source"], base.settings["target"]}:
             raise GlossbaseError(f"{base} is not for {'-'.join(langs)}, the corpora's languages")
         settings = {"source": langs[0], "target": langs[1], "learnt": "em", "iterations": iterations}
-        with objects.creating(
-            store, "dictionary", name, settings, inputs=[*corpora, base], replace=replace
-        ) as draft:
+        with objects.creating(store, "dictionary", name, settings, inputs=[*corpora, base], replace=replace) as draft:
             ids = {"source": corpora[0].id, "target": corpora[1].id, "dictionary": base.id}
             pairs = store.rows(_PAIRS, ids | {"lang": langs[0], "most": SOURCE_WORDS})
             if not pairs:
@@ -93,9 +84,7 @@ def train_em(
             targets, columns = np.unique([pair["target_id"] for pair in pairs], return_inverse=True)
             seen = _neighbours(store, corpora[0], sources), _neighbours(store, corpora[1], targets)
             emission = start = np.array([pair["start"] for pair in pairs])
-            listed = np.bincount(columns, start)[
-                columns
-            ]  # the rest of P(. | t) belongs to words that the corpus lacks
+            listed = np.bincount(columns, start)[columns]  # the rest of P(. | t) belongs to words that the corpus lacks
             for _ in range(iterations):
                 counts = expected_counts(*seen, rows, columns, emission)
                 smoothed = counts + _PRIOR_COUNT * start
@@ -117,12 +106,7 @@ def train_em(
                 )
                 weight = count * entry["share"] + entry["probability"]
                 return Pair(
-                    entry["source"],
-                    entry["target"],
-                    entry["pos"],
-                    weight,
-                    back * entry["share"],
-                    entry["headword"],
+                    entry["source"], entry["target"], entry["pos"], weight, back * entry["share"], entry["headword"]
                 )
 
             write_dictionary(draft, langs, map(relearnt, entries), {lang: stop_words(lang) for lang in langs})

@@ -142,12 +142,8 @@ def estimate(job: Estimation) -> tuple[list[ngrams.Block], list[ngrams.Block], l
         history = np.cumsum(first) - 1
         own = kept * _discounted(level.adjusted, discounts) / np.bincount(history, level.adjusted)[history]
         backoff = 1 - np.bincount(history, own)
-        probabilities = (
-            own + backoff[history] * probabilities[grams[:, -1] if level.lower is None else level.lower]
-        )
-        blocks += ngrams.ngram_blocks(
-            grams.compress(kept, axis=0), level.raw[kept], np.log10(probabilities[kept])
-        )
+        probabilities = own + backoff[history] * probabilities[grams[:, -1] if level.lower is None else level.lower]
+        blocks += ngrams.ngram_blocks(grams.compress(kept, axis=0), level.raw[kept], np.log10(probabilities[kept]))
         used = np.bincount(history, kept) > 0
         backoffs += ngrams.backoff_blocks(grams[np.flatnonzero(first)[used], :-1], np.log10(backoff[used]))
         totals.append(int(kept.sum()))

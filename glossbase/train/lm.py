@@ -52,9 +52,7 @@ def train_lm(
         raise GlossbaseError(f"the order must be from 1 to {limits.LM_ORDER}")
     thresholds = [*prune, *[prune[-1] if prune else 0] * order][:order]
     if thresholds != sorted(thresholds) or thresholds[0] < 0 or len(prune) > order:
-        raise GlossbaseError(
-            "--prune takes up to one count for each order, none below the one before, as in 0,0,1"
-        )
+        raise GlossbaseError("--prune takes up to one count for each order, none below the one before, as in 0,0,1")
     with store.transaction():
         source = objects.find_or_sole(store, "corpus", corpus)
         settings = {
@@ -114,9 +112,7 @@ def _read(draft: Draft, corpus: Object, settings: dict[str, Any], text: IO[bytes
     id_of_unit[kept] = np.arange(len(kept)) + first
     units = list(numbers)
     words = [(number, marker) for marker, number in ngrams.MARKERS.items()]
-    draft.copy(
-        "lm_word", ngrams.WORD_COLUMNS, [*words, *enumerate(map(units.__getitem__, kept.tolist()), first)]
-    )
+    draft.copy("lm_word", ngrams.WORD_COLUMNS, [*words, *enumerate(map(units.__getitem__, kept.tolist()), first)])
     raw = np.bincount(id_of_unit, counts, first).astype(np.int64)
     raw[[ngrams.BEGIN, ngrams.END]] = sentences
     draft.summary |= {"sentences": sentences, "tokens": int(counts.sum())}
@@ -164,9 +160,7 @@ class _Shards:
         windows = np.frombuffer(data, np.int32).reshape(-1, self.width)
         if done is None or done.counts is None:
             return Shard(windows)
-        return Shard(
-            np.concatenate([done.windows, windows]), np.append(done.counts, np.ones(len(windows), int))
-        )
+        return Shard(np.concatenate([done.windows, windows]), np.append(done.counts, np.ones(len(windows), int)))
 
 
 def _estimate(draft: Draft, shards: _Shards, raw: Array, prune: list[int], workers: Workers) -> None:

@@ -14,8 +14,8 @@ def softmax(logits: Array, starts: Array, group: Array) -> Array:
     return result
 
 
-def fit(features: Array, credit: Array, instance: Array) -> Array:
-    """The weights under which the softmax best predicts the credit, by Newton's method."""
+def fit(features: Array, credit: Array, instance: Array, offset: Array | float = 0.0) -> Array:
+    """The weights under which the softmax best predicts the credit, by Newton's method. `offset` adds fixed logits."""
     _, starts, group = np.unique(instance, return_index=True, return_inverse=True)
     spread = features.std(axis=0)
     spread[spread < 1e-9] = np.inf
@@ -24,7 +24,7 @@ def fit(features: Array, credit: Array, instance: Array) -> Array:
     mass = np.add.reduceat(target, starts)
     weights = np.zeros(features.shape[1])
     for _ in range(_NEWTON_STEPS):
-        p = softmax(scaled @ weights, starts, group)
+        p = softmax(scaled @ weights + offset, starts, group)
         means = np.add.reduceat(p[:, None] * scaled, starts)
         expected = p * mass[group]
         hessian = (scaled.T * expected) @ scaled - (means.T * mass) @ means + RIDGE * np.eye(len(weights))

@@ -17,17 +17,7 @@ from glossbase.train.logit import fit, softmax
 
 FEATURES = (
     *("frequency", "high_frequency", "listed", "forward", "backward", "synonym", "phrases", "multiword"),
-    *(
-        "phrase_match",
-        "phrase_part",
-        "compound",
-        "context",
-        "neighbours",
-        "lm",
-        "vectors",
-        "encoder",
-        "encoder_alone",
-    ),
+    *("phrase_match", "phrase_part", "compound", "context", "neighbours", "lm", "vectors", "encoder", "encoder_alone"),
 )
 
 
@@ -45,7 +35,8 @@ class Examples:
         shares = {
             (row["item"], row["instance"], row["key"]): row["share"]
             for row in store.rows(
-                "SELECT item, instance, key, greatest(votes, 1) / greatest(sum(votes) OVER (PARTITION BY item, instance), 1)::float8"
+                "SELECT item, instance, key, greatest(votes, 1) / greatest(sum(votes) OVER (PARTITION BY item,"
+                " instance), 1)::float8"
                 " AS share FROM gold WHERE gold_id = %s",
                 [gold.id],
             )
@@ -57,10 +48,7 @@ class Examples:
         if not credit.any():
             raise GlossbaseError(f"no candidate is in {gold}; does it belong to this task and language?")
         return cls(
-            answered,
-            features,
-            credit,
-            np.repeat(np.arange(len(answered)), [len(a.candidates) for a in answered]),
+            answered, features, credit, np.repeat(np.arange(len(answered)), [len(a.candidates) for a in answered])
         )
 
 
@@ -74,9 +62,7 @@ def cross_validate(examples: Examples, folds: int, without: Collection[str] = ()
     logits = np.zeros(len(features))
     for number in np.unique(fold):
         train = fold != number
-        logits[~train] = features[~train] @ fit(
-            features[train], examples.credit[train], examples.instance[train]
-        )
+        logits[~train] = features[~train] @ fit(features[train], examples.credit[train], examples.instance[train])
     starts = offsets(np.bincount(examples.instance))[:-1]
     scores = np.split(softmax(logits, starts, examples.instance), starts[1:])
     ranked = []
@@ -117,9 +103,7 @@ def tune(
             examples = Examples.of(store, list(predict.answer(ranker, found, connections)), labels)
             used = [feature not in without for feature in FEATURES]
             weights = fit(examples.features * used, examples.credit, examples.instance)
-            draft.summary["weights"] = {
-                n: round(w, 4) for n, w in zip(FEATURES, weights.tolist(), strict=True) if w
-            }
+            draft.summary["weights"] = {n: round(w, 4) for n, w in zip(FEATURES, weights.tolist(), strict=True) if w}
         if run:
             with objects.creating(
                 store, "run", run, recorded | {"folds": folds}, inputs=inputs, replace=replace

@@ -34,7 +34,8 @@ class Units:
     @classmethod
     def load(cls, store: Store, corpus: Object) -> "Units":
         rows = store.rows(
-            "SELECT l.key, mode() WITHIN GROUP (ORDER BY w.lemma) AS text, bool_or(l.content) AS content, array_agg(w.id) AS words,"
+            "SELECT l.key, mode() WITHIN GROUP (ORDER BY w.lemma) AS text, bool_or(l.content) AS content,"
+            " array_agg(w.id) AS words,"
             " CASE w.pos WHEN 'PROPN' THEN 'NOUN' ELSE w.pos END AS pos"
             " FROM word w JOIN lemma l ON l.corpus_id = w.corpus_id AND l.id = w.lemma_id"
             " WHERE w.corpus_id = %s GROUP BY l.id, l.key, 5 ORDER BY l.id, 5",

@@ -42,12 +42,7 @@ class _Word:
 
 
 def induce_senses(
-    store: Store,
-    name: str,
-    *,
-    parallel: str | None = None,
-    filters: Filters | None = None,
-    replace: bool = False,
+    store: Store, name: str, *, parallel: str | None = None, filters: Filters | None = None, replace: bool = False
 ) -> Object:
     """Store a sense inventory, and under the same name the filtered lexicon as a dictionary.
 
@@ -66,13 +61,9 @@ def induce_senses(
         with objects.creating(store, "senses", name, settings, inputs=inputs, replace=replace) as draft:
             lexicon = AlignedLexicon.extract(store, text, filters)
             if untagged := [
-                lang
-                for lang, units in zip(langs, (lexicon.source, lexicon.target), strict=True)
-                if not units.tagged
+                lang for lang, units in zip(langs, (lexicon.source, lexicon.target), strict=True) if not units.tagged
             ]:
-                note(
-                    f"No parts of speech for {' and '.join(untagged)}: going on without the part-of-speech filter."
-                )
+                note(f"No parts of speech for {' and '.join(untagged)}: going on without the part-of-speech filter.")
             if not lexicon.pairs.nnz:
                 raise GlossbaseError(
                     "no pair of words passes the filters; lower --min-count, or load more parallel text"
@@ -88,11 +79,7 @@ def _pairs(lexicon: AlignedLexicon) -> Iterator[Pair]:
     for source, target, count in zip(pairs.row, pairs.col, pairs.data.tolist(), strict=True):
         pos = lexicon.source.pos[source]
         yield Pair(
-            lexicon.source.texts[source],
-            lexicon.target.texts[target],
-            None if pos == UNKNOWN else pos,
-            count,
-            count,
+            lexicon.source.texts[source], lexicon.target.texts[target], None if pos == UNKNOWN else pos, count, count
         )
 
 
@@ -105,19 +92,15 @@ def _words(lexicon: AlignedLexicon) -> Iterator[_Word]:
     units, sentence = source.of_word[aligned.source.tokens], aligned.source.rows
     useful = wanted[units]
     bags = sparse.csr_matrix(
-        (np.ones(useful.sum()), (sentence[useful], feature_of[units[useful]])),
-        (len(aligned.source.ids), len(features)),
+        (np.ones(useful.sum()), (sentence[useful], feature_of[units[useful]])), (len(aligned.source.ids), len(features))
     )
     left, right = aligned.ends(lexicon.links)
     linked = lexicon.target.of_word[aligned.target.tokens[right]]
     keep = useful[left] & (np.asarray(lexicon.pairs[units[left], linked]).ravel() > 0)
     codes = units[left[keep]].astype(np.int64) * len(typical) + translation_of[linked[keep]]
-    pairs, example, pair_of, counts = np.unique(
-        codes, return_index=True, return_inverse=True, return_counts=True
-    )
+    pairs, example, pair_of, counts = np.unique(codes, return_index=True, return_inverse=True, return_counts=True)
     contexts = (
-        sparse.csr_matrix((np.ones(len(codes)), (pair_of, sentence[left[keep]])), (len(pairs), bags.shape[0]))
-        @ bags
+        sparse.csr_matrix((np.ones(len(codes)), (pair_of, sentence[left[keep]])), (len(pairs), bags.shape[0])) @ bags
     )
     owners, spellings = pairs // len(typical), lexicon.target.texts[linked[keep][example]]
     for start, end in pairwise([*np.unique(owners, return_index=True)[1], len(owners)]):
@@ -160,9 +143,7 @@ def _write(draft: Draft, lexicon: AlignedLexicon) -> None:
         threshold = usual if own is None else own
         related = (word.similarity >= threshold) & (word.similarity > 0)
         for number, members in enumerate(clustering.cliques(related), 1):
-            clusters.append(
-                (draft.id, word.key, word.pos, number, [word.translations[i] for i in members], threshold)
-            )
+            clusters.append((draft.id, word.key, word.pos, number, [word.translations[i] for i in members], threshold))
     key = {"senses_id": "int4", "word": "text", "pos": "text"}
     columns = key | {"translation": "text", "count": "int8", "features": "text[]", "weights": "float4[]"}
     bulk.copy(draft.store, "sense_translation", columns, translations)
@@ -172,8 +153,4 @@ def _write(draft: Draft, lexicon: AlignedLexicon) -> None:
         key | {"number": "int4", "translations": "text[]", "threshold": "float4"},
         clusters,
     )
-    draft.summary = {
-        "words": len(words),
-        "senses": len(clusters),
-        "ambiguous": sum(row[3] == 2 for row in clusters),
-    }
+    draft.summary = {"words": len(words), "senses": len(clusters), "ambiguous": sum(row[3] == 2 for row in clusters)}

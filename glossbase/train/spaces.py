@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import threading
 from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import repeat
@@ -19,13 +20,9 @@ from glossbase.train import transforms
 
 LOCAL_WINDOW = 2  # a word expert's local features: content words this close, by side
 INDEX_FROM = 10_000  # samples; a smaller space is searched exactly
-_FEATURE_COLUMNS = {
-    "dimension": "int4",
-    "lemma_id": "int4",
-    "slot": "int2",
-    "weight": "float4",
-    "projection": "bytea",
-}
+# One fit at a time: BLAS uses every core already, and random projection seeds NumPy's global generator.
+_FITTING = threading.Lock()
+_FEATURE_COLUMNS = {"dimension": "int4", "lemma_id": "int4", "slot": "int2", "weight": "float4", "projection": "bytea"}
 
 
 def feature_codes(lemmas: Array, distances: Array, method: str, window: int | None) -> tuple[Array, Array]:
@@ -33,7 +30,7 @@ def feature_codes(lemmas: Array, distances: Array, method: str, window: int | No
     index = np.flatnonzero(np.abs(distances) <= window) if window else np.arange(len(lemmas))
     slots = np.zeros(len(index), np.int64)
     if method == "mbl":
-        local = np.flatnonzero(np.abs(distances) <= LOCAL_WINDOW)
+        local = np.flatnonzero((distances != 0) & (np.abs(distances) <= LOCAL_WINDOW))
         index, slots = np.append(index, local), np.append(slots, np.sign(distances[local]))
     return 3 * lemmas[index].astype(np.int64) + slots + 1, index
 
@@ -54,29 +51,21 @@ def space_for(
             objects.claim(store, "space", name, wait=True)
             if not objects.lookup(store, "space", name):
                 with objects.creating(store, "space", name, recorded, inputs=[corpus]) as draft:
-                    _fill(
-                        draft,
-                        *sample_matrix(store, corpus, sorted(candidates), method, settings),
-                        method,
-                        settings,
-                    )
+                    _fill(draft, *sample_matrix(store, corpus, sorted(candidates), method, settings), method, settings)
                 store.execute("SELECT index_space(%s)", [draft.id])
     return objects.find(store, "space", name)
 
 
-def fetch_samples(
-    store: Store, corpus: Object, key: str, settings: SpaceSettings
-) -> tuple[tokens.Sentences, Array]:
-    """A candidate's samples without the candidate itself, and each token's signed distance from it."""
+def fetch_samples(store: Store, corpus: Object, key: str, settings: SpaceSettings) -> tuple[tokens.Sentences, Array]:
+    """A candidate's samples, and each token's signed distance from it."""
     query = "SELECT sentence_id AS id, start || lemmas AS tokens FROM samples(%s, %s, %s, %s, %s)"
-    found = tokens.fetch(
-        store, query, [corpus.id, key, settings.samples, settings.seed, settings.by == "form"]
-    )
+    found = tokens.fetch(store, query, [corpus.id, key, settings.samples, settings.seed, settings.by == "form"])
     first = wire.offsets(found.lengths)[:-1][found.rows]
     position = np.arange(len(first)) - first  # 0 is the start that the query put in front
     before = position - found.tokens[first]
     distances = np.where(before < 0, before, np.maximum(before - key.count(" "), 0))
-    keep = (position > 0) & (distances != 0)
+    # As in the report, the candidate is one of its sample's words; but it would give a class-directed weight away.
+    keep = (position > 0) & ((distances != 0) | (settings.weighting not in ("infogain", "gainratio")))
     return found.only_tokens(keep), distances[keep]
 
 
@@ -118,7 +107,8 @@ def _fill(
     weights = transforms.WEIGHTS[settings.weighting](counts, labels)
     weighted, projection = transforms.weigh(counts, weights, settings.weighting), None
     if method in transforms.PROJECTIONS and settings.dimensions and weighted.count_nonzero():
-        projection = transforms.PROJECTIONS[method](weighted, settings.dimensions, settings.seed)
+        with _FITTING:
+            projection = transforms.PROJECTIONS[method](weighted, settings.dimensions, settings.seed)
     vectors, mass = transforms.normalised(
         transforms.apply(counts, weights, projection, method, settings), settings.measure
     )

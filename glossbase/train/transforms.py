@@ -4,7 +4,6 @@ Fitting yields one weight and one projection row for each feature. That is all t
 needs only the rows of the features at hand.
 """
 
-import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -16,7 +15,6 @@ from glossbase.store.wire import Array
 
 Matrix = Any  # SciPy CSR, one row a sample
 
-_GLOBAL_RANDOM = threading.Lock()
 _ABC_SHARES = (0.2, 0.8)  # of all occurrences: class A ends at the first, class B at the second
 _SOM_FEATURES = 300
 _LDA_SAMPLES = 20_000  # fewer samples are gone through several times
@@ -88,11 +86,7 @@ def weigh(counts: Matrix, weights: Array, weighting: str | None) -> Matrix:
         # P(feature | sample) against P(feature); only positive associations are kept.
         result = _unit_rows(counts, 1).tocsr()
         expected = weights[result.indices]
-        found = (
-            np.log(result.data / expected)
-            if weighting == "pmi"
-            else (result.data - expected) / np.sqrt(expected)
-        )
+        found = np.log(result.data / expected) if weighting == "pmi" else (result.data - expected) / np.sqrt(expected)
         result.data = np.maximum(found, 0)
         return result
     result = counts @ sparse.diags(weights)
@@ -102,13 +96,12 @@ def weigh(counts: Matrix, weights: Array, weighting: str | None) -> Matrix:
 def _random_projection(matrix: Matrix, dimensions: int, seed: int) -> Array:
     from gensim.models import RpModel
 
-    with _GLOBAL_RANDOM:  # RpModel draws from NumPy's global generator
-        state = np.random.get_state()
-        np.random.seed(seed)
-        try:
-            model = RpModel([], id2word=_vocabulary(matrix.shape[1]), num_topics=dimensions)
-        finally:
-            np.random.set_state(state)
+    state = np.random.get_state()  # RpModel draws from NumPy's global generator
+    np.random.seed(seed)
+    try:
+        model = RpModel([], id2word=_vocabulary(matrix.shape[1]), num_topics=dimensions)
+    finally:
+        np.random.set_state(state)
     return np.asarray(model.projection.T / np.sqrt(dimensions))
 
 
@@ -158,9 +151,8 @@ def _word_map(matrix: Matrix, dimensions: int, seed: int) -> Array:
     som.random_weights_init(described[order[:end_b]])
     som.train(described[order[:end_b]], 20 * side * side, random_order=True)
     nodes = som.get_weights().reshape(side * side, -1)
-    return np.eye(side * side, dtype=np.float32)[
-        np.argmax(described @ nodes.T - (nodes**2).sum(axis=1) / 2, axis=1)
-    ]
+    winners = np.argmax(described @ nodes.T - (nodes**2).sum(axis=1) / 2, axis=1)
+    return np.asarray(np.eye(side * side, dtype=np.float32)[winners])
 
 
 PROJECTIONS: dict[str, Callable[[Matrix, int, int], Array]] = {
@@ -171,9 +163,7 @@ PROJECTIONS: dict[str, Callable[[Matrix, int, int], Array]] = {
 }
 
 
-def apply(
-    counts: Matrix, weights: Array, projection: Array | None, method: str, settings: SpaceSettings
-) -> Any:
+def apply(counts: Matrix, weights: Array, projection: Array | None, method: str, settings: SpaceSettings) -> Any:
     """Transformed rows: sparse, or dense if projected. A row without features stays zero."""
     matrix = weigh(counts, weights, settings.weighting).astype(np.float32)
     if projection is None:

@@ -43,9 +43,7 @@ def train_vectors(
             query = "SELECT id, pos FROM lemma WHERE corpus_id = %s AND content AND count >= %s"
             tags = dict(store.stream(query, [source.id, min_count]))
             if len(tags) < 2:
-                raise GlossbaseError(
-                    f"{source} has too few content words seen {min_count} times; lower --min-count"
-                )
+                raise GlossbaseError(f"{source} has too few content words seen {min_count} times; lower --min-count")
             wanted = np.array(list(tags))
             with tempfile.NamedTemporaryFile("w") as text, progress("Training"):
                 for chunk in tokens.read(store, source.id, "lemmas"):

@@ -41,23 +41,10 @@ def test_the_fixed_json_keys(sample, cli):
 def test_an_experiment_from_the_command_line(sample, cli, write):
     from glossbase.sample import FOLDER
 
-    cli(
-        "predict",
-        "demo",
-        "--run",
-        "g",
-        "--method",
-        "rp",
-        "--grid",
-        "dimensions=20,50",
-        "--grid",
-        "weighting=tfidf",
-    )
+    cli("predict", "demo", "--run", "g", "--method", "rp", "--grid", "dimensions=20,50", "--grid", "weighting=tfidf")
     assert [row["name"] for row in cli.json("list", "run")] == ["g-20-tfidf", "g-50-tfidf"]
     answers = write("answers", cli("export", "answers", "g-50-tfidf", "--type", "oof"))
-    from_file = cli.json(
-        "score", "--answers", answers, "--gold-file", FOLDER / "made-up.gold", "--type", "oof"
-    )
+    from_file = cli.json("score", "--answers", answers, "--gold-file", FOLDER / "made-up.gold", "--type", "oof")
     assert from_file[-1]["recall"] == cli.json("score", "g-50-tfidf")[-1]["recall"]
     cli("ingest", "answers", "theirs", answers, "--type", "oof")
     assert cli.json("compare", "theirs", "g-50-tfidf", "--rounds", "10")[-1]["difference"] == 0
@@ -71,22 +58,22 @@ def test_a_lexicon_from_the_command_line(store, cli, tmp_path, write, monkeypatc
     write("gold.tsv", "fever\tFieber\n")
     monkeypatch.chdir(tmp_path)
     for line in [
-        "ingest parallel p parallel.en parallel.de --source en --target de --input-format tokenized --source-model none --target-model none",
+        "ingest parallel p parallel.en parallel.de --source en --target de --input-format tokenized"
+        " --source-model none --target-model none",
         "ingest corpus en comparable.en --lang en --spacy-model none",
         "ingest corpus de comparable.de --lang de --spacy-model none",
         "align import p links",
         "senses induce s --parallel p",
         "lexicon extract l --source en --target de --senses s --min-count 5 --hold-out gold.tsv",
-        "lexicon sweep --source en --target de --min-count 5 --gold-file gold.tsv --weights 0,0.01 --picture figure.png",
+        "lexicon sweep --source en --target de --min-count 5 --gold-file gold.tsv --weights 0,0.01 --picture"
+        " figure.png",
         "lexicon accept l fever Fieber",
         "lexicon save l saved",
     ]:
         cli(*line.split())
     assert (tmp_path / "figure.png").read_bytes().startswith(b"\x89PNG")
     assert "Ufer" in cli("senses", "show", "s", "bank")
-    assert "{Ufer}" in cli(
-        "lexicon", "features", "boat", "--source", "en", "--target", "de", "--min-count", "5"
-    )
+    assert "{Ufer}" in cli("lexicon", "features", "boat", "--source", "en", "--target", "de", "--min-count", "5")
     assert {"source", "target", "rank", "score"} <= cli.json("lexicon", "show", "l")[0].keys()
     assert "accepted" in cli("lexicon", "show", "l", "fever")
     assert cli.json("lexicon", "score", "l", "--gold-file", "gold.tsv")[0]["mrr"] == 1
@@ -102,9 +89,7 @@ def test_many_sentences_through_one_process(sample, cli):
         ["1", "Ufer"],
         ["4", "Bank"],
     ]
-    source, glossed = cli(
-        "gloss", "Horses pull the coach.", "--alternatives", "0", "--tagger", "fast"
-    ).splitlines()
+    source, glossed = cli("gloss", "Horses pull the coach.", "--alternatives", "0", "--tagger", "fast").splitlines()
     assert source.index("coach") == glossed.index("Kutsche")
 
 
@@ -153,7 +138,10 @@ def test_corpus_text_stays_text(store, cli, add_corpus, add_dictionary, write, m
 
     add_dictionary(store, "d", f"$\\x$<b>\t{NASTY[0]}\n")
     context = "&lt;script&gt; <head>x</head>"
-    task = f'<corpus><lexelt item="$\\x$&lt;b>.n"><instance id="1"><context>{context}</context></instance></lexelt></corpus>'
+    task = (
+        f'<corpus><lexelt item="$\\x$&lt;b>.n"><instance id="1"><context>{context}</context></instance></lexelt>'
+        "</corpus>"
+    )
     cli("ingest", "task", "t", write("t.xml", task))
     cli("ingest", "gold", "g", write("gold", f"$\\x$<b>.n.de 1 :: {NASTY[0]} 1;"))
     cli("predict", "t", "--run", "r")
@@ -161,7 +149,7 @@ def test_corpus_text_stays_text(store, cli, add_corpus, add_dictionary, write, m
     assert page.count("&lt;script&gt;") == 3
     assert "<script" not in page
     assert "$<b>" not in page
-    assert "http" not in page
+    assert "://" not in page
 
 
 ENTITIES = '<!ENTITY e0 "aaaaaaaaaa">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
@@ -189,10 +177,7 @@ def test_input_past_a_limit_is_refused_under_a_cap(store, write, name, content, 
         resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 
     result = subprocess.run(
-        [sys.executable, "-m", "glossbase", "ingest", *command],
-        capture_output=True,
-        text=True,
-        preexec_fn=cap,
+        [sys.executable, "-m", "glossbase", "ingest", *command], capture_output=True, text=True, preexec_fn=cap
     )
     assert (result.returncode, "Traceback" in result.stderr) == (1, False)
     assert message in result.stderr
@@ -201,17 +186,14 @@ def test_input_past_a_limit_is_refused_under_a_cap(store, write, name, content, 
 def test_the_quick_commands_import_nothing_heavy(sample):
     script = (
         "import atexit, sys; from glossbase.cli import main;"
-        "atexit.register(lambda: print({'numpy', 'spacy', 'sqlalchemy', 'gensim', 'torch', 'lxml'} & set(sys.modules))); main()"
+        "atexit.register(lambda: print({'numpy', 'spacy', 'sqlalchemy', 'gensim', 'torch',"
+        " 'lxml'} & set(sys.modules))); main()"
     )
     for arguments in (["--help"], ["translate", "a river [bank]"]):
-        assert subprocess.check_output([sys.executable, "-c", script, *arguments], text=True).endswith(
-            "set()\n"
-        )
+        assert subprocess.check_output([sys.executable, "-c", script, *arguments], text=True).endswith("set()\n")
 
 
 def test_shell_completion():
     script = "from glossbase.cli import app; app(prog_name='glossbase')"
     variables = {"_GLOSSBASE_COMPLETE": "complete_bash", "COMP_WORDS": "glossbase lm per", "COMP_CWORD": "2"}
-    assert subprocess.check_output([sys.executable, "-c", script], env=variables, text=True).split() == [
-        "perplexity"
-    ]
+    assert subprocess.check_output([sys.executable, "-c", script], env=variables, text=True).split() == ["perplexity"]

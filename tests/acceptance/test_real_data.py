@@ -44,9 +44,7 @@ def test_the_organisers_broken_files_get_a_message(store, data, answers, message
     word, lang, kind = name.split("_")
     folder = data / "clwsd" / f"2010-{part}"
     with pytest.raises(GlossbaseError, match=message):
-        score_files(
-            store, list(folder.glob(f"baselines/{name}.*")), folder / "gold" / lang / f"{word}_gold.txt", kind
-        )
+        score_files(store, list(folder.glob(f"baselines/{name}.*")), folder / "gold" / lang / f"{word}_gold.txt", kind)
 
 
 def test_tasks_and_gold_load_as_published(store, data):
@@ -55,16 +53,12 @@ def test_tasks_and_gold_load_as_published(store, data):
         assert ingest_task(store, part, folder.glob("input/*")).summary["instances"] == instances
         for lang in ("de", "es", "fr", "it", "nl"):
             assert (
-                ingest_gold(store, f"{part}-{lang}", folder.glob(f"gold/{lang}/*"), task=part).summary[
-                    "instances"
-                ]
+                ingest_gold(store, f"{part}-{lang}", folder.glob(f"gold/{lang}/*"), task=part).summary["instances"]
                 == instances
             )
     assert store.value("SELECT count(*) FROM instance WHERE context LIKE '%R&TTE%'") == 1
     assert [
-        round(row["recall"], 2)
-        for row in score(store, None, "trial-de", perfect=True)
-        if row["word"] == "movement"
+        round(row["recall"], 2) for row in score(store, None, "trial-de", perfect=True) if row["word"] == "movement"
     ] == [28.78, 82.62]
 
 
@@ -90,9 +84,7 @@ def test_other_tools_files_load(store, data, name, counts):
 
 def test_the_translation_memory_loads(store, data):
     assert (
-        ingest_parallel(
-            store, "p", data / "formats" / "dgt-22019D1357.tmx", source="en", target="de"
-        ).summary["read"]
+        ingest_parallel(store, "p", data / "formats" / "dgt-22019D1357.tmx", source="en", target="de").summary["read"]
         == 46
     )
 
@@ -109,9 +101,7 @@ def test_kenlms_totals_and_perplexities(store, data):
         )
     totals = [64_092, 443_232, 885_035, 1_099_298, 1_137_846]
     for order, whole, known in ((3, 2125.443, 767.061), (5, 2101.216, 760.137)):
-        assert (
-            train_lm(store, f"m{order}", corpus="europarl", order=order).summary["ngrams"] == totals[:order]
-        )
+        assert train_lm(store, f"m{order}", corpus="europarl", order=order).summary["ngrams"] == totals[:order]
         ours = perplexity(store, f"m{order}", corpus="ted")
         assert (ours["tokens"], ours["oov"]) == (187_444, 25_585)
         assert (ours["perplexity"], ours["perplexity_without_oov"]) == pytest.approx((whole, known), rel=1e-5)

@@ -58,7 +58,7 @@ def test_two_first_starts_in_a_long_private_path_with_spaces(tmp_path, cli):
         with connect(cli("--home", server.home, "db", "url").strip()) as store:
             assert not store.value("SELECT rolsuper FROM pg_roles WHERE rolname = current_user")
         cli("--home", server.home, "db", "stop")
-        assert server.pid() is None
+        assert cli.json("--home", server.home, "db", "status")[0]["state"] == "stopped"
         (server.cluster / "postmaster.pid").write_text(
             f"{os.getpid()}\n"
         )  # as after a reboot: another process has that id
@@ -88,13 +88,7 @@ def test_a_first_start_without_a_network_says_what_it_needs(tmp_path, monkeypatc
 
 def test_no_password_is_shown_or_stored(sample, cli, tmp_path):
     url = sample.url.replace("glossbase@", "glossbase:s3cret@")
-    for command in (
-        ["db", "url"],
-        ["db", "status"],
-        ["lm", "train", "m"],
-        ["list", "--format", "json"],
-        ["--help"],
-    ):
+    for command in (["db", "url"], ["db", "status"], ["lm", "train", "m"], ["list", "--format", "json"], ["--help"]):
         assert "s3cret" not in cli("--db", url, *command) + cli.err
     nowhere = f"host={tmp_path}"
     for bad in (
@@ -118,7 +112,8 @@ def test_an_own_server_keeps_glossbase_in_its_schema(bare_database, bare_url):
     with pytest.raises(GlossbaseError, match="as a superuser run: CREATE EXTENSION vector"):
         connect(bare_url)
     bare_database.execute(
-        "CREATE SCHEMA extensions; GRANT USAGE ON SCHEMA extensions TO PUBLIC; CREATE EXTENSION vector SCHEMA extensions"
+        "CREATE SCHEMA extensions; GRANT USAGE ON SCHEMA extensions TO PUBLIC;"
+        " CREATE EXTENSION vector SCHEMA extensions"
     )
     bare_database.commit()
     assert "Ufer" in finish(start("--db", bare_url, "demo"))
@@ -159,9 +154,7 @@ def test_a_drop_during_a_predict(sample, monkeypatch, patient):
 
     def midway(draft, answers):
         dropper.start()
-        while dropper.is_alive() and not (
-            patient and sample.value("SELECT count(*) FROM pg_locks WHERE NOT granted")
-        ):
+        while dropper.is_alive() and not (patient and sample.value("SELECT count(*) FROM pg_locks WHERE NOT granted")):
             time.sleep(0.01)
         store_answers(draft, answers)
 

@@ -5,16 +5,7 @@ import pytest
 
 from benchmarks.faults import contents, orphans
 from benchmarks.playground import load_everything
-from glossbase.api import (
-    GlossbaseError,
-    Settings,
-    backup,
-    connect,
-    list_objects,
-    restore,
-    train_lm,
-    translate,
-)
+from glossbase.api import GlossbaseError, Settings, backup, connect, list_objects, restore, train_lm, translate
 from glossbase.store import objects
 
 
@@ -37,10 +28,7 @@ def test_every_kind_moves_to_an_embedded_server_and_back(store, tmp_path):
     assert (contents(store), list_objects(store), orphans(store)) == (before, listed, [])
     assert store.value("SELECT alone::text FROM centroid") == "[3,4]"
     spaces = len(list_objects(store, "space"))
-    assert (
-        translate(store, "a river [bank]", Settings("demo", ["demo"], method="tfidf"))[0]["translation"]
-        == "Ufer"
-    )
+    assert translate(store, "a river [bank]", Settings("demo", ["demo"], method="tfidf"))[0]["translation"] == "Ufer"
     assert len(list_objects(store, "space")) == spaces
     train_lm(store, "later", corpus="demo")
 

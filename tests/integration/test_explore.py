@@ -70,10 +70,7 @@ def test_patterns_equal_a_naive_matcher(store, add_corpus, seed):
     found = 0
     for _ in range(120):
         parts = [
-            (
-                *(("", lambda _: True) if draw.random() < 0.2 else random_condition(draw)),
-                *draw.choice(repeats),
-            )
+            (*(("", lambda _: True) if draw.random() < 0.2 else random_condition(draw)), *draw.choice(repeats))
             for _ in range(draw.randint(1, 4))
         ]
         if not any(part[3] for part in parts):
@@ -88,9 +85,7 @@ def test_patterns_equal_a_naive_matcher(store, add_corpus, seed):
             for start in range(len(tokens))
             if (end := min(ends(tokens, start, elements), default=0))
         ]
-        assert [(row["sentence"], row["match"]) for row in kwic(store, query, limit=15)] == expected[:15], (
-            query
-        )
+        assert [(row["sentence"], row["match"]) for row in kwic(store, query, limit=15)] == expected[:15], query
         assert count(store, query) == len(expected), query
         found += bool(expected)
     assert found > 50
@@ -101,9 +96,7 @@ def test_words_phrases_and_context(sample):
     [row] = kwic(sample, "goldene Kutsche", width=2)
     assert (row["left"], row["match"], row["right"]) == ("Die", "goldene Kutsche", "hält vor")
     assert matches(sample, '[pos="ADJ"] [lemma="Kutsche"]') == ["goldene Kutsche", "alte Kutsche"]
-    assert [row["match"] for row in run_sql(sample, kwic_sql(sample, '"alte" "Kutsche"'))[1]] == [
-        "alte Kutsche"
-    ]
+    assert [row["match"] for row in run_sql(sample, kwic_sql(sample, '"alte" "Kutsche"'))[1]] == ["alte Kutsche"]
 
 
 def test_sorting_and_sampling(store, add_corpus):
@@ -136,12 +129,10 @@ def test_unsupported_cql_is_pointed_at(query, message, column):
 
 
 @pytest.mark.parametrize(
-    "query",
-    ["[]" * 33, '"' + "a" * 2000 + '"', "[" + "!" * 1500 + 'word="a"]'],
-    ids=["tokens", "length", "depth"],
+    "query", ["[]" * 33, '"' + "a" * 2000 + '"', "[" + "!" * 1500 + 'word="a"]'], ids=["tokens", "length", "depth"]
 )
 def test_pattern_limits(query):
-    with pytest.raises(GlossbaseError, match="limit|32 tokens"):
+    with pytest.raises(GlossbaseError, match=r"limit|32 tokens"):
         cql.parse(query)
 
 
@@ -150,10 +141,7 @@ def years(store, add_corpus):
     documents = [("1", "rot Wein .\nrot Wein Wein\nWasser kalt"), ("2", "rot Rose\nrot Haus Baum Dach")]
     text = "".join(
         f'<doc year="{year}">\n'
-        + "".join(
-            "<s>\n" + "".join(f"{w}\tNN\t{w}\n" for w in line.split()) + "</s>\n"
-            for line in lines.split("\n")
-        )
+        + "".join("<s>\n" + "".join(f"{w}\tNN\t{w}\n" for w in line.split()) + "</s>\n" for line in lines.split("\n"))
         + "</doc>\n"
         for year, lines in documents
     )
@@ -169,7 +157,7 @@ def test_frequencies(years):
     ]
     assert freq(years, n=3, unit="pos")[0]["count"] == 4
     assert count(years, "rot", where={"year": "2"}) == 2
-    with pytest.raises(GlossbaseError, match="no metadata called 'jahr'.*year"):
+    with pytest.raises(GlossbaseError, match=r"no metadata called 'jahr'.*year"):
         freq(years, where={"jahr": "1"})
 
 
@@ -188,9 +176,7 @@ def test_collocates_use_the_filters_own_totals(years):
             "t_score": (2 - expected) / 2**0.5,
         }
     )
-    assert collocates(years, "rot", before=0, after=1, min_count=2)[0]["pmi"] == pytest.approx(
-        log2(2 / (4 * 3 / 14))
-    )
+    assert collocates(years, "rot", before=0, after=1, min_count=2)[0]["pmi"] == pytest.approx(log2(2 / (4 * 3 / 14)))
     assert {row["collocate"]: row["count"] for row in collocates(years, "Wein", min_count=1)} == {
         "rot": 2
     }  # overlapping windows
@@ -213,8 +199,6 @@ def test_keywords(years, add_corpus):
 def test_sql_is_read_only_unless_asked(sample, query):
     with pytest.raises(GlossbaseError):
         run_sql(sample, query)
-    assert run_sql(sample, "SELECT count(*) > 0, 'a%' FROM gold")[1] == [
-        {"?column?": True, "?column?_2": "a%"}
-    ]
+    assert run_sql(sample, "SELECT count(*) > 0, 'a%' FROM gold")[1] == [{"?column?": True, "?column?_2": "a%"}]
     run_sql(sample, "DELETE FROM gold", write=True)
     assert sample.value("SELECT count(*) FROM gold") == 0

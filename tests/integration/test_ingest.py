@@ -6,6 +6,7 @@ from glossbase.api import (
     GlossbaseError,
     Settings,
     append_corpus,
+    collocates,
     draw_domain,
     drop,
     export_corpus,
@@ -29,7 +30,8 @@ def texts(store, corpus):
 
 def tokens(store, corpus):
     return store.rows(
-        "SELECT sentence, document, position, form, lemma, tag, pos, space_after FROM token WHERE corpus = %s ORDER BY 1, 3",
+        "SELECT sentence, document, position, form, lemma, tag, pos, space_after FROM token WHERE corpus = %s"
+        " ORDER BY 1, 3",
         [corpus],
     )
 
@@ -91,11 +93,7 @@ def test_a_book_on_one_line_loads(store, add_corpus):
 def test_bad_input_leaves_the_store_as_it_was(store, add_corpus):
     add_corpus(store, "a", "alt")
     tables = store.value("SELECT count(*) FROM pg_class")
-    for name, options, message in [
-        ("b", {}, "line 2"),
-        ("a", {"replace": True}, "line 2"),
-        ("a", {}, "--replace"),
-    ]:
+    for name, options, message in [("b", {}, "line 2"), ("a", {"replace": True}, "line 2"), ("a", {}, "--replace")]:
         with pytest.raises(GlossbaseError, match=message):
             add_corpus(store, name, "gut\nnicht\0gut", **options)
     assert (texts(store, "a"), len(list_objects(store)), store.value("SELECT count(*) FROM pg_class")) == (
@@ -123,25 +121,19 @@ def test_appending_equals_loading_at_once(store, add_corpus, write):
 def test_repeats_are_dropped_across_appends(store, add_corpus, write):
     add_corpus(store, "a", "a b\nb a\na b\n", drop_repeats=True)
     grown = append_corpus(store, "a", write("more.txt", "b a\nc\nc\n"), input_format="tokenized")
-    assert (texts(store, "a"), grown.summary["repeats_dropped"], grown.summary["tokens"]) == (
-        ["a b", "b a", "c"],
-        3,
-        5,
-    )
+    assert (texts(store, "a"), grown.summary["repeats_dropped"], grown.summary["tokens"]) == (["a b", "b a", "c"], 3, 5)
 
 
 @pytest.mark.parametrize("change", ["append", "replace"])
 def test_what_was_made_from_an_older_corpus_is_rebuilt_or_refused(sample, write, change, caplog):
     train_lm(sample, "lm")
     predict(sample, "demo", "run", Settings(method="vsm"))
-    assert (
-        translate(sample, "a [coach] in the garden", Settings(method="bayes"))[0]["translation"] != "Kutsche"
-    )
+    assert translate(sample, "a [coach] in the garden", Settings(method="bayes"))[0]["translation"] != "Kutsche"
     more = write("more.txt", "Die Kutsche steht im Garten.\nDer Bus fährt ab, und der Trainer winkt.\n" * 30)
     append_corpus(sample, "demo", more) if change == "append" else ingest_corpus(
         sample, "demo", more, lang="de", replace=True
     )
-    with pytest.raises(GlossbaseError, match="lm 'lm' is out of date.*--replace"):
+    with pytest.raises(GlossbaseError, match=r"lm 'lm' is out of date.*--replace"):
         perplexity(sample, "lm")
     assert not list_objects(sample, "space")
     best = translate(sample, "a [coach] in the garden")[0]
@@ -155,7 +147,7 @@ def test_what_was_made_from_an_older_corpus_is_rebuilt_or_refused(sample, write,
 def test_drop_names_what_depends_on_the_thing(sample):
     train_lm(sample, "lm")
     predict(sample, "demo", "run", Settings(method="vsm"))
-    with pytest.raises(GlossbaseError, match="needed by lm 'lm', run 'run'; .*--cascade"):
+    with pytest.raises(GlossbaseError, match=r"needed by lm 'lm', run 'run'; .*--cascade"):
         drop(sample, "corpus", "demo")
     drop(sample, "corpus", "demo", cascade=True)
     assert [row["kind"] for row in list_objects(sample)] == ["dictionary", "gold", "task"]
@@ -187,10 +179,7 @@ def test_exports_load_back_the_same(store, write, tmp_path, name):
     ingest_corpus(
         store,
         "a",
-        write(
-            "a.jsonl",
-            '{"text": "Er sagt: <b> & a|b (ja). Gut.", "year": 2020}\n{"text": "Neu.", "id": "x"}\n',
-        ),
+        write("a.jsonl", '{"text": "Er sagt: <b> & a|b (ja). Gut.", "year": 2020}\n{"text": "Neu.", "id": "x"}\n'),
         lang="de",
     )
     export_corpus(store, "a", tmp_path / name)
@@ -206,3 +195,17 @@ def test_a_domain_corpus_holds_the_documents_like_its_core(sample, add_corpus):
     add_corpus(sample, "core", "Die Pferde der Königin stehen im Schloss")
     assert draw_domain(sample, "royal", corpus="demo", core="core").summary["documents"] == 1
     assert texts(sample, "royal")[0] == "Vier Pferde ziehen die Kutsche der Königin."
+
+
+def test_ids_and_counts_go_past_two_billion(sample, write):
+    sample.execute(
+        "UPDATE sentence SET id = id + 5e9, document_id = document_id + 5e9; UPDATE document SET id = id + 5e9;"
+        " UPDATE word SET count = count * 1e9; UPDATE lemma SET count = count * 1e9;"
+        " UPDATE object SET summary = summary || jsonb_build_object('tokens', (SELECT sum(count) FROM word))"
+        " WHERE kind = 'corpus'"
+    )
+    append_corpus(sample, "demo", write("more.txt", "Ein Ufer."))
+    assert kwic(sample, "Ein Ufer")[0]["sentence"] == 5_000_000_068
+    assert translate(sample, "the river [bank]")[0]["frequency"] == 8_000_000_001
+    assert collocates(sample, "Ufer", measure="count")[0]["frequency"] > 2**31
+    assert train_lm(sample, "m").summary["sentences"] == 68

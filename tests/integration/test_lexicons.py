@@ -26,15 +26,10 @@ from glossbase.api import (
     translate,
 )
 from glossbase.train.alignment import error_rate
-from glossbase.train.lexicon.extract import METHODS, disambiguate, sweep
+from glossbase.train.lexicon.inputs import METHODS
+from glossbase.train.lexicon.inspection import disambiguate, sweep
 
-UNTAGGED = {
-    "source": "en",
-    "target": "de",
-    "input_format": "tokenized",
-    "source_model": "none",
-    "target_model": "none",
-}
+UNTAGGED = {"source": "en", "target": "de", "input_format": "tokenized", "source_model": "none", "target_model": "none"}
 GOLD = "fever\tFieber\nsaddle\tSattel\n"
 
 
@@ -51,22 +46,15 @@ def settings(**options):
 def pairs(store, dictionary):
     return {
         (row["source"], row["target"])
-        for row in store.rows(
-            "SELECT * FROM dictionary_entry WHERE dictionary = %s AND lang = 'en'", [dictionary]
-        )
+        for row in store.rows("SELECT * FROM dictionary_entry WHERE dictionary = %s AND lang = 'en'", [dictionary])
     }
 
 
 def test_senses_group_translations_by_their_contexts(bilingual):
-    senses = {
-        frozenset(row["translations"]): row["features"] for row in show_senses(bilingual, "senses", "Banks")
-    }
+    senses = {frozenset(row["translations"]): row["features"] for row in show_senses(bilingual, "senses", "Banks")}
     assert senses.keys() == {frozenset({"Bank", "Kasse"}), frozenset({"Ufer"})}
     assert set(senses[frozenset({"Ufer"})]) == {"river", "boat", "swim", "wet"}
-    assert (
-        translate(bilingual, "a boat by the river [bank]", Settings("de", ["senses"]))[0]["translation"]
-        == "Ufer"
-    )
+    assert translate(bilingual, "a boat by the river [bank]", Settings("de", ["senses"]))[0]["translation"] == "Ufer"
 
 
 def test_each_filter_can_be_set(store, write):
@@ -91,9 +79,7 @@ def test_each_filter_can_be_set(store, write):
 
 
 def test_imported_links_are_checked_and_scored(store, write):
-    ingest_parallel(
-        store, "p", [write("a.en", "a b\n\nc d\n"), write("a.de", "x y\nleer\nz w\n")], **UNTAGGED
-    )
+    ingest_parallel(store, "p", [write("a.en", "a b\n\nc d\n"), write("a.de", "x y\nleer\nz w\n")], **UNTAGGED)
     for links, message in [
         ("0-0\n", "has 1 lines"),
         ("0-0\n\n0-2\n", "line 3: a link lies outside"),
@@ -103,8 +89,7 @@ def test_imported_links_are_checked_and_scored(store, write):
             import_alignment(store, "p", write("links", links))
     import_alignment(store, "p", write("forward", "0-0 1-1\n\n0-1\n"), write("reverse", "0-0\n\n0-0\n"))
     rates = {
-        row["links"]: row["error_rate"]
-        for row in error_rate(store, "p", write("gold", "a b\tx y\t0-0 1-1\n\n0-0\n"))
+        row["links"]: row["error_rate"] for row in error_rate(store, "p", write("gold", "a b\tx y\t0-0 1-1\n\n0-0\n"))
     }
     assert rates == pytest.approx(
         {"forward": 1 - 4 / 6, "reverse": 1 - 4 / 5, "intersection": 1 - 2 / 4, "union": 1 - 6 / 7}
@@ -126,10 +111,7 @@ def test_eflomal_aligns_on_demand(store, tmp_path, monkeypatch, caplog):
 
 @pytest.mark.parametrize(
     "options",
-    [
-        *({"method": method} for method in METHODS),
-        {"method": "cl-n", "second_order": True, "source_idf": "pairs.en"},
-    ],
+    [*({"method": method} for method in METHODS), {"method": "cl-n", "second_order": True, "source_idf": "pairs.en"}],
 )
 def test_held_out_words_are_found(bilingual, write, options):
     gold = write("gold.tsv", GOLD)
@@ -143,10 +125,7 @@ def test_holding_out_equals_a_seed_without_the_words(bilingual, add_dictionary, 
     add_dictionary(bilingual, "all", rest + "fever\tPferd\nsaddle\tGeld\n")
     add_dictionary(bilingual, "rest", rest)
     extract_lexicon(
-        bilingual,
-        "held",
-        settings(senses=None, dictionary="all", method=method),
-        hold_out=write("gold.tsv", GOLD),
+        bilingual, "held", settings(senses=None, dictionary="all", method=method), hold_out=write("gold.tsv", GOLD)
     )
     extract_lexicon(bilingual, "never", settings(senses=None, dictionary="rest", method=method))
     assert show_lexicon(bilingual, "held") == show_lexicon(bilingual, "never")
@@ -156,9 +135,7 @@ def test_dice_by_hand(store, add_corpus, add_dictionary):
     add_corpus(store, "en", "dog bone\ndog bone tail\nsky\nsun\n", lang="en")
     add_corpus(store, "de", "Hund Knochen\nHund Fell\nHimmel\nSonne\n")
     add_dictionary(store, "d", "bone\tKnochen\n")
-    extract_lexicon(
-        store, "l", Extraction("en", "de", dictionary="d", method="mf", min_count=1, min_weight=0)
-    )
+    extract_lexicon(store, "l", Extraction("en", "de", dictionary="d", method="mf", min_count=1, min_weight=0))
     # In units of ln 2: dog has bone 2/3 x 1; Hund has Knochen 1/2 x 2 and Fell 1/2 x 2.
     [entry] = show_lexicon(store, "l", "dog")
     assert (entry["target"], entry["score"], entry["shared_contexts"]) == (
@@ -176,9 +153,7 @@ def test_dice_by_hand(store, add_corpus, add_dictionary):
 def test_features_are_disambiguated_by_their_vector(bilingual):
     chosen = {
         word: next(
-            row["chosen"]
-            for row in disambiguate(bilingual, word, settings(method="mf"))
-            if row["feature"] == "bank"
+            row["chosen"] for row in disambiguate(bilingual, word, settings(method="mf")) if row["feature"] == "bank"
         )
         for word in ("boat", "coin")
     }
@@ -188,9 +163,7 @@ def test_features_are_disambiguated_by_their_vector(bilingual):
 def test_a_phrase_finds_its_compound(store, add_corpus, add_dictionary):
     def text(term, parts, others):
         filler = "".join(f"wort{n}\n" for n in range(400))
-        return (
-            "".join(f"{term} x{n}\n{parts[n % 2]} y{n}\n{others[n % 2]} z{n}\n" for n in range(10)) + filler
-        )
+        return "".join(f"{term} x{n}\n{parts[n % 2]} y{n}\n{others[n % 2]} z{n}\n" for n in range(10)) + filler
 
     add_corpus(store, "en", text("blood pressure", ["blood", "pressure"], ["sugar", "heart"]), lang="en")
     add_corpus(store, "de", text("Blutdruck", ["Blut", "Druck"], ["Zucker", "Herz"]))
@@ -202,9 +175,7 @@ def test_a_phrase_finds_its_compound(store, add_corpus, add_dictionary):
 def test_scores_count_an_unranked_term_as_a_miss(bilingual, write):
     extract_lexicon(bilingual, "l", settings())
     third = show_lexicon(bilingual, "l", "river")[2]["target"]
-    gold = write(
-        "gold.csv", f"English;German\nFever;FIEBER\nriver;{third}\nriver;Nichts\nmoon;Mond\nhorse;Nichts\n"
-    )
+    gold = write("gold.csv", f"English;German\nFever;FIEBER\nriver;{third}\nriver;Nichts\nmoon;Mond\nhorse;Nichts\n")
     expected = {
         "lexicon": "l",
         "terms": 4,

@@ -31,8 +31,7 @@ def random_text(seed, sentences=300, words=40):
     draw = random.Random(seed)
     weights = [1 / rank for rank in range(1, words + 1)]
     return [
-        " ".join(draw.choices([f"w{n}" for n in range(words)], weights, k=draw.randint(1, 9)))
-        for _ in range(sentences)
+        " ".join(draw.choices([f"w{n}" for n in range(words)], weights, k=draw.randint(1, 9))) for _ in range(sentences)
     ]
 
 
@@ -41,9 +40,7 @@ def logps(store, lm, sentences):
 
 
 def model(store, name):
-    return store.rows(
-        "SELECT n, words, count, logp, backoff FROM ngram WHERE lm = %s ORDER BY n, words", [name]
-    )
+    return store.rows("SELECT n, words, count, logp, backoff FROM ngram WHERE lm = %s ORDER BY n, words", [name])
 
 
 def test_a_tiny_model_by_hand(store, add_corpus):
@@ -62,13 +59,13 @@ def test_every_history_sums_to_one(store, add_corpus, seed):
     draw = random.Random(seed)
     order = seed % 5 + 1
     add_corpus(store, "c", "\n".join(random_text(seed, draw.choice([1, 5, 200]), draw.choice([2, 30]))))
-    options = draw.choice(
-        [{}, {"prune": [0, 1, 2][:order]}, {"prune": [1]}, {"vocabulary": 5}, {"unit": "pos"}]
-    )
+    options = draw.choice([{}, {"prune": [0, 1, 2][:order]}, {"prune": [1]}, {"vocabulary": 5}, {"unit": "pos"}])
     found = train_lm(store, "m", order=order, shard_tokens=100, processes=1, **options)
     sums = store.column(
-        "SELECT sum(10 ^ s.logp) FROM (SELECT DISTINCT h.history FROM lm_tested(%(id)s, object_id('corpus', 'c'), false) t,"
-        " LATERAL (SELECT t.ids UNION ALL SELECT t.ids[2:] || 1 || t.ids) u, lm_windows(u.ids, %(order)s) h ORDER BY 1 LIMIT 300) h,"
+        "SELECT sum(10 ^ s.logp) FROM (SELECT DISTINCT h.history"
+        " FROM lm_tested(%(id)s, object_id('corpus', 'c'), false) t,"
+        " LATERAL (SELECT t.ids UNION ALL SELECT t.ids[2:] || 1 || t.ids) u, lm_windows(u.ids, %(order)s) h"
+        " ORDER BY 1 LIMIT 300) h,"
         " lm_word w, lm_step(%(id)s, h.history, w.id) s WHERE w.id <> 2 GROUP BY h.history",
         {"id": found.id, "order": order},
     )
@@ -133,15 +130,11 @@ def test_irstlms_model_scores_as_it_does_there(store, add_corpus, write, tmp_pat
         write(name, "".join(f"<s> {line} </s>\n" for line in lines))
 
     def irstlm(*arguments):
-        return subprocess.run(
-            ["irstlm", *arguments], cwd=tmp_path, capture_output=True, text=True, check=True
-        ).stdout
+        return subprocess.run(["irstlm", *arguments], cwd=tmp_path, capture_output=True, text=True, check=True).stdout
 
     irstlm("tlm", "-tr=train", "-n=3", "-lm=wb", "-o=model.arpa")
     theirs = dict(
-        field.split("=")
-        for field in irstlm("compile-lm", "model.arpa", "--eval=test").split()
-        if "=" in field
+        field.split("=") for field in irstlm("compile-lm", "model.arpa", "--eval=test").split() if "=" in field
     )
     import_lm(store, "m", tmp_path / "model.arpa")
     add_corpus(store, "test", "\n".join(test))
@@ -151,7 +144,10 @@ def test_irstlms_model_scores_as_it_does_there(store, add_corpus, write, tmp_pat
     assert ours["perplexity"] == pytest.approx(float(theirs["PP"]), abs=0.01)
 
 
-ARPA = "\\data\\\nngram 1=4\nngram 2=1\n\n\\1-grams:\n-1 <s> -0.5\n-1 </s>\n-1 <unk>\n-1 a\n\n\\2-grams:\n-0.2 <s> a\n\n\\end\\\n"
+ARPA = (
+    "\\data\\\nngram 1=4\nngram 2=1\n\n\\1-grams:\n-1 <s> -0.5\n-1 </s>\n-1 <unk>\n-1 a\n\n\\2-grams:\n"
+    "-0.2 <s> a\n\n\\end\\\n"
+)
 
 
 @pytest.mark.parametrize(
@@ -230,11 +226,7 @@ def test_the_documented_cluster_recipes_make_job_scripts():
     page = (Path(__file__).parents[2] / "docs" / "language-models.md").read_text()
 
     async def script(name):
-        call = (
-            next(line for line in page.splitlines() if f"{name}(" in line)
-            .partition("= ")[2]
-            .removesuffix(")")
-        )
+        call = next(line for line in page.splitlines() if f"{name}(" in line).partition("= ")[2].removesuffix(")")
         extra = ', asynchronous=True, scheduler_options={"host": "127.0.0.1", "dashboard_address": None})'
         async with eval(call + extra, vars(dask_jobqueue)) as cluster:
             return cluster.job_script()

@@ -37,8 +37,7 @@ def words(store, sentence, **settings):
 
 def answers(store, run):
     return store.rows(
-        "SELECT item, instance, rank, translation, score FROM prediction_text WHERE run = %s ORDER BY 1, 2, 3",
-        [run],
+        "SELECT item, instance, rank, translation, score FROM prediction_text WHERE run = %s ORDER BY 1, 2, 3", [run]
     )
 
 
@@ -58,10 +57,7 @@ def test_context_decides(sample, method):
     ],
 )
 def test_context_decides_under_every_space_option(sample, space):
-    assert [words(sample, sentence, method="vsm", space=space)[0] for sentence in (RIVER, MONEY)] == [
-        "Ufer",
-        "Bank",
-    ]
+    assert [words(sample, sentence, method="vsm", space=space)[0] for sentence in (RIVER, MONEY)] == ["Ufer", "Bank"]
 
 
 def test_answers_come_with_evidence_and_an_example(sample):
@@ -74,9 +70,7 @@ def test_answers_come_with_evidence_and_an_example(sample):
 
 @pytest.fixture
 def tiny(store, add_corpus, add_dictionary):
-    add_corpus(
-        store, "c", "Ufer Fluss\n" * 3 + "Bank Geld\n" * 6 + "Bank Fluss Geld Geld\n" + "Banken\n" * 18
-    )
+    add_corpus(store, "c", "Ufer Fluss\n" * 3 + "Bank Geld\n" * 6 + "Bank Fluss Geld Geld\n" + "Banken\n" * 18)
     add_dictionary(store, "d", "bank\tUfer\nbank\tBank\nbench\tBank\nriver\tFluss\nmoney\tGeld\n")
     return store
 
@@ -88,13 +82,8 @@ def test_bayes_by_hand(tiny):
         ratio = (beside_river / river + smoothing) / (context_tokens + smoothing)
         return 0.5 * log(frequency + 0.5) + log(backward + 0.01) + log(0.5 + 0.5 * ratio) / 2**0.5
 
-    scores = {
-        row["translation"]: row["score"]
-        for row in translate(tiny, "[bank] of river", Settings(method="bayes"))
-    }
-    assert log(scores["Ufer"] / scores["Bank"]) == pytest.approx(
-        logit(3, 1, 3, 3) - logit(25, 0.5, 1, 9), abs=1e-5
-    )
+    scores = {row["translation"]: row["score"] for row in translate(tiny, "[bank] of river", Settings(method="bayes"))}
+    assert log(scores["Ufer"] / scores["Bank"]) == pytest.approx(logit(3, 1, 3, 3) - logit(25, 0.5, 1, 9), abs=1e-5)
 
 
 @pytest.mark.parametrize(("by", "count"), [("lemma", 25), ("form", 7)])
@@ -106,16 +95,16 @@ def test_frequency_by_lemma_and_by_form(tiny, by, count):
 @pytest.mark.parametrize(
     ("measure", "distance"),
     [
-        ("cosine", -(0.5**0.5)),
+        ("cosine", -0.5),
         ("dice", -0.5),
         ("jaccard", -1 / 3),
         ("cityblock", 1),
-        ("euclidean", (2 - 2**0.5) ** 0.5),
+        ("euclidean", 1),
     ],
 )
 def test_measures_by_hand(tiny, measure, distance):
     rows = translate(tiny, "[bank] river money", Settings(method="vsm", space=SpaceSettings(measure=measure)))
-    assert -rows[1]["score"] == pytest.approx(distance, abs=1e-5)  # (1, 1) against Ufer's (1, 0)
+    assert -rows[1]["score"] == pytest.approx(distance, abs=1e-5)  # Fluss and Geld against Ufer and Fluss
 
 
 def test_a_vote_can_overrule_the_nearest_sample(tiny):
@@ -137,28 +126,22 @@ def test_a_space_is_built_once_and_sized(tiny):
     for _ in range(2):
         words(tiny, RIVER, method="vsm")
     [size] = tiny.rows("SELECT samples, features, density FROM space_size")
-    assert size == {"samples": 28, "features": 2, "density": pytest.approx(100 * 11 / 56)}
+    assert size == {"samples": 28, "features": 3, "density": pytest.approx(100 * 14 / 84)}
 
 
 def test_the_approximate_index_finds_the_exact_neighbours(store, add_corpus, monkeypatch):
     monkeypatch.setattr(spaces, "INDEX_FROM", 100)
     draw = np.random.default_rng(0)
     add_corpus(
-        store,
-        "c",
-        "".join(f"Bank {' '.join(f'Wort{n}' for n in draw.integers(60, size=4))}\n" for _ in range(2000)),
+        store, "c", "".join(f"Bank {' '.join(f'Wort{n}' for n in draw.integers(60, size=4))}\n" for _ in range(2000))
     )
     space = spaces.space_for(
-        store,
-        objects.find(store, "corpus", "c"),
-        "bank",
-        ["bank"],
-        "rp",
-        SpaceSettings(dimensions=8).for_method("rp"),
+        store, objects.find(store, "corpus", "c"), "bank", ["bank"], "rp", SpaceSettings(dimensions=8).for_method("rp")
     )
     assert store.value("SELECT count(*) FROM pg_indexes WHERE indexdef LIKE '%ivfflat%'") == 1
     assert store.value(
-        "SELECT max(n.distance) FROM (SELECT dense FROM space_sample LIMIT 20) s, nearest_samples(%s, s.dense::sparsevec, 1) n",
+        "SELECT max(n.distance) FROM (SELECT dense"
+        " FROM space_sample LIMIT 20) s, nearest_samples(%s, s.dense::sparsevec, 1) n",
         [space.id],
     ) == pytest.approx(-1, abs=1e-5)
 
@@ -185,14 +168,14 @@ def test_phrases_inflections_and_decomposed_queries(sample, add_corpus, caplog):
 
 def test_generated_candidates_show_their_origin(store, add_corpus, add_dictionary):
     nouns = "Arbeit Schaffung Arbeitsschaffung Stelle Beruf Job Traumberuf Abbau Suche Jobbörse Prüfung Arbeitsamt"
-    add_corpus(
-        store, "c", "".join(f"{noun}\tNN\t{noun}\n\n" for noun in nouns.split()) * 5, input_format="vertical"
-    )
+    add_corpus(store, "c", "".join(f"{noun}\tNN\t{noun}\n\n" for noun in nouns.split()) * 5, input_format="vertical")
     add_dictionary(
         store,
         "d",
-        "Arbeit {f} :: job; work\nBeruf {m} :: work\nSchaffung {f} :: creation\nStellenabbau {m} :: job losses\nStellensuche {f} :: job search\n"
-        "Abbau {m} :: losses\nSuche {f} :: search\nTraumberuf {m} :: dream job\nJobbörse {f} :: job fair\nprüfen {vt} :: to job\n",
+        "Arbeit {f} :: job; work\nBeruf {m} :: work\nSchaffung {f} :: creation\n"
+        "Stellenabbau {m} :: job losses\nStellensuche {f} :: job search\n"
+        "Abbau {m} :: losses\nSuche {f} :: search\nTraumberuf {m} :: dream job\nJobbörse {f} :: job fair\n"
+        "prüfen {vt} :: to job\n",
     )
 
     def origins(sentence, **settings):
@@ -246,9 +229,10 @@ def test_em_learns_the_sense_that_the_source_text_has(tiny, add_corpus):
     for name, text in (("shore", "bank river\n"), ("finance", "bank money\n")):
         add_corpus(tiny, name, text * 50 + "bench money\n", lang="en")
         train_em(tiny, name, source=name, target="c", dictionary="d")
-    assert [
-        words(tiny, "bank", corpus="c", dictionaries=[name], method="em")[0] for name in ("shore", "finance")
-    ] == ["Ufer", "Bank"]
+    assert [words(tiny, "bank", corpus="c", dictionaries=[name], method="em")[0] for name in ("shore", "finance")] == [
+        "Ufer",
+        "Bank",
+    ]
 
 
 def test_plain_sql_translates_read_only_and_without_a_search_path(sample):
@@ -286,17 +270,10 @@ def test_cross_validation_never_sees_a_words_own_votes(sample, write):
     from glossbase.sample import FOLDER
 
     ingest_gold(
-        sample,
-        "other",
-        write("gold", (FOLDER / "made-up.gold").read_text().replace("Ufer 4", "Bank 9")),
-        task="demo",
+        sample, "other", write("gold", (FOLDER / "made-up.gold").read_text().replace("Ufer 4", "Bank 9")), task="demo"
     )
-    weights = [
-        tune(sample, gold, task="demo", gold=gold, run=gold).summary["weights"] for gold in ("demo", "other")
-    ]
-    first, second = (
-        [row for row in answers(sample, run) if row["item"] == "bank.n"] for run in ("demo", "other")
-    )
+    weights = [tune(sample, gold, task="demo", gold=gold, run=gold).summary["weights"] for gold in ("demo", "other")]
+    first, second = ([row for row in answers(sample, run) if row["item"] == "bank.n"] for run in ("demo", "other"))
     assert first == second
     assert weights[0]["context"] > weights[1]["context"] > 0
     predict(sample, "demo", "tuned", Settings(ranker="demo"))
@@ -314,13 +291,7 @@ def test_grid_names_each_combination():
 @pytest.mark.parametrize("tagger", ["spacy", "fast"])
 def test_gloss(sample, tagger):
     rows = gloss(sample, "The horses pull the coach to the bank of a river.", tagger=tagger)
-    assert [row["translation"] for row in rows if row["translation"]] == [
-        "Pferd",
-        "ziehen",
-        "Kutsche",
-        "Ufer",
-        "Fluss",
-    ]
+    assert [row["translation"] for row in rows if row["translation"]] == ["Pferd", "ziehen", "Kutsche", "Ufer", "Fluss"]
     assert "Bank" in rows[7]["alternatives"]
 
 
@@ -331,3 +302,11 @@ def test_encoder(sample):
         words(sample, text, method="encoder")[0]
         for text in ("The football [coach] shouted.", "We boarded the [coach] to London.")
     ] == ["Trainer", "Bus"]
+
+
+def test_a_noun_is_not_shown_by_the_verb_that_is_spelt_like_it(store, add_corpus, add_dictionary):
+    text = "wagen\tVVINF\twagen\nMut\tNN\tMut\n\n" * 5 + "Wagen\tNN\tWagen\nRad\tNN\tRad\n"
+    add_corpus(store, "c", text, input_format="vertical")
+    add_dictionary(store, "d", "car\tWagen\ncourage\tMut\n")
+    [row] = translate(store, "[car] courage")
+    assert (row["frequency"], row["evidence"], row["example"]) == (1, [], "Wagen Rad")

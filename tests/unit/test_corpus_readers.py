@@ -44,11 +44,7 @@ def texts(records):
     ids=lambda value: value if isinstance(value, str) and "\n" not in value else "",
 )
 def test_files_as_saved_read_like_the_clean_one(write, name, content):
-    assert read(write(name, content)) == [
-        Text("Der Bär.", "paragraph"),
-        Document({}),
-        Text("Öl", "paragraph"),
-    ]
+    assert read(write(name, content)) == [Text("Der Bär.", "paragraph"), Document({}), Text("Öl", "paragraph")]
 
 
 @pytest.mark.parametrize(
@@ -78,9 +74,7 @@ def test_a_named_encoding_is_used(write):
 
 
 @pytest.mark.parametrize(
-    ("text", "limit"),
-    [("a" * 501, "500 characters"), ("a " * 10_001, "10,000 tokens")],
-    ids=["token", "sentence"],
+    ("text", "limit"), [("a" * 501, "500 characters"), ("a " * 10_001, "10,000 tokens")], ids=["token", "sentence"]
 )
 def test_limits_on_tokenized_text(write, text, limit):
     with pytest.raises(GlossbaseError, match=f"line 1: .*limit of {limit}"):
@@ -98,19 +92,15 @@ def test_conllu_skips_ranges_and_empty_nodes(write):
     text = "# newdoc id = d1\n# genre = news\n# sent_id = 7\n" + "".join(
         "\t".join(row) + "\t_" * 6 + "\n" for row in rows
     )
-    words = [
-        Word("Er", "er", "PRON", "PRON"),
-        Word("in", "in", "ADP", "ADP"),
-        Word("dem", "dem", "DET", "DET"),
-    ]
-    assert read(write("a.txt", text)) == [
-        Document({"id": "d1", "genre": "news"}),
-        Tagged(words, [], {"sent_id": "7"}),
-    ]
+    words = [Word("Er", "er", "PRON", "PRON"), Word("in", "in", "ADP", "ADP"), Word("dem", "dem", "DET", "DET")]
+    assert read(write("a.txt", text)) == [Document({"id": "d1", "genre": "news"}), Tagged(words, [], {"sent_id": "7"})]
 
 
 def test_vertical_structure_and_odd_lemmas(write):
-    text = '<doc year="1999">\n<s>\nBeuel\tNE\t<unknown>\n<g/>\n<\t$(\t<\n|\tXY\t|\nfällt\tVVFIN\tfallen|fällen\n</s>\n</doc>\n'
+    text = (
+        '<doc year="1999">\n<s>\nBeuel\tNE\t<unknown>\n<g/>\n<\t$(\t<\n|\tXY\t|\nfällt\tVVFIN\tfallen|fällen\n'
+        "</s>\n</doc>\n"
+    )
     document, sentence = read(write("a.vrt", text))
     assert document == Document({"year": "1999"})
     assert [(word.form, word.lemma, word.pos) for word in sentence.words] == [
@@ -131,17 +121,14 @@ def test_vertical_columns_are_found_or_chosen(write, line, columns):
 
 
 def test_formats_are_recognised_by_content(write):
-    assert texts(read(write("a.txt", "id\tsentence\n1\tEin Satz.\n2\tNoch einer.\n"))) == [
-        "Ein Satz.",
-        "Noch einer.",
-    ]
+    assert texts(read(write("a.txt", "id\tsentence\n1\tEin Satz.\n2\tNoch einer.\n"))) == ["Ein Satz.", "Noch einer."]
     assert read(write("b.txt", '{"Text": "Satz.", "year": 2020}\n')) == [
         Document({"year": "2020"}),
         Text("Satz.", "paragraph"),
     ]
-    assert texts(
-        read(write("c.txt", "Es war einmal. Ein König\nhatte drei Töchter und\nkeinen Sohn.\n"))
-    ) == ["Es war einmal. Ein König hatte drei Töchter und keinen Sohn."]
+    assert texts(read(write("c.txt", "Es war einmal. Ein König\nhatte drei Töchter und\nkeinen Sohn.\n"))) == [
+        "Es war einmal. Ein König hatte drei Töchter und keinen Sohn."
+    ]
 
 
 def test_folders_of_text_and_word_files(write, tmp_path):
@@ -151,27 +138,20 @@ def test_folders_of_text_and_word_files(write, tmp_path):
     document.add_paragraph("Ei").add_run("ns.")
     document.add_table(1, 1).cell(0, 0).text = "Zelle"
     document.save(tmp_path / "texts" / "a.docx")
-    assert [
-        text for source in sources(tmp_path / "texts", folders=True) for text in texts(read_corpus(source))
-    ] == ["Eins.", "Zelle", "Zwei."]
+    assert [text for source in sources(tmp_path / "texts", folders=True) for text in texts(read_corpus(source))] == [
+        "Eins.",
+        "Zelle",
+        "Zwei.",
+    ]
 
 
-fields = (
-    st.text("aß<>&|\"'#=;/_1 ", min_size=1, max_size=5)
-    .map(str.strip)
-    .filter(lambda text: text not in ("", "_"))
-)
-metadata = st.dictionaries(
-    st.sampled_from(["id", "year", "genre"]), fields.map(lambda text: " ".join(text.split()))
-)
+fields = st.text("aß<>&|\"'#=;/_1 ", min_size=1, max_size=5).map(str.strip).filter(lambda text: text not in ("", "_"))
+metadata = st.dictionaries(st.sampled_from(["id", "year", "genre"]), fields.map(lambda text: " ".join(text.split())))
 tagged = st.lists(
     st.builds(Word, fields, fields, fields, st.sampled_from(["NOUN", "X"])), min_size=1, max_size=4
 ).flatmap(
     lambda words: st.builds(
-        Tagged,
-        st.just(words),
-        st.sets(st.integers(0, len(words) - 1)).map(sorted),
-        metadata.map(lambda m: m or None),
+        Tagged, st.just(words), st.sets(st.integers(0, len(words) - 1)).map(sorted), metadata.map(lambda m: m or None)
     )
 )
 
@@ -186,15 +166,7 @@ def test_what_is_written_reads_back(write, lines, name, documents):
 
 noise = st.lists(
     st.sampled_from(
-        [
-            *'a1\t\n <>/#="{}[]:;|-.\\',
-            "<s>",
-            "\t_" * 9,
-            "\\data\\\n",
-            "ngram 1=1\n",
-            "\\1-grams:\n",
-            "a.n 1 ::",
-        ]
+        [*'a1\t\n <>/#="{}[]:;|-.\\', "<s>", "\t_" * 9, "\\data\\\n", "ngram 1=1\n", "\\1-grams:\n", "a.n 1 ::"]
     )
 ).map("".join)
 READERS = [
@@ -228,9 +200,7 @@ def test_odd_line_separators_do_not_shift_pairs(write):
     ]
 
 
-@pytest.mark.parametrize(
-    ("text", "message"), [("a\nb\nc\n", "has 3 lines and .* has 2"), ("a\rb\r", "CR alone")]
-)
+@pytest.mark.parametrize(("text", "message"), [("a\nb\nc\n", "has 3 lines and .* has 2"), ("a\rb\r", "CR alone")])
 def test_unequal_files_are_refused(write, text, message):
     with pytest.raises(GlossbaseError, match=message):
         list(bitext.read_aligned(Source(write("a.en", text)), Source(write("a.de", "x\ny\n")), "sentence"))
@@ -239,17 +209,11 @@ def test_unequal_files_are_refused(write, text, message):
 def tmx(english, prologue=""):
     variants = {"FR": "x", "EN-GB": english, "de-DE": "Ein <hi>Wort</hi>"}
     units = "".join(f'<tuv xml:lang="{lang}"><seg>{text}</seg></tuv>' for lang, text in variants.items())
-    return (
-        f'<?xml version="1.0" encoding="UTF-16"?>{prologue}<tmx><body><tu>{units}</tu></body></tmx>'.encode(
-            "utf-16"
-        )
-    )
+    return f'<?xml version="1.0" encoding="UTF-16"?>{prologue}<tmx><body><tu>{units}</tu></body></tmx>'.encode("utf-16")
 
 
 def test_tmx_with_regions_markup_and_a_dtd(write):
-    path = write(
-        "a.tmx", tmx("A <bpt>&lt;b></bpt>word<ept>&lt;/b></ept>", '<!DOCTYPE tmx SYSTEM "missing.dtd">')
-    )
+    path = write("a.tmx", tmx("A <bpt>&lt;b></bpt>word<ept>&lt;/b></ept>", '<!DOCTYPE tmx SYSTEM "missing.dtd">'))
     assert pairs(bitext.read_tmx(Source(path), ("en", "de"), "sentence")) == [("A word", "Ein Wort")]
 
 
@@ -270,13 +234,14 @@ def test_no_outside_entity_is_expanded(write):
     ids=["1.2", "2.0 reversed"],
 )
 def test_xliff(write, text):
-    assert pairs(bitext.read_xliff(Source(write("a.xlf", text)), ("en", "de"), "sentence")) == [
-        ("A dog", "Ein Hund")
-    ]
+    assert pairs(bitext.read_xliff(Source(write("a.xlf", text)), ("en", "de"), "sentence")) == [("A dog", "Ein Hund")]
 
 
 def test_task_with_a_bare_ampersand_and_two_heads(write):
-    text = '\ufeff<corpus lang="english"><lexelt item="bank.n"><instance id="1"><context>R&TTE &amp; <head>bank</head>, <head>banks</head></context></instance></lexelt></corpus>'
+    text = (
+        '\ufeff<corpus lang="english"><lexelt item="bank.n"><instance id="1"><context>R&TTE &amp;'
+        " <head>bank</head>, <head>banks</head></context></instance></lexelt></corpus>"
+    )
     [instance] = semeval.read_task(Source(write("a.data", text)))
     assert (instance.lang, instance.context, instance.heads) == ("en", "R&TTE & bank, banks", (8, 12, 14, 19))
 
@@ -289,7 +254,4 @@ def test_an_overlong_line_is_refused(write, monkeypatch):
 
 def test_vertical_text_under_a_title_and_a_header(write):
     text = "My corpus\n\nLemma\tWord\tPOS\nHund\tHunde\tNN\n.\t.\t$.\nja\tJa\tITJ\n"
-    assert [[word.form for word in record.words] for record in read(write("a.vrt", text))] == [
-        ["Hunde", "."],
-        ["Ja"],
-    ]
+    assert [[word.form for word in record.words] for record in read(write("a.vrt", text))] == [["Hunde", "."], ["Ja"]]

@@ -22,10 +22,7 @@ def entries(path, langs=("en", "de"), name=None):
 
 def pairs(path, **options):
     return [
-        (source, target)
-        for entry in entries(path, **options)
-        for source in entry.sources
-        for target in entry.targets
+        (source, target) for entry in entries(path, **options) for source in entry.sources for target in entry.targets
     ]
 
 
@@ -47,8 +44,7 @@ def test_ding_annotations_and_sub_entries(write):
 @given(
     st.lists(
         st.tuples(
-            st.text("abcü", min_size=1),
-            st.sampled_from(["", "{m}", "[a; b]", "(x (y; z))", "<v>", "/Abk./", "~ref"]),
+            st.text("abcü", min_size=1), st.sampled_from(["", "{m}", "[a; b]", "(x (y; z))", "<v>", "/Abk./", "~ref"])
         ),
         min_size=1,
     )
@@ -72,7 +68,8 @@ def test_no_annotation_reaches_a_headword(synonyms):
         "Source,Target,Status\ndog,Hund,accepted\ndog,Köter,rejected\nbear,Bär,\ncat,Katze,\n",
         "\tdog\t\tHund\n\tbear\t\tBär\n\tcat\t\tKatze\n",
         "# pets\ndog = Hund\nbear = Bär\ncat = Katze\n",
-        "# DE-EN vocabulary database\tcompiled by dict.cc\n\nHund {m}\tdog\tnoun\t[zool.]\nB&auml;r {m}\tbear\nKatze {f}\tcat [Br.]\tnoun\n",
+        "# DE-EN vocabulary database\tcompiled by dict.cc\n\nHund {m}\tdog\tnoun\t[zool.]\n"
+        "B&auml;r {m}\tbear\nKatze {f}\tcat [Br.]\tnoun\n",
     ],
     ids=range(11),
 )
@@ -150,8 +147,10 @@ def test_workbook(tmp_path):
 
 def test_freedict_tei_in_the_direction_of_its_name(write):
     text = (
-        '<TEI xmlns="http://www.tei-c.org/ns/1.0"><text><body><entry><form><orth>Hund</orth></form><gramGrp><pos>n</pos></gramGrp>'
-        '<sense><cit type="trans"><quote>dog</quote><quote>dog</quote></cit><cit type="example"><quote>ein Hund</quote></cit></sense>'
+        '<TEI xmlns="http://www.tei-c.org/ns/1.0"><text><body><entry><form><orth>Hund</orth></form><gramGrp>'
+        "<pos>n</pos></gramGrp>"
+        '<sense><cit type="trans"><quote>dog</quote><quote>dog</quote></cit><cit type="example">'
+        "<quote>ein Hund</quote></cit></sense>"
         "</entry></body></text></TEI>"
     )
     assert pairs(write("deu-eng.tei", text)) == [("dog", "Hund")]
@@ -161,19 +160,20 @@ def test_freedict_dictd(write):
     body = b'dog /dog/\n1. Hund <masc>, Koeter\n   "a dog" - ein Hund\n see: {cat}\n'
     write("freedict-eng-deu.dict.dz", gzip.compress(body))
     assert len(body) == 67  # BD in dictd's digits
-    assert pairs(write("freedict-eng-deu.index", "dog\tA\tBD\ndoggy\tA\tBD\n")) == [
-        ("dog", "Hund"),
-        ("dog", "Koeter"),
-    ]
+    assert pairs(write("freedict-eng-deu.index", "dog\tA\tBD\ndoggy\tA\tBD\n")) == [("dog", "Hund"), ("dog", "Koeter")]
 
 
 def test_tbx_2019_orders_by_status(write):
     def term(text, status):
-        return f'<termSec><term>{text}</term><termNote type="administrativeStatus">{status}Term-admn-sts</termNote></termSec>'
+        return (
+            f'<termSec><term>{text}</term><termNote type="administrativeStatus">{status}Term-admn-sts</termNote>'
+            "</termSec>"
+        )
 
     german = term("Wauwau", "admitted") + term("Köter", "deprecated") + term("Hund", "preferred")
     text = (
-        '<tbx xmlns="urn:iso:std:iso:30042:ed-2"><text><body><conceptEntry><langSec xml:lang="en-US"><termSec><term>dog</term></termSec></langSec>'
+        '<tbx xmlns="urn:iso:std:iso:30042:ed-2"><text><body><conceptEntry><langSec xml:lang="en-US"><termSec>'
+        "<term>dog</term></termSec></langSec>"
         f'<langSec xml:lang="de">{german}</langSec></conceptEntry></body></text></tbx>'
     )
     assert pairs(write("a.xml", text)) == [("dog", "Hund"), ("dog", "Wauwau")]

@@ -24,9 +24,7 @@ def test_global_and_local_weights():
 
 
 def test_weighted_jaccard():
-    assert clustering.weighted_jaccard(np.array([[1, 2, 0], [3, 1, 1]]))[0, 1] == pytest.approx(
-        (1 + 1) / (3 + 2 + 1)
-    )
+    assert clustering.weighted_jaccard(np.array([[1, 2, 0], [3, 1, 1]]))[0, 1] == pytest.approx((1 + 1) / (3 + 2 + 1))
 
 
 def test_threshold_iterates_until_it_stays():
@@ -56,15 +54,11 @@ def test_context_windows_stop_at_the_sentence():
     text = Sentences(np.array([1, 2]), np.array([1, 0, 2, -1, 3, 4, 0]), np.array([5, 2]))
     counts = cooccurrences(text, Spans.of_words(np.where(text.tokens == 0, 0, -1)), (1, 5), 2)
     assert counts.toarray().tolist() == [[0, 1, 1, 0, 1]]
-    assert article.tfidf(counts, np.array([1, 3, 0.3, 1, 6]), 0.2).toarray()[0] == pytest.approx(
-        [0, 1, 0, 0, 2]
-    )
+    assert article.tfidf(counts, np.array([1, 3, 0.3, 1, 6]), 0.2).toarray()[0] == pytest.approx([0, 1, 0, 0, 2])
 
 
 def test_discounts():
-    assert kneser_ney.estimate_discounts(np.array([10, 5, 3, 2])) == pytest.approx(
-        (0.5, 1.1, 3 - 4 * 0.5 * 2 / 3)
-    )
+    assert kneser_ney.estimate_discounts(np.array([10, 5, 3, 2])) == pytest.approx((0.5, 1.1, 3 - 4 * 0.5 * 2 / 3))
     assert kneser_ney.estimate_discounts(np.array([3, 0, 1, 1])) is None
 
 
@@ -79,9 +73,7 @@ def test_class_directed_weights():
     counts, labels = sparse.csr_matrix([[1, 1, 1], [2, 0, 0], [0, 1, 0], [0, 0, 0]]), np.array([0, 0, 1, 1])
     third = -(log2(1 / 3) / 3 + 2 * log2(2 / 3) / 3)
     assert transforms.information_gain(counts, labels) == pytest.approx([1, 0, 1 - 0.75 * third])
-    assert transforms.gain_ratio(counts, labels)[2] == pytest.approx(
-        (1 - 0.75 * third) / (0.5 + 0.75 * log2(4 / 3))
-    )
+    assert transforms.gain_ratio(counts, labels)[2] == pytest.approx((1 - 0.75 * third) / (0.5 + 0.75 * log2(4 / 3)))
 
 
 @pytest.mark.parametrize(("weighting", "value"), [("pmi", log(1.5)), ("ttest", 0.25 / 0.5**0.5)])
@@ -113,10 +105,7 @@ def test_projections_follow_their_seed(method):
 
 def test_expectation_splits_a_pair_by_the_target_pairs():
     # Source word 0 may be target 0 or 1, and stands beside word 1 (target 2), as only target 0 does.
-    source, target = (
-        sparse.csr_matrix([[0, 10], [10, 0]]),
-        sparse.csr_matrix([[0, 0, 2], [0, 4, 0], [2, 0, 0]]),
-    )
+    source, target = (sparse.csr_matrix([[0, 10], [10, 0]]), sparse.csr_matrix([[0, 0, 2], [0, 4, 0], [2, 0, 0]]))
     counts = expected_counts(source, target, np.array([0, 0, 1]), np.array([0, 1, 2]), np.ones(3))
     first, second = 0.7 * 0.25 + 0.3 * 0.25 * 0.25, 0.3 * 0.5 * 0.25
     assert counts == pytest.approx([10 * first / (first + second), 10 * second / (first + second), 10])
@@ -124,17 +113,17 @@ def test_expectation_splits_a_pair_by_the_target_pairs():
 
 def test_logit_recovers_the_log_odds():
     weights = logit.fit(
-        np.tile([[1.0, 5], [0, 5]], (20_000, 1)),
-        np.tile([0.75, 0.25], 20_000),
-        np.repeat(np.arange(20_000), 2),
+        np.tile([[1.0, 5], [0, 5]], (20_000, 1)), np.tile([0.75, 0.25], 20_000), np.repeat(np.arange(20_000), 2)
     )
     assert weights == pytest.approx([log(3), 0], abs=0.01)
 
 
 def test_the_best_path_is_not_the_greedy_one():
-    assert best_path(
-        [{"a": 0, "b": -1}, {"c": 0, "d": -1}, {"e": 0}], [{("b", "d"): 2.5}, {("c", "e"): 0.2}]
-    ) == ["b", "d", "e"]
+    assert best_path([{"a": 0, "b": -1}, {"c": 0, "d": -1}, {"e": 0}], [{("b", "d"): 2.5}, {("c", "e"): 0.2}]) == [
+        "b",
+        "d",
+        "e",
+    ]
 
 
 def test_significance():

@@ -15,14 +15,11 @@ from glossbase.query.passage import Marked, analyse
 def sentences(*paragraphs, lang="de"):
     batch = segment(Job([Text(text, "paragraph") for text in paragraphs], lang, frozenset({"Dr"}), None))
     spelt = [
-        batch.types[token] + ("" if glued else " ")
-        for token, glued in zip(batch.tokens, batch.glued, strict=True)
+        batch.types[token] + ("" if glued else " ") for token, glued in zip(batch.tokens, batch.glued, strict=True)
     ]
     ends = np.cumsum(batch.lengths)
     return [
-        "".join(spelt[end - length : end]).strip()
-        for end, length in zip(ends, batch.lengths, strict=True)
-        if length
+        "".join(spelt[end - length : end]).strip() for end, length in zip(ends, batch.lengths, strict=True) if length
     ]
 
 
@@ -50,9 +47,7 @@ def test_text_without_sentence_ends_is_cut():
 
 
 @given(
-    st.lists(
-        st.text(st.sampled_from("aÄß1 .,!'\"-\n\t„“(") | st.characters(exclude_categories=["Cs"])), max_size=4
-    ),
+    st.lists(st.text(st.sampled_from("aÄß1 .,!'\"-\n\t„“(") | st.characters(exclude_categories=["Cs"])), max_size=4),
     st.sampled_from(["de", "en", "fr"]),
 )
 def test_segmenting_loses_no_character(paragraphs, lang):

@@ -67,7 +67,5 @@ def _ngram(source: Source, number: int, fields: list[str], order: int) -> Ngram:
     # Other tools round a probability of 1 up by a hair.
     if not logp <= 1e-4 or not backoff < 1e6:
         raise source.error(number, "a log probability must be 0 or less, and a back-off weight finite")
-    logp, backoff = (
-        _ZERO if value == -math.inf or value < -1e30 else round(value, 20) for value in (logp, backoff)
-    )
+    logp, backoff = (_ZERO if value == -math.inf or value < -1e30 else round(value, 20) for value in (logp, backoff))
     return Ngram(number, fields[1 : order + 1], logp, backoff)

@@ -27,7 +27,7 @@ def read_aligned(source: Source, target: Source, kind: Kind) -> Iterator[Pair]:
                 counts[side] = line[0]
                 filled = line[0] if line[1].strip() else filled
         if left and right:
-            yield sentence(source, *left, kind), sentence(target, *right, kind)
+            yield sentence(source, left[0], left[1], kind), sentence(target, right[0], right[1], kind)
     if filled > min(counts):
         raise GlossbaseError(
             f"{source} has {counts[0]:,} lines and {target} has {counts[1]:,}; parallel files must be equally long"
@@ -39,26 +39,20 @@ def read_tmx(source: Source, langs: tuple[str, str], kind: Kind) -> Iterator[Pai
     for unit in xmlfile.elements(source, "tu"):
         segments: dict[str, str] = {}
         for variant in unit.iterfind("{*}tuv"):
-            segments.setdefault(
-                xmlfile.language_of(variant), xmlfile.text_of(source, variant.find("{*}seg"), _CODES)
-            )
+            segments.setdefault(xmlfile.language_of(variant), xmlfile.text_of(source, variant.find("{*}seg"), _CODES))
         seen.update(segments)
         left, right = (sentence(source, unit.sourceline, segments.get(lang, ""), kind) for lang in langs)
-        if left.text or right.text:
+        if segments.keys() >= set(langs):
             yield left, right
     if not seen >= set(langs):
-        raise source.error(
-            None, f"has no {'-'.join(langs)} pairs; its languages: {', '.join(sorted(seen)) or 'none'}"
-        )
+        raise source.error(None, f"has no {'-'.join(langs)} pairs; its languages: {', '.join(sorted(seen)) or 'none'}")
 
 
 def read_xliff(source: Source, langs: tuple[str, str], kind: Kind) -> Iterator[Pair]:
     """XLIFF 1.2's trans-unit, by its marked segments where it has them, and XLIFF 2's segment."""
     for unit in xmlfile.elements(source, "trans-unit", "segment"):
         declared = [
-            primary_language(
-                next((v for node in unit.iterancestors() for n in names if (v := node.get(n))), "")
-            )
+            primary_language(next((v for node in unit.iterancestors() for n in names if (v := node.get(n))), ""))
             for names in (("source-language", "srcLang"), ("target-language", "trgLang"))
         ]
         if any(lang and lang not in langs for lang in declared):
@@ -72,8 +66,7 @@ def read_xliff(source: Source, langs: tuple[str, str], kind: Kind) -> Iterator[P
             pairs = [(mark, translated.get(identifier)) for identifier, mark in segments.items()]
         for pair in pairs:
             left, right = (
-                sentence(source, unit.sourceline, xmlfile.text_of(source, side, _CODES), kind)
-                for side in pair
+                sentence(source, unit.sourceline, xmlfile.text_of(source, side, _CODES), kind) for side in pair
             )
             yield (right, left) if declared[0] == langs[1] else (left, right)
 

@@ -4,15 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from glossbase.ingest.readers.records import (
-    CorpusRecord,
-    Document,
-    Metadata,
-    Tagged,
-    Word,
-    check_sentence,
-    check_token,
-)
+from glossbase.ingest.readers.records import CorpusRecord, Document, Metadata, Tagged, Word, check_sentence, check_token
 from glossbase.ingest.sources import Lines, Source
 from glossbase.language import UNKNOWN, universal_pos
 

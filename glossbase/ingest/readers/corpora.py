@@ -26,9 +26,7 @@ _SUFFIXES = {".conllu": "conllu", ".vrt": "vertical", ".vert": "vertical", ".jso
 _NOT_TEXT = (".pdf", ".doc", ".odt", ".rtf", ".xlsx", ".zip", ".tmx", ".xlf", ".xliff", ".tbx")
 
 
-def read_corpus(
-    source: Source, input_format: str | None = None, columns: str | None = None
-) -> Iterator[CorpusRecord]:
+def read_corpus(source: Source, input_format: str | None = None, columns: str | None = None) -> Iterator[CorpusRecord]:
     name = input_format or ("vertical" if columns else _SUFFIXES.get(source.suffix))
     lines = source.lines(aligned=name in ("tokenized", "sentences"))
     if name is None:
@@ -50,15 +48,11 @@ def _recognise(source: Source, lines: Sequence[str]) -> str:
         return "leipzig"
     if mostly(r'\s*\{\s*".*\}\s*', lines):
         return "jsonl"
-    if mostly(
-        r"\S+(\t\S*)+ *",
-        [line for line in lines if len(line) > 5000 or not STRUCTURE.fullmatch(line.strip())],
-    ):
+    if mostly(r"\S+(\t\S*)+ *", [line for line in lines if len(line) > 5000 or not STRUCTURE.fullmatch(line.strip())]):
         return "vertical"
     if mostly(r"""\s*"?[^\s;,]+"?[;,\s]"?[A-Z$][A-Z$.(,]*"?[;,\s]"?[^\s;,]+\s*""", lines) and len(lines) > 2:
         raise source.error(
-            None,
-            "looks like vertical text, whose columns need tabs between them; else name its --input-format",
+            None, "looks like vertical text, whose columns need tabs between them; else name its --input-format"
         )
     # Wrapped lines are short, and many stop in mid-sentence, with the next going on in lower case.
     broken = sum(a.rstrip()[-1].isalnum() and b.lstrip()[0].islower() for a, b in pairwise(lines))

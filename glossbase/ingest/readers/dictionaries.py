@@ -20,9 +20,7 @@ FORMATS: dict[str, Callable[[Source, Lines, tuple[str, str]], Iterator[Entry]]] 
 _SUFFIXES = {".xlsx": "xlsx", ".tei": "tei", ".index": "dictd", ".dict": "dictd", ".tbx": "tbx"}
 
 
-def read_dictionary(
-    source: Source, langs: tuple[str, str], input_format: str | None = None
-) -> Iterator[Entry]:
+def read_dictionary(source: Source, langs: tuple[str, str], input_format: str | None = None) -> Iterator[Entry]:
     lines = source.lines()
     name = input_format or _SUFFIXES.get(source.suffix)
     if name is None:
@@ -30,16 +28,10 @@ def read_dictionary(
         entries = [line for line in sample if line.strip() and not line.startswith("#")]
         if entries and entries[0].lstrip().startswith(("<?xml", "<TEI", "<tbx", "<martif")):
             name = "tei" if any("<TEI" in line for line in sample) else "tbx"
-        elif any(
-            line.startswith("#") and ("dict.cc" in line or "vocabulary database" in line) for line in sample
-        ):
+        elif any(line.startswith("#") and ("dict.cc" in line or "vocabulary database" in line) for line in sample):
             name = "dictcc"
         else:
-            name = (
-                "ding"
-                if entries and sum("::" in line for line in entries) * 2 >= len(entries)
-                else "wordlist"
-            )
+            name = "ding" if entries and sum("::" in line for line in entries) * 2 >= len(entries) else "wordlist"
     return choose("dictionary format", name, FORMATS)(source, lines, langs)
 
 
@@ -47,10 +39,7 @@ def read_pairs(file: PathLike, langs: tuple[str, str], encoding: str = "utf-8") 
     """The folded pairs of a word list."""
     [source] = sources(file, encoding)
     pairs = [
-        (fold(s), fold(t))
-        for entry in read_dictionary(source, langs)
-        for s in entry.sources
-        for t in entry.targets
+        (fold(s), fold(t)) for entry in read_dictionary(source, langs) for s in entry.sources for t in entry.targets
     ]
     if not pairs:
         raise source.error(None, "holds no pairs")

@@ -72,7 +72,5 @@ def read_dictd(source: Source, _lines: Lines, langs: tuple[str, str]) -> Iterato
         heads = headwords(_PRONUNCIATION.split(first)[0], left, None)
         for line in rest:
             if line.strip() and not _NO_TRANSLATION.match(line):
-                translations = headwords(
-                    _PRONUNCIATION.sub("", _SENSE_NUMBER.sub("", line, count=1)), right, ","
-                )
+                translations = headwords(_PRONUNCIATION.sub("", _SENSE_NUMBER.sub("", line, count=1)), right, ",")
                 yield _oriented(heads, translations, marked_pos(first) or marked_pos(line), left == langs[0])

@@ -45,9 +45,7 @@ def read_task(source: Source) -> Iterator[Instance]:
             root = etree.fromstring(data, etree.XMLParser(**xmlfile.SAFE))
         except etree.XMLSyntaxError:
             # The published trial data has a bare ampersand. A recovering parser would drop text.
-            root = etree.fromstring(
-                _BARE_AMPERSAND.sub(b"&amp;", data.lstrip()), etree.XMLParser(**xmlfile.SAFE)
-            )
+            root = etree.fromstring(_BARE_AMPERSAND.sub(b"&amp;", data.lstrip()), etree.XMLParser(**xmlfile.SAFE))
     except etree.XMLSyntaxError as error:
         raise xmlfile.malformed(source, error) from None
     lang = primary_language(root.get("lang") or "en")
@@ -59,9 +57,7 @@ def read_task(source: Source) -> Iterator[Instance]:
         item = _ITEM.fullmatch(fold("" if parent is None else parent.get("item", "").strip()))
         identifier, context = instance.get("id", "").strip(), instance.find("context")
         if not item or not re.fullmatch(r"\S{1,100}", identifier) or len(item[1]) > 200 or context is None:
-            raise source.error(
-                instance.sourceline, 'expected <lexelt item="bank.n"><instance id="1"><context>'
-            )
+            raise source.error(instance.sourceline, 'expected <lexelt item="bank.n"><instance id="1"><context>')
         text = source.clean(instance.sourceline, context.text or "")
         heads: list[int] = []
         for child in context:

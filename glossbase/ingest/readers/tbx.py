@@ -25,7 +25,5 @@ def read_tbx(source: Source, _lines: Lines, langs: tuple[str, str]) -> Iterator[
                 status = notes.get("administrativeStatus") or notes.get("normativeAuthorization") or ""
                 pos = pos or word_class(notes.get("partOfSpeech", ""))
                 if not status.startswith(("deprecated", "superseded")):
-                    found.insert(
-                        0 if status.startswith("preferred") else len(found), xmlfile.text_of(source, term)
-                    )
+                    found.insert(0 if status.startswith("preferred") else len(found), xmlfile.text_of(source, term))
         yield Entry(tuple(terms[langs[0]]), tuple(terms[langs[1]]), pos)

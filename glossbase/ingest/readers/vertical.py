@@ -6,15 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from glossbase.errors import GlossbaseError
-from glossbase.ingest.readers.records import (
-    CorpusRecord,
-    Document,
-    Metadata,
-    Tagged,
-    Word,
-    check_sentence,
-    check_token,
-)
+from glossbase.ingest.readers.records import CorpusRecord, Document, Metadata, Tagged, Word, check_sentence, check_token
 from glossbase.ingest.sources import Lines, Source, peek
 from glossbase.language import UNKNOWN, universal_pos
 from glossbase.progress import note
@@ -130,17 +122,11 @@ def _header(sample: Sequence[str]) -> tuple[int, list[str] | None]:
     return 0, None
 
 
-def _layout(
-    source: Source, sample: Sequence[str], columns: str | None, declared: list[str] | None
-) -> dict[str, int]:
+def _layout(source: Source, sample: Sequence[str], columns: str | None, declared: list[str] | None) -> dict[str, int]:
     """Which column holds what: as the user says, as the file declares, or as its first lines show."""
     names = [name.strip().lower() for name in columns.split(",")] if columns else declared
     if names is None:
-        rows = [
-            line.rstrip().split("\t")
-            for line in sample
-            if line.strip() and not STRUCTURE.fullmatch(line.strip())
-        ]
+        rows = [line.rstrip().split("\t") for line in sample if line.strip() and not STRUCTURE.fullmatch(line.strip())]
         return _infer(source, rows)
     names = [_NAMES.get(name, name) for name in names]
     if "form" not in names or (columns and set(names) - {*_COLUMNS, "-", "_", ""}):
@@ -166,8 +152,7 @@ def _infer(source: Source, rows: list[list[str]]) -> dict[str, int]:
         elif sum(universal_pos(value) is not None for value in values) >= 0.6 * len(rows):
             layout.setdefault("tag", index)
         elif sum(
-            v[:2].lower() == row[0][:2].lower() or v in _NO_LEMMA[1:]
-            for v, row in zip(values, rows, strict=True)
+            v[:2].lower() == row[0][:2].lower() or v in _NO_LEMMA[1:] for v, row in zip(values, rows, strict=True)
         ) * 3 >= len(rows):
             lemmas.append((len(set(values)), index))  # lemmas are fewer than normalised forms
         else:

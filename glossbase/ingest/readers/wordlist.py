@@ -93,9 +93,7 @@ def _header(source: Source, number: int, cells: list[str], langs: tuple[str, str
     # Two-letter words such as `it` and `es` are entries, so only names spelt out count here.
     spelt = {LANGUAGES[fold(cell)] for cell in cells if len(cell) > 3 and fold(cell) in LANGUAGES}
     if len(spelt) > 1:
-        raise source.error(
-            number, f"its header names {' and '.join(sorted(spelt))}, not {' and '.join(langs)}"
-        )
+        raise source.error(number, f"its header names {' and '.join(sorted(spelt))}, not {' and '.join(langs)}")
     if spelt and roles.keys() & {"pos", "status", "weight"}:
         raise source.error(number, f"its header needs a column for each of {' and '.join(langs)}")
     return None
@@ -122,14 +120,8 @@ def _entries(source: Source, rows: Rows, langs: tuple[str, str]) -> Iterator[Ent
         if row == header:
             continue
         if header and any(row[len(header) :]):
-            raise source.error(
-                number, "has more cells than the header; put terms that hold the separator in quotes"
-            )
-        cells = (
-            {role: (row[index : index + 1] or [""])[0] for role, index in columns.items()}
-            if columns
-            else None
-        )
+            raise source.error(number, "has more cells than the header; put terms that hold the separator in quotes")
+        cells = {role: (row[index : index + 1] or [""])[0] for role, index in columns.items()} if columns else None
         if cells is None:
             # Columns that are empty from the top, as spreadsheets leave them, are not there.
             cells = _unlabelled(source, number, [cell for i, cell in enumerate(row) if cell or i in used])

@@ -44,9 +44,7 @@ def local_name(element: Element) -> str:
 
 
 def language_of(element: Element) -> str:
-    return primary_language(
-        element.get("{http://www.w3.org/XML/1998/namespace}lang") or element.get("lang") or ""
-    )
+    return primary_language(element.get("{http://www.w3.org/XML/1998/namespace}lang") or element.get("lang") or "")
 
 
 def text_of(source: Source, element: Element | None, skip: tuple[str, ...] = ()) -> str:
@@ -59,6 +57,4 @@ def text_of(source: Source, element: Element | None, skip: tuple[str, ...] = ())
                 yield from parts(child)
             yield child.tail or ""
 
-    return (
-        "" if element is None else source.clean(element.sourceline, " ".join("".join(parts(element)).split()))
-    )
+    return "" if element is None else source.clean(element.sourceline, " ".join("".join(parts(element)).split()))

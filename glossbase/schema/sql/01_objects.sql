@@ -2,7 +2,8 @@
 
 CREATE OR REPLACE FUNCTION fold(text) RETURNS text LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
 RETURN lower(translate(normalize($1), U&'\2019\00AD', '''') COLLATE "und-x-icu") COLLATE "default";
-COMMENT ON FUNCTION fold IS 'The key under which text is matched: composed, lower case, plain apostrophes, no soft hyphens';
+COMMENT ON FUNCTION fold IS
+    'The key under which text is matched: composed, lower case, plain apostrophes, no soft hyphens';
 
 CREATE OR REPLACE FUNCTION object_exists(object_id int) RETURNS boolean LANGUAGE sql VOLATILE
 SET search_path FROM CURRENT AS $$ SELECT EXISTS (SELECT FROM object WHERE id = object_id) $$;

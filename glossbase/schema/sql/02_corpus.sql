@@ -23,17 +23,20 @@ BEGIN
     FOREACH part IN ARRAY string_to_array(term, ' ') LOOP
         SELECT id INTO found_id FROM lemma WHERE corpus_id = corpus AND key = part;
         IF NOT FOUND THEN
-            SELECT lemma_id INTO found_id FROM word WHERE corpus_id = corpus AND key = part ORDER BY count + 0 DESC LIMIT 1;
+            SELECT lemma_id INTO found_id FROM word WHERE corpus_id = corpus AND key = part ORDER BY count + 0 DESC
+                LIMIT 1;
             IF NOT FOUND THEN RETURN NULL; END IF;
         END IF;
         ids := ids || found_id;
     END LOOP;
     RETURN ids;
 END $$;
-COMMENT ON FUNCTION lemma_ids IS 'The lemma of each word of a folded term, found as a lemma or else as a form; NULL if one is missing';
+COMMENT ON FUNCTION lemma_ids IS
+    'The lemma of each word of a folded term, found as a lemma or else as a form; NULL if one is missing';
 
 CREATE OR REPLACE FUNCTION phrase_start(lemmas int[], phrase int[]) RETURNS int LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN (SELECT min(i) FROM unnest(array_positions(lemmas, phrase[1])) i WHERE lemmas[i:i + cardinality(phrase) - 1] = phrase);
+RETURN (SELECT min(i) FROM unnest(array_positions(lemmas, phrase[1])) i
+    WHERE lemmas[i:i + cardinality(phrase) - 1] = phrase);
 COMMENT ON FUNCTION phrase_start IS 'Where a run of ids first occurs in another array, or NULL';
 
 CREATE OR REPLACE FUNCTION occurrences(corpus int, term text, by_form boolean DEFAULT false)
@@ -63,7 +66,8 @@ BEGIN
             FROM sentence s WHERE s.corpus_id = corpus AND s.lemmas @> phrase OFFSET 0) hit WHERE i IS NOT NULL;
     END IF;
 END $$;
-COMMENT ON FUNCTION occurrences IS 'The sentences with a folded term, by lemma or by form, and where it first stands in each';
+COMMENT ON FUNCTION occurrences IS
+    'The sentences with a folded term, by lemma or by form, and where it first stands in each';
 
 CREATE OR REPLACE FUNCTION term_frequency(corpus int, term text, by_form boolean DEFAULT false)
 RETURNS bigint LANGUAGE plpgsql STABLE PARALLEL SAFE SET search_path FROM CURRENT AS $$
@@ -73,11 +77,13 @@ BEGIN
     ELSIF by_form THEN
         RETURN (SELECT coalesce(sum(count), 0) FROM word WHERE corpus_id = corpus AND key = term);
     END IF;
-    RETURN coalesce((SELECT count FROM lemma WHERE corpus_id = corpus AND id = (SELECT (lemma_ids(corpus, term))[1])), 0);
+    RETURN coalesce((SELECT count FROM lemma WHERE corpus_id = corpus AND id = (SELECT (lemma_ids(corpus, term))[1])),
+        0);
 END $$;
 COMMENT ON FUNCTION term_frequency IS 'Tokens of a folded word, or sentences with a folded phrase';
 
-CREATE OR REPLACE FUNCTION samples(corpus int, term text, size int DEFAULT 5000, seed int DEFAULT 0, by_form boolean DEFAULT false)
+CREATE OR REPLACE FUNCTION samples(
+    corpus int, term text, size int DEFAULT 5000, seed int DEFAULT 0, by_form boolean DEFAULT false)
 RETURNS TABLE (sentence_id bigint, start int, lemmas int[]) LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
     SELECT * FROM occurrences(corpus, term, by_form) o ORDER BY hashint8extended(o.sentence_id, seed) LIMIT size;

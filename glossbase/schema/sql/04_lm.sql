@@ -6,7 +6,8 @@ RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN replace(CASE WHEN unit = 'pos' THEN pos WHEN unit = 'tag' THEN tag
                     WHEN lowercase THEN coalesce(nullif(fold(CASE unit WHEN 'form' THEN form ELSE lemma END), ''), form)
                     WHEN unit = 'form' THEN form ELSE lemma END, ' ', U&'\00A0');
-COMMENT ON FUNCTION lm_unit IS 'What a model sees of a word. A space inside it becomes a no-break space, for ARPA''s sake';
+COMMENT ON FUNCTION lm_unit IS
+    'What a model sees of a word. A space inside it becomes a no-break space, for ARPA''s sake';
 
 CREATE OR REPLACE FUNCTION lm_word_id(model int, unit text) RETURNS TABLE (id int) LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
@@ -61,7 +62,8 @@ BEGIN
     LATERAL (SELECT count(*) AS tokens, count(*) FILTER (WHERE w.word = 1) AS oov, sum(step.logp) AS logp
              FROM lm_windows(known.ids, model_order) w, lm_step(model, w.history, w.word) step) total;
 END $$;
-COMMENT ON FUNCTION lm_scores IS 'Scores many sentences, given as the model''s units between spaces. Tokens include the sentence end';
+COMMENT ON FUNCTION lm_scores IS
+    'Scores many sentences, given as the model''s units between spaces. Tokens include the sentence end';
 
 CREATE OR REPLACE FUNCTION lm_logp(lm text, sentence text) RETURNS float8 LANGUAGE sql STABLE
 RETURN (SELECT logp FROM lm_scores(lm, ARRAY[sentence]));
@@ -89,7 +91,8 @@ DECLARE
     map int[] := lm_vocabulary_map(model, corpus);
     every int := CASE WHEN held_out THEN setting(model, 'hold_out')::int ELSE 1 END;
 BEGIN
-    IF every IS NULL OR held_out AND NOT EXISTS (SELECT FROM dependency WHERE object_id = model AND input_id = corpus) THEN
+    IF every IS NULL OR held_out AND NOT EXISTS (SELECT FROM dependency WHERE object_id = model
+        AND input_id = corpus) THEN
         RAISE 'the model holds out no part of this corpus; train it with --hold-out';
     END IF;
     RETURN QUERY SELECT ARRAY(SELECT map[w] FROM unnest(s.words) w)
@@ -97,7 +100,8 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION lm_tested IS 'A corpus, or the part that a model held out, in that model''s ids';
 
-CREATE OR REPLACE FUNCTION lm_perplexity(lm text, corpus text, held_out boolean DEFAULT false, dictionary_bound bigint DEFAULT NULL)
+CREATE OR REPLACE FUNCTION lm_perplexity(
+    lm text, corpus text, held_out boolean DEFAULT false, dictionary_bound bigint DEFAULT NULL)
 RETURNS TABLE (tokens bigint, oov bigint, oov_rate float8, perplexity float8, perplexity_without_oov float8,
                perplexity_from_oov float8)
 LANGUAGE plpgsql STABLE SET search_path FROM CURRENT AS $$
@@ -117,7 +121,8 @@ BEGIN
         FROM seen, LATERAL (SELECT * FROM lm_step(model, seen.history, seen.word) OFFSET 0) step
     )
     SELECT n, unknown, 100 * unknown / n::float8, whole, known, whole - known
-    FROM total, LATERAL (SELECT 10 ^ ((unknown * penalty - logp) / n), 10 ^ (-known_logp / (n - unknown))) p (whole, known);
+    FROM total, LATERAL (SELECT 10 ^ ((unknown * penalty - logp) / n), 10 ^ (-known_logp / (n - unknown))) p (whole,
+        known);
 END $$;
 COMMENT ON FUNCTION lm_perplexity IS 'The figures of the report''s section 6.4. Tokens include sentence ends';
 
@@ -132,10 +137,12 @@ BEGIN
     END IF;
     RETURN QUERY
     WITH trained AS (
-        SELECT ('x' || encode(u.key, 'hex'))::bit(32)::int AS id, u.count FROM ngram_block b, unnest(b.keys, b.counts) u (key, count)
+        SELECT ('x' || encode(u.key, 'hex'))::bit(32)::int AS id, u.count
+        FROM ngram_block b, unnest(b.keys, b.counts) u (key, count)
         WHERE b.lm_id = model AND b.n = 1 AND u.key > int4send(3)
     ), tested AS (
-        SELECT id, count(*) AS tokens FROM lm_tested(model, object_id('corpus', corpus), held_out) s, unnest(s.ids) id GROUP BY id
+        SELECT id, count(*) AS tokens FROM lm_tested(model, object_id('corpus', corpus), held_out) s, unnest(s.ids) id
+        GROUP BY id
     ), binned AS (
         SELECT least(coalesce(count, 0), 10) AS count, count(count) AS entries, sum(tokens) AS tokens
         FROM trained FULL JOIN tested USING (id) GROUP BY 1
@@ -145,12 +152,14 @@ BEGIN
            (100 * coalesce(sum(b.tokens) FILTER (WHERE b.count <= k), 0) / sum(b.tokens))::float8
     FROM generate_series(0, 9) k, binned b GROUP BY k ORDER BY k;
 END $$;
-COMMENT ON FUNCTION lm_growth IS 'The dictionary growth curve (Table 3): words seen more than k times, and the OOV rate with only those';
+COMMENT ON FUNCTION lm_growth IS
+    'The dictionary growth curve (Table 3): words seen more than k times, and the OOV rate with only those';
 
 CREATE OR REPLACE VIEW ngram AS
 SELECT o.name AS lm, b.n::int, array_to_string(spelt.words, ' ') AS text, spelt.words, u.count, u.logp,
        coalesce((SELECT k.weights[array_position(k.keys, h.history)] FROM backoff_block k
-                 WHERE k.lm_id = b.lm_id AND k.n = b.n AND k.first <= h.history ORDER BY k.first DESC LIMIT 1), 0) AS backoff
+                 WHERE k.lm_id = b.lm_id AND k.n = b.n AND k.first <= h.history ORDER BY k.first DESC LIMIT 1),
+                     0) AS backoff
 FROM object o JOIN ngram_block b ON b.lm_id = o.id,
      unnest(b.keys, b.counts, b.logps) u (key, count, logp),
      LATERAL (SELECT substr(u.key, 4 * b.n - 3) || substr(u.key, 1, 4 * b.n - 4) AS history) h,
@@ -171,12 +180,15 @@ DECLARE
     prefix bytea := coalesce((
         SELECT string_agg(int4send(CASE WHEN t.token = '<s>' THEN 2 ELSE w.id END), ''::bytea ORDER BY t.i DESC)
         FROM string_to_table(history, ' ') WITH ORDINALITY t (token, i),
-             lm_word_id(model, lm_unit(setting(model, 'unit'), setting(model, 'lowercase')::boolean, token, token, token, token)) w), '');
+             lm_word_id(model, lm_unit(setting(model, 'unit'), setting(model, 'lowercase')::boolean, token, token,
+                 token, token)) w), '');
     size int := length(prefix) / 4 + 1;
-    start bytea := (SELECT first FROM ngram_block WHERE lm_id = model AND n = size AND first <= prefix ORDER BY first DESC LIMIT 1);
+    start bytea := (SELECT first FROM ngram_block WHERE lm_id = model AND n = size AND first <= prefix
+        ORDER BY first DESC LIMIT 1);
 BEGIN
     RETURN QUERY
-    SELECT (SELECT w.text FROM lm_word w WHERE w.lm_id = model AND w.id = ('x' || encode(substr(u.key, 4 * size - 3), 'hex'))::bit(32)::int),
+    SELECT (SELECT w.text FROM lm_word w
+        WHERE w.lm_id = model AND w.id = ('x' || encode(substr(u.key, 4 * size - 3), 'hex'))::bit(32)::int),
            u.count, u.logp
     FROM ngram_block b, unnest(b.keys, b.counts, b.logps) u (key, count, logp)
     WHERE b.lm_id = model AND b.n = size AND b.first BETWEEN coalesce(start, prefix) AND prefix || '\xff'::bytea

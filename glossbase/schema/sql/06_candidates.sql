@@ -26,7 +26,8 @@ COMMENT ON FUNCTION compound_parts IS 'The split into two lemmas whose frequenci
 CREATE OR REPLACE FUNCTION pos_frequency(corpus int, of_lemma int, wanted text[]) RETURNS TABLE (count bigint)
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
-    SELECT coalesce(sum(w.count), 0)::bigint FROM word w WHERE w.corpus_id = corpus AND w.lemma_id = of_lemma AND pos_fits(w.pos, wanted);
+    SELECT coalesce(sum(w.count), 0)::bigint FROM word w WHERE w.corpus_id = corpus AND w.lemma_id = of_lemma
+        AND pos_fits(w.pos, wanted);
 END;
 COMMENT ON FUNCTION pos_frequency IS 'How often a lemma occurs as one of the wanted parts of speech';
 
@@ -43,12 +44,14 @@ SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan SET enable
 BEGIN
     RETURN QUERY
     WITH written AS MATERIALIZED (
-        SELECT DISTINCT phrase, word FROM unnest(phrases) phrase, entries(r, phrase, r.lang) e, regexp_split_to_table(e.key, '[ -]') word
+        SELECT DISTINCT phrase, word FROM unnest(phrases) phrase, entries(r, phrase, r.lang) e,
+            regexp_split_to_table(e.key, '[ -]') word
     ), piece AS MATERIALIZED (
         SELECT word, unnest(ARRAY[CASE WHEN l.content THEN l.key END, parts.modifier, parts.head]) AS key
         FROM (SELECT DISTINCT word FROM written WHERE length(word) > 2) w
         LEFT JOIN LATERAL lemma_of(r.corpus, word) l ON true
-        LEFT JOIN LATERAL (SELECT * FROM compound_parts(r.corpus, coalesce(l.key, word)) WHERE writes_compounds(r.target_lang)) parts ON true
+        LEFT JOIN LATERAL (SELECT * FROM compound_parts(r.corpus, coalesce(l.key, word))
+            WHERE writes_compounds(r.target_lang)) parts ON true
     ), other AS MATERIALIZED (
         SELECT phrase, word FROM unnest(phrases) phrase, string_to_table(phrase, ' ') word WHERE word <> ALL (own_forms)
     ), meaning AS MATERIALIZED (
@@ -77,10 +80,12 @@ BEGIN
         FROM entries(r, word, r.lang) e LEFT JOIN LATERAL lemma_of(r.corpus, e.key) l ON true
     )
     SELECT key, (array_agg(target ORDER BY glossary DESC, headword DESC, weight DESC, target COLLATE "C"))[1],
-           sum(probability::float8) / sum(sum(probability::float8)) OVER (), least(sum(back_probability::float8), 1), bool_or(glossary)
+           sum(probability::float8) / sum(sum(probability::float8)) OVER (), least(sum(back_probability::float8), 1),
+           bool_or(glossary)
     FROM listed WHERE fits OR NOT EXISTS (SELECT FROM listed WHERE fits) GROUP BY key;
 END $$;
-COMMENT ON FUNCTION listed_candidates IS 'A word''s entries of the wanted parts of speech, or all if it has none of those';
+COMMENT ON FUNCTION listed_candidates IS
+    'A word''s entries of the wanted parts of speech, or all if it has none of those';
 
 CREATE OR REPLACE FUNCTION related_words(r resources, word text, wanted text[])
 RETURNS TABLE (key text, origin text, strength float8) LANGUAGE plpgsql STABLE
@@ -102,13 +107,15 @@ BEGIN
     SELECT e.key, 'synonym', sum(c.forward * back.probability * e.probability)
     FROM (SELECT * FROM listed_candidates(r, word, wanted) ORDER BY forward DESC, key COLLATE "C" LIMIT 40) c,
          entries(r, c.key, r.target_lang) back,
-         LATERAL (SELECT * FROM entries(r, back.key, r.lang) WHERE back.key <> word AND pos_fits(back.pos, wanted) OFFSET 0) e
+         LATERAL (SELECT * FROM entries(r, back.key, r.lang) WHERE back.key <> word
+             AND pos_fits(back.pos, wanted) OFFSET 0) e
     WHERE e.key <> c.key AND pos_fits(e.pos, wanted) AND (back.pos IS NULL OR pos_fits(e.pos, ARRAY[back.pos]))
       AND strpos(e.key, ' ') = 0 GROUP BY e.key;
     -- Kinds of it: "central bank" for bank.
     RETURN QUERY
     SELECT e.key, 'narrower', sum(e.back_probability::float8) FROM unnest(phrases) phrase, entries(r, phrase, r.lang) e
-    WHERE substr(phrase, strpos(phrase, ' ') + 1) = word AND strpos(e.key, ' ') = 0 AND e.pos = 'NOUN' AND pos_fits(e.pos, wanted)
+    WHERE substr(phrase, strpos(phrase, ' ') + 1) = word AND strpos(e.key, ' ') = 0 AND e.pos = 'NOUN'
+        AND pos_fits(e.pos, wanted)
     GROUP BY e.key;
     -- Words of the wanted kind that share a stem with its translations of another kind: prüfen, Prüfung.
     RETURN QUERY
@@ -124,7 +131,8 @@ BEGIN
         RETURN QUERY
         SELECT c.key, 'ending', c.forward FROM (
             SELECT substr(word, i) AS ending FROM generate_series(3, length(word) - 2) i
-            WHERE (substr(word, i - 1, 1) IN ('-', ' ') OR writes_compounds(r.lang) AND i BETWEEN 4 AND length(word) - 3)
+            WHERE (substr(word, i - 1, 1) IN ('-', ' ')
+                   OR writes_compounds(r.lang) AND i BETWEEN 4 AND length(word) - 3)
               AND EXISTS (SELECT FROM entries(r, substr(word, i), r.lang)) ORDER BY i LIMIT 1) longest,
             listed_candidates(r, longest.ending, wanted) c;
     END IF;
@@ -133,13 +141,15 @@ BEGIN
         SELECT n.key, 'vector', sum(c.forward * n.similarity ^ 4)
         FROM (SELECT c.forward, l.id, v.embedding
               FROM listed_candidates(r, word, wanted) c, lemma_of(r.corpus, c.key) l,
-                   LATERAL (SELECT embedding FROM word_vector WHERE vectors_id = r.vectors AND lemma_id = l.id OFFSET 0) v
+                   LATERAL (SELECT embedding FROM word_vector WHERE vectors_id = r.vectors
+                       AND lemma_id = l.id OFFSET 0) v
               ORDER BY c.forward * c.backward * l.count DESC, l.id LIMIT 3) c,
              nearest_words(r, c.embedding, wanted, 8) n
         WHERE n.id <> c.id GROUP BY n.key;
     END IF;
 END $$;
-COMMENT ON FUNCTION related_words IS 'Every word that one of the generators links to a source word, with the link''s strength';
+COMMENT ON FUNCTION related_words IS
+    'Every word that one of the generators links to a source word, with the link''s strength';
 
 CREATE OR REPLACE FUNCTION nearest_words(r resources, target halfvec, wanted text[], most int)
 RETURNS TABLE (id int, key text, text text, similarity float8) LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$
@@ -168,7 +178,8 @@ BEGIN
         SELECT DISTINCT ON (key) key, origin FROM (
             SELECT key, origin, g.place, g.most, row_number() OVER (
                 PARTITION BY origin ORDER BY strength * count ^ g.frequency_power DESC, key COLLATE "C") AS rank
-            FROM related JOIN (VALUES (1, 'phrases', 8, 2, 0::float8), (2, 'synonym', 6, 0, 0.3), (3, 'narrower', 5, 0, 1), (4, 'derived', 2, 0, 0.5),
+            FROM related JOIN (VALUES (1, 'phrases', 8, 2, 0::float8), (2, 'synonym', 6, 0, 0.3),
+                (3, 'narrower', 5, 0, 1), (4, 'derived', 2, 0, 0.5),
                                       (5, 'vector', 4, 0, 0.3), (6, 'spelling', 1, 0, 0), (7, 'ending', 12, 0, 0.3))
                 g (place, origin, most, least_strength, frequency_power) USING (origin)
             WHERE strength >= g.least_strength AND key NOT IN (SELECT key FROM listed)) ranked
@@ -185,18 +196,21 @@ BEGIN
         'frequency', CASE WHEN strpos(key, ' ') > 0 THEN term_frequency(r.corpus, key) END))), '{}')
     INTO result FROM listed c FULL JOIN linked k USING (key) LEFT JOIN generated g USING (key);
     IF can_cache() THEN
-        INSERT INTO candidate_cache VALUES (array_remove(r.corpus || r.dictionaries || r.vectors, NULL), this_request, result);
+        INSERT INTO candidate_cache VALUES (array_remove(r.corpus || r.dictionaries || r.vectors, NULL), this_request,
+            result);
     END IF;
     RETURN result;
 END $$;
-COMMENT ON FUNCTION word_candidates IS 'By key, what is known of a word''s candidates without a context. Those with an origin are proposed';
+COMMENT ON FUNCTION word_candidates IS
+    'By key, what is known of a word''s candidates without a context. Those with an origin are proposed';
 
 CREATE OR REPLACE FUNCTION phrase_matches(r resources, p passage) RETURNS text[] LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     RETURN ARRAY(
         SELECT DISTINCT phrase
-        FROM generate_series(greatest(p.first - 3, 1), p.first) a, generate_series(p.last, least(p.last + 3, cardinality(p.forms))) b,
+        FROM generate_series(greatest(p.first - 3, 1), p.first) a,
+            generate_series(p.last, least(p.last + 3, cardinality(p.forms))) b,
              unnest(ARRAY[array_to_string(p.forms[a:b], ' '), array_to_string(p.lemmas[a:b], ' '),
                           array_to_string(p.forms[a:b - 1] || p.lemmas[b], ' '),
                           array_to_string(p.forms[a:p.first - 1] || p.word || p.forms[p.last + 1:b], ' ')]) phrase
@@ -220,36 +234,46 @@ BEGIN
         WHERE (strpos(e.key, ' ') = 0 OR e.glossary) AND EXISTS (
             SELECT FROM string_to_table(phrase, ' ') w
             WHERE w <> ALL (p.word || p.forms[p.first:p.last] || p.lemmas[p.first:p.last]) AND NOT is_stop_word(r, w));
-        RETURN QUERY SELECT key, NULL::text, 'phrase part', 1::float8 FROM phrase_support(r, phrases, ARRAY[p.word, form]);
+        RETURN QUERY SELECT key, NULL::text, 'phrase part', 1::float8
+            FROM phrase_support(r, phrases, ARRAY[p.word, form]);
     END IF;
     IF form <> p.word THEN
-        RETURN QUERY SELECT key, translation, 'inflected', forward FROM listed_candidates(r, form, p.pos);
+        RETURN QUERY SELECT key, translation, 'inflected', forward FROM listed_candidates(r, form, p.pos)
+            WHERE strpos(key, ' ') = 0;
     END IF;
     IF writes_compounds(r.target_lang) THEN
         RETURN QUERY
         WITH base AS MATERIALIZED (
             SELECT k.key, coalesce((value ->> 'forward')::float8, 0) AS forward FROM jsonb_each(known) k,
                  LATERAL (SELECT count FROM lemma_of(r.corpus, k.key) WHERE value ? 'origin' OFFSET 0) l
-            ORDER BY (coalesce((value ->> 'forward')::float8, 0) + 0.003 * coalesce((value ->> 'phrases')::float8, 0)) * l.count ^ 0.3 DESC, k.key COLLATE "C"
+            ORDER BY (coalesce((value ->> 'forward')::float8, 0) + 0.003 * coalesce((value ->> 'phrases')::float8, 0))
+                * l.count ^ 0.3 DESC, k.key COLLATE "C"
             LIMIT 12
         ), neighbour AS MATERIALIZED (
             -- The word before modifies it, and so does X in "word of the X"; it modifies the word after.
-            SELECT t.key, t.share, c.place = p.last + 1 AS is_head FROM unnest(context) c, unnest(c.keys, c.shares) t (key, share)
-            WHERE c.distance = 1 OR p.forms[p.last + 1] = 'of' AND c.place - p.last IN (2, 3) AND is_stop_word(r, p.forms[c.place - 1])
+            SELECT t.key, t.share, c.place = p.last + 1 AS is_head
+            FROM unnest(context) c, unnest(c.keys, c.shares) t (key, share)
+            WHERE c.distance = 1 OR p.forms[p.last + 1] = 'of' AND c.place - p.last IN (2, 3)
+                AND is_stop_word(r, p.forms[c.place - 1])
         )
         SELECT l.key, min(l.text), 'compound', max(n.share * (b.forward + 0.02)) AS strength
         FROM neighbour n, base b,
-             LATERAL (SELECT CASE WHEN is_head THEN b.key ELSE n.key END, CASE WHEN is_head THEN n.key ELSE b.key END) s (modifier, head),
-             unnest(ARRAY[modifier, modifier || 's', modifier || 'n', modifier || 'en', modifier || 'es', modifier || '-',
+             LATERAL (SELECT CASE WHEN is_head THEN b.key ELSE n.key END, CASE WHEN is_head THEN n.key
+                 ELSE b.key END) s (modifier, head),
+             unnest(ARRAY[modifier, modifier || 's', modifier || 'n', modifier || 'en', modifier || 'es',
+                 modifier || '-',
                           nullif(regexp_replace(modifier, 'en?$', ''), modifier)]) stem,
              lemma_by_key(r.corpus, stem || head) l
-        WHERE pos_fits(l.pos, '{NOUN}') AND pos_fits('NOUN', p.pos) GROUP BY l.key ORDER BY strength DESC, l.key COLLATE "C" LIMIT 8;
+        WHERE pos_fits(l.pos, '{NOUN}') AND pos_fits('NOUN', p.pos) GROUP BY l.key
+        ORDER BY strength DESC, l.key COLLATE "C" LIMIT 8;
     END IF;
     IF r.vectors IS NOT NULL AND NOT jsonb_path_exists(known, '$.*.origin') THEN
-        RETURN QUERY SELECT key, text, 'context', similarity FROM nearest_words(r, context_vector(r, context), p.pos, 10);
+        RETURN QUERY SELECT key, text, 'context', similarity
+            FROM nearest_words(r, context_vector(r, context), p.pos, 10);
     END IF;
 END $$;
-COMMENT ON FUNCTION context_candidates IS 'Candidates that depend on the neighbours: listed phrases and attested compounds';
+COMMENT ON FUNCTION context_candidates IS
+    'Candidates that depend on the neighbours: listed phrases and attested compounds';
 
 CREATE OR REPLACE FUNCTION candidates(
     r resources, p passage, context context_word[], origins text[] DEFAULT NULL, given text[] DEFAULT NULL)
@@ -258,6 +282,7 @@ SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
 DECLARE
     known jsonb := word_candidates(r, p.word, p.pos);
+    pos_is_listed boolean := (SELECT bool_or(pos_fits(pos, p.pos)) IS NOT FALSE FROM entries(r, p.word, r.lang));
     scale float8 := least(1, 5e7 / r.tokens);  -- the weights were fitted on 50M tokens
 BEGIN
     RETURN QUERY
@@ -271,11 +296,14 @@ BEGIN
     ), proposed AS (
         SELECT key, coalesce(k.translation, h.translation) AS translation,
                CASE WHEN h.origin = 'glossary' OR k.origin IS NULL THEN h.origin
-                    WHEN k.origin IN ('glossary', 'dictionary') OR h.origin IS NULL OR h.origin = 'inflected' THEN k.origin ELSE h.origin END AS origin
-        FROM (SELECT key, value ->> 'translation' AS translation, value ->> 'origin' AS origin FROM jsonb_each(known) WHERE value ? 'origin') k
+                    WHEN k.origin IN ('glossary', 'dictionary') OR h.origin IS NULL OR h.origin = 'inflected'
+                        THEN k.origin ELSE h.origin END AS origin
+        FROM (SELECT key, value ->> 'translation' AS translation, value ->> 'origin' AS origin FROM jsonb_each(known)
+            WHERE value ? 'origin') k
         FULL JOIN here h USING (key)
     ), chosen AS (
-        SELECT * FROM proposed WHERE given IS NULL AND origin IS NOT NULL AND (origins IS NULL OR origin = ANY (origins))
+        SELECT * FROM proposed WHERE given IS NULL AND origin IS NOT NULL
+            AND (origins IS NULL OR origin = ANY (origins))
         UNION ALL SELECT fold(g), g, 'gold' FROM unnest(given) g
     )
     SELECT c.key, c.translation, c.origin, l.id, f.count, jsonb_build_object(
@@ -297,9 +325,12 @@ BEGIN
         'dictionary', ln(greatest(k.forward, 1e-9)))
     FROM chosen c LEFT JOIN here h USING (key)
     LEFT JOIN LATERAL lemma_of(r.corpus, c.key) l ON true,
-    LATERAL jsonb_to_record(coalesce(known -> c.key, '{}')) k (forward float8, backward float8, synonym float8, phrases float8, frequency bigint),
+    LATERAL jsonb_to_record(coalesce(known -> c.key, '{}')) k (forward float8, backward float8, synonym float8,
+        phrases float8, frequency bigint),
     LATERAL (SELECT CASE WHEN strpos(c.key, ' ') > 0 THEN coalesce(k.frequency, term_frequency(r.corpus, c.key))
-                         ELSE (SELECT count FROM pos_frequency(r.corpus, l.id, CASE WHEN k.forward IS NULL OR pos_fits(l.pos, p.pos) OR EXISTS (
-                             SELECT FROM entries(r, p.word, r.lang) e WHERE pos_fits(e.pos, p.pos)) THEN p.pos END)) END AS count OFFSET 0) f;
+                         ELSE (SELECT count FROM pos_frequency(r.corpus, l.id, CASE
+                             WHEN is_german_noun(r, c.translation) THEN '{NOUN}' WHEN pos_is_listed THEN p.pos END))
+                    END AS count OFFSET 0) f;
 END $$;
-COMMENT ON FUNCTION candidates IS 'A word''s candidates from the chosen origins, or the given ones, with the features that need no profile';
+COMMENT ON FUNCTION candidates IS
+    'A word''s candidates from the chosen origins, or the given ones, with the features that need no profile';

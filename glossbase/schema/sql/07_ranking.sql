@@ -10,7 +10,9 @@ RETURN ('{"glossary": 30}'::jsonb || CASE
     WHEN method = 'lm' THEN '{"lm_path": 1, "channel": 1}'
     WHEN method = 'em' THEN '{"dictionary": 1}'
     WHEN method = 'default' AND NOT gold_candidates THEN
-        '{"frequency": 0.3, "context": 0.1}'
+        '{"frequency": 0.32, "context": 0.33, "neighbours": 0.11, "phrases": 0.53, "backward": 0.22, "forward": 0.1,'
+        ' "listed": 0.1, "synonym": 0.08, "compound": 1, "multiword": -2.5, "phrase_part": 1.06, "phrase_match": 2.27,'
+        ' "high_frequency": -0.21}'
     WHEN method = 'default' THEN
         '{"frequency": 0.3, "context": 0.1}'
     WHEN method = 'encoder' AND NOT gold_candidates THEN
@@ -34,7 +36,8 @@ BEGIN
     RETURN QUERY
     WITH seen AS MATERIALIZED (
         SELECT * FROM context_evidence(r, context, ARRAY(
-            SELECT key FROM unnest(pool) WHERE (lemma_id IS NOT NULL OR frequency > 0) AND weights ?| '{context,neighbours}'))
+            SELECT translation FROM unnest(pool) WHERE (lemma_id IS NOT NULL OR frequency > 0)
+                AND weights ?| '{context,neighbours}'))
     ), fluent AS MATERIALIZED (
         SELECT * FROM lm_evidence(r, p, ARRAY(SELECT translation FROM unnest(pool)))
         WHERE r.lm IS NOT NULL AND weights ?| '{lm,lm_path}'
@@ -44,13 +47,17 @@ BEGIN
             'count', CASE WHEN weights ? 'count' THEN ln(0.5 + term_frequency(r.corpus, c.key, by_form)) END,
             'context', s.weighted, 'neighbours', s.neighbours,
             'lm_path', f.path, 'lm', f.path - f.alone - avg(f.path - f.alone) OVER (),
-            'vectors', (SELECT inner_product(embedding, topic) FROM word_vector WHERE vectors_id = r.vectors AND lemma_id = c.lemma_id),
-            'encoder', inner_product(coalesce(e.embedding, e.alone), encoded), 'encoder_alone', inner_product(e.alone, encoded))) AS features
+            'vectors', (SELECT inner_product(embedding, topic) FROM word_vector WHERE vectors_id = r.vectors
+                AND lemma_id = c.lemma_id),
+            'encoder', inner_product(coalesce(e.embedding, e.alone), encoded), 'encoder_alone',
+            inner_product(e.alone, encoded))) AS features
         FROM unnest(pool) WITH ORDINALITY c (key, translation, origin, lemma_id, frequency, features, number)
-        LEFT JOIN seen s USING (key) LEFT JOIN fluent f USING (number)
-        LEFT JOIN LATERAL (SELECT embedding, alone FROM centroid WHERE centroid.key = c.key AND encoding_id = encoding LIMIT 1) e ON true
+        LEFT JOIN seen s ON s.key = c.translation LEFT JOIN fluent f USING (number)
+        LEFT JOIN LATERAL (SELECT embedding, alone FROM centroid WHERE centroid.key = c.key AND encoding_id = encoding
+            LIMIT 1) e ON true
     ), summed AS MATERIALIZED (
-        SELECT *, (SELECT coalesce(sum(w.value::float8 * (features -> w.key)::float8), 0) FROM jsonb_each(weights) w) AS logit FROM described
+        SELECT *, (SELECT coalesce(sum(w.value::float8 * (features -> w.key)::float8), 0)
+            FROM jsonb_each(weights) w) AS logit FROM described
     ), odds AS (
         SELECT *, exp(greatest(logit - max(logit) OVER (), -80)) AS odds FROM summed
     )
@@ -59,10 +66,13 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION rank_candidates IS 'A word''s candidates, best first, with probabilities, evidence and features';
 
-CREATE OR REPLACE FUNCTION example(r resources, term text, context context_word[] DEFAULT '{}', evidence text[] DEFAULT '{}')
-RETURNS text LANGUAGE plpgsql SET search_path FROM CURRENT SET enable_seqscan = off AS $$
+CREATE OR REPLACE FUNCTION example(
+    r resources, term text, context context_word[] DEFAULT '{}', evidence text[] DEFAULT '{}')
+RETURNS text LANGUAGE plpgsql SET search_path FROM CURRENT SET enable_seqscan = off
+SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
-    own int[] := lemma_ids(r.corpus, term);
+    own int[] := lemma_ids(r.corpus, fold(term));
+    forms int[] := head_words(r, term);
     strongest int[] := (SELECT ids FROM unnest(context) WHERE form = evidence[1] LIMIT 1);
     wanted int[] := ARRAY(SELECT unnest(ids) FROM unnest(context) WHERE form = ANY (evidence));
     chosen bigint;
@@ -70,8 +80,10 @@ BEGIN
     IF own IS NULL THEN RETURN NULL; END IF;
     SELECT id INTO chosen FROM (
         SELECT id, lemmas FROM sentence
-        WHERE corpus_id = r.corpus AND lemmas @> own AND lemmas && strongest AND phrase_start(lemmas, own) IS NOT NULL LIMIT 30) s
-    ORDER BY (SELECT count(*) FROM unnest(wanted) w WHERE w = ANY (lemmas)) - abs(cardinality(lemmas) - 14) / 15.0 DESC, id LIMIT 1;
+        WHERE strongest IS NOT NULL AND corpus_id = r.corpus AND lemmas @> own AND lemmas && strongest
+          AND (words && forms AND (cardinality(own) = 1 OR phrase_start(lemmas, own) IS NOT NULL)) IS TRUE LIMIT 12) s
+    ORDER BY (SELECT count(*) FROM unnest(wanted) w WHERE w = ANY (lemmas)) - abs(cardinality(lemmas) - 14)
+        / 15.0 DESC, id LIMIT 1;
     chosen := coalesce(chosen, (profile_of(r, term)).example_id);
     RETURN (SELECT spell(r.corpus, words, glued) FROM sentence WHERE corpus_id = r.corpus AND id = chosen);
 END $$;
@@ -80,14 +92,17 @@ COMMENT ON FUNCTION example IS 'A sentence with the term, if possible one that a
 CREATE OR REPLACE FUNCTION head_word(r resources, form text, lemma text, wanted text[]) RETURNS text LANGUAGE sql STABLE
 SET search_path FROM CURRENT AS $$
     SELECT term FROM unnest(ARRAY[lemma, form]) WITH ORDINALITY t (term, i), LATERAL (
-        SELECT bool_or(glossary) AS glossary, sum(weight) FILTER (WHERE headword AND pos_fits(pos, wanted)) AS weight, count(*) AS n
+        SELECT bool_or(glossary) AS glossary, sum(weight) FILTER (WHERE headword AND pos_fits(pos, wanted)) AS weight,
+            count(*) AS n
         FROM entries(r, term, r.lang)) e
     ORDER BY coalesce(e.glossary, false) DESC, e.weight DESC NULLS LAST, e.n > 0 DESC, i LIMIT 1
 $$;
-COMMENT ON FUNCTION head_word IS 'Of a form and its lemma, the one that is more of a headword: meeting, but bank for banks';
+COMMENT ON FUNCTION head_word IS
+    'Of a form and its lemma, the one that is more of a headword: meeting, but bank for banks';
 
 CREATE OR REPLACE FUNCTION translate_word(
-    sentence text, corpus text, dictionary text, method text DEFAULT 'default', pos text DEFAULT NULL, most int DEFAULT 10)
+    sentence text, corpus text, dictionary text, method text DEFAULT 'default', pos text DEFAULT NULL,
+    most int DEFAULT 10)
 RETURNS TABLE (translation text, score float8, origin text, frequency bigint, evidence text[], example text)
 LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
 DECLARE
@@ -102,16 +117,19 @@ BEGIN
     END IF;
     SELECT array_agg(m[1] ORDER BY part, i), count(*) FILTER (WHERE part = 1) + 1, count(*) FILTER (WHERE part <= 2)
     INTO p.forms, p.first, p.last
-    FROM unnest(parts) WITH ORDINALITY s (text, part), regexp_matches(s.text COLLATE "und-x-icu", '\w+(?:[-'']\w+)*|\S', 'g') WITH ORDINALITY t (m, i);
+    FROM unnest(parts) WITH ORDINALITY s (text, part),
+        regexp_matches(s.text COLLATE "und-x-icu", '\w+(?:[-'']\w+)*|\S', 'g') WITH ORDINALITY t (m, i);
     p.lemmas := p.forms;
     p.word := array_to_string(p.forms[p.first:p.last], ' ');
     p.pos := CASE WHEN pos IS NOT NULL THEN ARRAY[upper(pos)] END;
     context := context_words(r, p);
     RETURN QUERY
-    SELECT c.translation, c.score, c.origin, c.frequency, c.evidence, example(r, c.key, context, c.evidence)
-    FROM (SELECT * FROM rank_candidates(r, p, method_weights(method), CASE WHEN method <> 'default' THEN '{dictionary}'::text[] END) LIMIT most) c;
+    SELECT c.translation, c.score, c.origin, c.frequency, c.evidence, example(r, c.translation, context, c.evidence)
+    FROM (SELECT * FROM rank_candidates(r, p, method_weights(method), CASE WHEN method <> 'default'
+        THEN '{dictionary}'::text[] END) LIMIT most) c;
 END $$;
-COMMENT ON FUNCTION translate_word IS 'The command translate in plain SQL, which has no lemmatiser: mark the word in its dictionary form';
+COMMENT ON FUNCTION translate_word IS
+    'The command translate in plain SQL, which has no lemmatiser: mark the word in its dictionary form';
 
 CREATE OR REPLACE FUNCTION transitions(r resources, earlier text[], later text[])
 RETURNS TABLE (earlier_key text, later_key text, gain float8) LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
@@ -119,7 +137,8 @@ BEGIN
     -- Each later candidate stands as a context word of each earlier one.
     RETURN QUERY
     SELECT e.key, k, e.weighted
-    FROM unnest(later) k, lemma_of(r.corpus, k) l,
+    FROM unnest(later) k, lemma_of(r.corpus, fold(k)) l,
          context_evidence(r, ARRAY[(0, 1, k, ARRAY[l.id], ARRAY[k], '{1}', ARRAY[l.count])::context_word], earlier) e;
 END $$;
-COMMENT ON FUNCTION transitions IS 'The edges of a sentence''s lattice: how well candidates of two successive words go together';
+COMMENT ON FUNCTION transitions IS
+    'The edges of a sentence''s lattice: how well candidates of two successive words go together';

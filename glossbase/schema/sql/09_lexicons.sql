@@ -10,39 +10,47 @@ SET search_path FROM CURRENT AS $$
                bool_or(side.is_forward) AS forward, bool_or(NOT side.is_forward) AS reverse
         FROM link l, LATERAL (VALUES (l.forward, true), (l.reverse, false)) side (list, is_forward),
              generate_series(1, cardinality(side.list), 2) k
-        WHERE alignment_id = (SELECT object_id('alignment', parallel)) AND sentence_id IN (SELECT pair FROM gold_link) GROUP BY 1, 2, 3
+        WHERE alignment_id = (SELECT object_id('alignment', parallel)) AND sentence_id IN (SELECT pair FROM gold_link)
+        GROUP BY 1, 2, 3
     ), counted AS (
-        SELECT k.name, count(*) FILTER (WHERE k.taken)::float8 AS taken, count(*) FILTER (WHERE k.taken AND g.pair IS NOT NULL) AS hits,
+        SELECT k.name, count(*) FILTER (WHERE k.taken)::float8 AS taken,
+            count(*) FILTER (WHERE k.taken AND g.pair IS NOT NULL) AS hits,
                (SELECT count(*) FROM gold_link)::float8 AS sure
         FROM found f LEFT JOIN gold_link g USING (pair, i, j), LATERAL (VALUES
-            ('forward', forward), ('reverse', reverse), ('intersection', forward AND reverse), ('union', true)) k (name, taken)
+            ('forward', forward), ('reverse', reverse), ('intersection', forward AND reverse),
+            ('union', true)) k (name, taken)
         GROUP BY k.name
     )
     SELECT name, hits / nullif(taken, 0), hits / sure, 1 - 2 * hits / (taken + sure) FROM counted ORDER BY name
 $$;
-COMMENT ON FUNCTION alignment_error_rate IS 'AER = 1 - 2 |links and gold| / (|links| + |gold|), where every gold link is sure';
+COMMENT ON FUNCTION alignment_error_rate IS
+    'AER = 1 - 2 |links and gold| / (|links| + |gold|), where every gold link is sure';
 
 CREATE OR REPLACE VIEW sense AS
 SELECT o.name AS senses, c.word, c.pos, c.number, c.translations,
        (SELECT sum(t.count)::bigint FROM sense_translation t
-        WHERE (t.senses_id, t.word, t.pos) = (c.senses_id, c.word, c.pos) AND t.translation = ANY (c.translations)) AS count,
+        WHERE (t.senses_id, t.word, t.pos) = (c.senses_id, c.word, c.pos)
+            AND t.translation = ANY (c.translations)) AS count,
        ARRAY(SELECT f.feature FROM sense_translation t, unnest(t.features, t.weights) f (feature, weight)
              WHERE (t.senses_id, t.word, t.pos) = (c.senses_id, c.word, c.pos) GROUP BY f.feature
              HAVING bool_or(t.translation = ANY (c.translations))
              ORDER BY sum(f.weight) FILTER (WHERE t.translation = ANY (c.translations)) / cardinality(c.translations)
-                      - coalesce(max(f.weight) FILTER (WHERE t.translation <> ALL (c.translations)), 0) DESC, f.feature COLLATE "C"
+                      - coalesce(max(f.weight) FILTER (WHERE t.translation <> ALL (c.translations)), 0) DESC,
+                      f.feature COLLATE "C"
              LIMIT 8) AS features
 FROM object o JOIN sense_cluster c ON c.senses_id = o.id;
 COMMENT ON VIEW sense IS 'Each word''s senses as clusters of translations (the article''s Table 1)';
 COMMENT ON COLUMN sense.count IS 'How often these translations are linked to the word';
 COMMENT ON COLUMN sense.features IS 'The context words that weigh most here beside the word''s other translations';
 
-CREATE OR REPLACE FUNCTION rank_by_dice(lexicon int, most int) RETURNS void LANGUAGE sql SET search_path FROM CURRENT AS $$
+CREATE OR REPLACE FUNCTION rank_by_dice(lexicon int, most int)
+RETURNS void LANGUAGE sql SET search_path FROM CURRENT AS $$
     -- Dice = 2 sum(min) / (sum a + sum b), and 2 sum(min) = |a| + |b| - |a - b| in the L1 norm.
     -- The call of sparsevec() unpacks each vector once, and not for every pair.
     WITH term AS MATERIALIZED (
         SELECT side, id, mass, sparsevec(vector, -1, false) AS v,
-               vector <+> ('{}/' || (SELECT count(*) FROM lexicon_feature WHERE lexicon_id = lexicon))::sparsevec AS norm
+               vector <+> ('{}/' || (SELECT count(*) FROM lexicon_feature
+                   WHERE lexicon_id = lexicon))::sparsevec AS norm
         FROM lexicon_term WHERE lexicon_id = lexicon AND vector IS NOT NULL
     ), target AS MATERIALIZED (
         SELECT id, mass, v, norm FROM term WHERE side = 'target'
@@ -50,19 +58,24 @@ CREATE OR REPLACE FUNCTION rank_by_dice(lexicon int, most int) RETURNS void LANG
     INSERT INTO lexicon_candidate
     SELECT lexicon, s.id, row_number() OVER (PARTITION BY s.id ORDER BY t.dice DESC, t.id), t.id, t.dice
     FROM term s, LATERAL (
-        SELECT t.id, (s.norm + t.norm - (s.v <+> t.v)) / (s.mass + t.mass) AS dice FROM target t ORDER BY 2 DESC, 1 LIMIT most) t
+        SELECT t.id, (s.norm + t.norm - (s.v <+> t.v)) / (s.mass + t.mass) AS dice FROM target t
+        ORDER BY 2 DESC, 1 LIMIT most) t
     WHERE s.side = 'source' AND t.dice > 1e-6
 $$;
 COMMENT ON FUNCTION rank_by_dice IS 'Fills a lexicon with each source term''s most similar target terms';
 
-CREATE OR REPLACE FUNCTION rank_shortlist(lexicon int, sources int[], targets int[], bonuses float8[], context_weight float8, most int)
+CREATE OR REPLACE FUNCTION rank_shortlist(
+    lexicon int, sources int[], targets int[], bonuses float8[], context_weight float8, most int)
 RETURNS void LANGUAGE sql SET search_path FROM CURRENT AS $$
     -- CSLS = 2 cos(s, t) - hubness(s) - hubness(t); scores are the softmax over each term's shortlist.
     WITH scored AS MATERIALIZED (
-        SELECT p.source, p.target, p.bonus + context_weight * (2 * coalesce(inner_product(s.v, t.v), 0) - s.hubness - t.hubness) AS logit
+        SELECT p.source, p.target,
+            p.bonus + context_weight * (2 * coalesce(inner_product(s.v, t.v), 0) - s.hubness - t.hubness) AS logit
         FROM unnest(sources, targets, bonuses) p (source, target, bonus),
-             LATERAL (SELECT hubness, vector AS v FROM lexicon_term WHERE (lexicon_id, side, id) = (lexicon, 'source', p.source) OFFSET 0) s,
-             LATERAL (SELECT hubness, vector AS v FROM lexicon_term WHERE (lexicon_id, side, id) = (lexicon, 'target', p.target) OFFSET 0) t
+             LATERAL (SELECT hubness, vector AS v FROM lexicon_term
+                 WHERE (lexicon_id, side, id) = (lexicon, 'source', p.source) OFFSET 0) s,
+             LATERAL (SELECT hubness, vector AS v FROM lexicon_term
+                 WHERE (lexicon_id, side, id) = (lexicon, 'target', p.target) OFFSET 0) t
     ), odds AS (
         SELECT *, exp(greatest(logit - max(logit) OVER (PARTITION BY source), -60)) AS odds FROM scored
     ), ranked AS (
@@ -71,11 +84,13 @@ RETURNS void LANGUAGE sql SET search_path FROM CURRENT AS $$
     )
     INSERT INTO lexicon_candidate SELECT lexicon, * FROM ranked WHERE rank <= most
 $$;
-COMMENT ON FUNCTION rank_shortlist IS 'Fills a lexicon from shortlisted pairs, adding their contexts'' similarity to their other evidence';
+COMMENT ON FUNCTION rank_shortlist IS
+    'Fills a lexicon from shortlisted pairs, adding their contexts'' similarity to their other evidence';
 
 CREATE OR REPLACE VIEW lexicon_entry AS
 SELECT o.name AS lexicon, s.text AS source, t.text AS target, c.rank, c.score, coalesce(v.status, 'proposed') AS status,
-       s.frequency AS source_frequency, t.frequency AS target_frequency, s.key AS source_key, t.key AS target_key, c.source_id, c.target_id
+       s.frequency AS source_frequency, t.frequency AS target_frequency, s.key AS source_key, t.key AS target_key,
+       c.source_id, c.target_id
 FROM object o JOIN lexicon_candidate c ON c.lexicon_id = o.id
 JOIN lexicon_term s ON (s.lexicon_id, s.side, s.id) = (c.lexicon_id, 'source', c.source_id)
 JOIN lexicon_term t ON (t.lexicon_id, t.side, t.id) = (c.lexicon_id, 'target', c.target_id)
@@ -92,7 +107,8 @@ COMMENT ON COLUMN lexicon_entry.score IS 'A probability under the default method
 COMMENT ON COLUMN lexicon_entry.status IS 'proposed, accepted or rejected';
 COMMENT ON COLUMN lexicon_entry.source_key IS 'The term''s lemmas, folded';
 
-CREATE OR REPLACE FUNCTION sparse_entries(v sparsevec) RETURNS TABLE (dimension int, value real) LANGUAGE sql IMMUTABLE PARALLEL SAFE
+CREATE OR REPLACE FUNCTION sparse_entries(v sparsevec)
+RETURNS TABLE (dimension int, value real) LANGUAGE sql IMMUTABLE PARALLEL SAFE
 BEGIN ATOMIC
     SELECT m[1]::int, m[2]::real FROM regexp_matches(v::text, '(\d+):([^,}]+)', 'g') m;
 END;
@@ -101,7 +117,8 @@ COMMENT ON FUNCTION sparse_entries IS 'A sparse vector as rows';
 CREATE OR REPLACE FUNCTION shared_contexts(lexicon int, source_id int, target_id int, most int DEFAULT 6) RETURNS text[]
 LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$
     SELECT ARRAY(
-        SELECT (SELECT f.text FROM lexicon_feature f WHERE f.lexicon_id = lexicon AND f.dimension = both_have.dimension) AS word FROM (
+        SELECT (SELECT f.text FROM lexicon_feature f WHERE f.lexicon_id = lexicon
+            AND f.dimension = both_have.dimension) AS word FROM (
             SELECT e.dimension, min(e.value) AS weight FROM lexicon_term t, sparse_entries(t.vector) e
             WHERE t.lexicon_id = lexicon AND (t.side, t.id) IN (('source', source_id), ('target', target_id))
             GROUP BY e.dimension HAVING count(*) = 2 ORDER BY 2 DESC, 1 LIMIT 2 * most) both_have
@@ -109,14 +126,17 @@ LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$
 $$;
 COMMENT ON FUNCTION shared_contexts IS 'The context words that weigh most for both terms of an entry';
 
-CREATE OR REPLACE FUNCTION term_example(corpus int, term text) RETURNS text LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$
+CREATE OR REPLACE FUNCTION term_example(corpus int, term text)
+RETURNS text LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$
     SELECT spell(corpus, s.words, s.glued) FROM (
-        SELECT sentence_id FROM samples(corpus, term, 30) ORDER BY abs(cardinality(lemmas) - 14), sentence_id LIMIT 1) best,
+        SELECT sentence_id FROM samples(corpus, term, 30) ORDER BY abs(cardinality(lemmas) - 14), sentence_id
+            LIMIT 1) best,
         LATERAL (SELECT words, glued FROM sentence WHERE corpus_id = corpus AND id = best.sentence_id OFFSET 0) s
 $$;
 COMMENT ON FUNCTION term_example IS 'A sentence of readable length with a folded term';
 
-CREATE OR REPLACE FUNCTION lexicon_ranks(lexicon text, sources text[], targets text[]) RETURNS TABLE (source text, ranked boolean, rank int)
+CREATE OR REPLACE FUNCTION lexicon_ranks(lexicon text, sources text[], targets text[])
+RETURNS TABLE (source text, ranked boolean, rank int)
 LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$
     WITH term AS MATERIALIZED (
         SELECT side, id, unnest(ARRAY[key, nullif(fold(text), key)]) AS key FROM lexicon_term
@@ -127,7 +147,8 @@ LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$
     LEFT JOIN term s ON s.side = 'source' AND s.key = g.source
     LEFT JOIN term t ON t.side = 'target' AND t.key = g.target
     LEFT JOIN LATERAL (SELECT * FROM lexicon_candidate
-                       WHERE lexicon_id = (SELECT object_id('lexicon', lexicon)) AND source_id = s.id OFFSET 0) c ON true
+                       WHERE lexicon_id = (SELECT object_id('lexicon', lexicon)) AND source_id = s.id OFFSET 0) c
+                           ON true
     GROUP BY g.source ORDER BY g.source
 $$;
 COMMENT ON FUNCTION lexicon_ranks IS 'For each gold term, the rank of its first right translation; NULL is a miss';
@@ -135,8 +156,10 @@ COMMENT ON FUNCTION lexicon_ranks IS 'For each gold term, the rank of its first 
 CREATE OR REPLACE FUNCTION lexicon_score(lexicon text, sources text[], targets text[])
 RETURNS TABLE (terms bigint, mrr float8, p_at_1 float8, p_at_5 float8, p_at_10 float8, coverage float8)
 LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$
-    SELECT count(*), avg(coalesce(1 / rank::float8, 0)), avg((rank <= 1 IS TRUE)::int::float8), avg((rank <= 5 IS TRUE)::int::float8),
+    SELECT count(*), avg(coalesce(1 / rank::float8, 0)), avg((rank <= 1 IS TRUE)::int::float8),
+        avg((rank <= 5 IS TRUE)::int::float8),
            avg((rank <= 10 IS TRUE)::int::float8), avg(ranked::int::float8)
     FROM lexicon_ranks(lexicon, sources, targets)
 $$;
-COMMENT ON FUNCTION lexicon_score IS 'Mean reciprocal rank and precision against gold pairs. A gold term that was not ranked is a miss';
+COMMENT ON FUNCTION lexicon_score IS
+    'Mean reciprocal rank and precision against gold pairs. A gold term that was not ranked is a miss';

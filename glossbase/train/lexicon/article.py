@@ -33,9 +33,7 @@ def idf(store: Store, side: Side, reference: Object | None) -> Array:
     """
     corpus = reference or side.corpus
     unit = "document_id" if corpus.summary["documents"] >= 20 else "id"
-    rows = store.rows(
-        "SELECT id, key FROM lemma WHERE corpus_id = %s AND key = ANY (%s)", [corpus.id, side.features]
-    )
+    rows = store.rows("SELECT id, key FROM lemma WHERE corpus_id = %s AND key = ANY (%s)", [corpus.id, side.features])
     size = store.value("SELECT max(id) + 1 FROM lemma WHERE corpus_id = %s", [corpus.id])
     counts, latest = np.zeros(size), np.zeros(size, np.int64)
     for chunk in tokens.read(store, corpus.id, "lemmas"):
@@ -79,11 +77,7 @@ class Entry:
 def association(shared: list[dict[str, float]]) -> float:
     """The summed weights of the common features, over (translations that have one) x (common features)."""
     common = set().union(*shared)
-    return (
-        sum(sum(found.values()) for found in shared) / (sum(map(bool, shared)) * len(common))
-        if common
-        else 0.0
-    )
+    return sum(sum(found.values()) for found in shared) / (sum(map(bool, shared)) * len(common)) if common else 0.0
 
 
 def load_inventory(store: Store, senses: Object, side: Side, held_out: Collection[str]) -> dict[int, Entry]:
@@ -92,9 +86,7 @@ def load_inventory(store: Store, senses: Object, side: Side, held_out: Collectio
     words = [senses.id, [key for key in side.features if key not in held_out]]
     where = "WHERE senses_id = %s AND word = ANY (%s)"
     for row in store.rows(
-        f'SELECT * FROM sense_translation {where} ORDER BY count DESC, translation COLLATE "C"',
-        words,
-        binary=True,
+        f'SELECT * FROM sense_translation {where} ORDER BY count DESC, translation COLLATE "C"', words, binary=True
     ):
         translations[row["word"], row["pos"]].append(row)
     for row in store.rows(f"SELECT * FROM sense_cluster {where} ORDER BY number", words):
@@ -106,9 +98,7 @@ def load_inventory(store: Store, senses: Object, side: Side, held_out: Collectio
             weights: list[Mapping[str, float]] = [
                 dict(zip(row["features"], row["weights"], strict=True)) for row in rows
             ]
-            inventory[feature] = Entry(
-                pos, names, weights, [sorted(map(names.index, c)) for c in clusters[word, pos]]
-            )
+            inventory[feature] = Entry(pos, names, weights, [sorted(map(names.index, c)) for c in clusters[word, pos]])
     return inventory
 
 
@@ -150,13 +140,8 @@ class Disambiguator:
                 for member in members:
                     weights[fold(entry.translations[member])] += weight
             mass[row] = sum(weights.values())
-            cells = sorted(
-                (target.feature_index[key], w) for key, w in weights.items() if key in target.feature_index
-            )
-            result.rows[row], result.data[row] = (
-                [column for column, _ in cells],
-                [weight for _, weight in cells],
-            )
+            cells = sorted((target.feature_index[key], w) for key, w in weights.items() if key in target.feature_index)
+            result.rows[row], result.data[row] = ([column for column, _ in cells], [weight for _, weight in cells])
         return result.tocsr(), mass
 
 

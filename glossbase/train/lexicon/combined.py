@@ -25,16 +25,7 @@ _SMOOTHING = 0.75
 _ENOUGH_EXAMPLES = 100
 _SEED_BONUS = 4.0
 
-FEATURES = (
-    "context",
-    "reverse",
-    "spelling",
-    "cognate",
-    "frequency_gap",
-    "target_frequency",
-    "phrase",
-    "composition",
-)
+FEATURES = ("context", "reverse", "spelling", "cognate", "frequency_gap", "target_frequency", "phrase", "composition")
 # For a seed that links too few frequent terms to fit on; rounded from an English-German fit.
 _FALLBACK = np.array([15.0, 15.0, 2.0, 10.0, -0.5, 0.5, -2.0, 4.0])
 
@@ -72,12 +63,8 @@ def ppmi(counts: Any, frequencies: Array) -> Any:
 def _views(side: Side) -> list[Any]:
     frequencies = np.bincount(side.text.tokens[side.text.tokens >= 0], minlength=len(side.features)) + 1.0
     # A term's own words would give its seed translation away, and teach the fit to trust contexts too much.
-    rows, columns = zip(
-        *((row, f) for row, term in enumerate(side.terms) for f in term.features), strict=True
-    )
-    own = sparse.csr_matrix(
-        (np.ones(len(rows)), (rows, columns)), (len(side.terms), len(side.features))
-    ).sign()
+    rows, columns = zip(*((row, f) for row, term in enumerate(side.terms) for f in term.features), strict=True)
+    own = sparse.csr_matrix((np.ones(len(rows)), (rows, columns)), (len(side.terms), len(side.features))).sign()
     views = []
     for window in WINDOWS:
         counts = side.contexts(window, decay=True)
@@ -99,9 +86,7 @@ def _in_one_space(moving: list[Any], staying: list[Any], seed: Any) -> tuple[Any
 def _cosines(left: Any, right: Any) -> Array:
     used = np.intersect1d(left.indices, right.indices)
     left, right = left[:, used], right[:, used].toarray()
-    return np.vstack(
-        [left[start : start + 1000].toarray() @ right.T for start in range(0, left.shape[0], 1000)]
-    )
+    return np.vstack([left[start : start + 1000].toarray() @ right.T for start in range(0, left.shape[0], 1000)])
 
 
 def _hubness(cosines: Array) -> Array:
@@ -125,9 +110,7 @@ def _same_spelling(source: Side, target: Side, seed: Any) -> Any:
     index = {spelling.skeleton(key): number for number, key in reversed(list(enumerate(target.features)))}
     unlisted = np.flatnonzero(seed.getnnz(axis=1) == 0).tolist()
     cells = [
-        (row, index[s])
-        for row in unlisted
-        if len(s := spelling.skeleton(source.features[row])) > 3 and s in index
+        (row, index[s]) for row in unlisted if len(s := spelling.skeleton(source.features[row])) > 3 and s in index
     ]
     return sparse.csr_matrix((np.ones(len(cells)), tuple(np.array(cells, int).reshape(-1, 2).T)), seed.shape)
 
@@ -139,8 +122,7 @@ def shortlist(source: Side, target: Side, seed: Any) -> Shortlist:
     parts = spelling.parts(source), spelling.parts(target)
     spelt = spelling.similarity([term.key for term in source.terms], [term.key for term in target.terms])
     shares = [
-        np.log([term.frequency / side.corpus.summary["tokens"] for term in side.terms])
-        for side in (source, target)
+        np.log([term.frequency / side.corpus.summary["tokens"] for term in side.terms]) for side in (source, target)
     ]
     is_phrase = np.array([len(term.features) > 1 for term in target.terms])
     given = _scaled(seed, 1)
@@ -149,7 +131,7 @@ def shortlist(source: Side, target: Side, seed: Any) -> Shortlist:
     for _ in range(ROUNDS):
         vectors = _in_one_space(*views, current)
         cosines = _cosines(*vectors)
-        context, reverse = _csls(cosines), _csls(_cosines(*_in_one_space(*reversed(views), current.T))).T
+        context, reverse = _csls(cosines), _csls(_cosines(*_in_one_space(views[1], views[0], current.T))).T
         composed = spelling.composition(parts[0], current, parts[1])
         rough = context + reverse + np.maximum(spelt - 0.5, 0) + composed + known
         chosen = np.argsort(-rough, axis=1, kind="stable")[:, :SHORTLIST]
@@ -157,12 +139,7 @@ def shortlist(source: Side, target: Side, seed: Any) -> Shortlist:
         features = np.stack(
             [
                 *(context[at], reverse[at], spelt[at], np.maximum(spelt[at] - 0.6, 0)),
-                *(
-                    np.abs(shares[0][:, None] - shares[1][chosen]),
-                    shares[1][chosen],
-                    is_phrase[chosen],
-                    composed[at],
-                ),
+                *(np.abs(shares[0][:, None] - shares[1][chosen]), shares[1][chosen], is_phrase[chosen], composed[at]),
             ],
             axis=-1,
         )
@@ -194,6 +171,4 @@ def _confident(logits: Array, chosen: Array, targets: int) -> Any:
     strongest = np.full(targets, -np.inf)
     np.maximum.at(strongest, chosen[rows, best], logits[rows, best])
     keep = (probability >= CONFIDENT) & (logits[rows, best] == strongest[chosen[rows, best]])
-    return sparse.csr_matrix(
-        (probability[keep], (rows[keep], chosen[rows, best][keep])), (len(chosen), targets)
-    )
+    return sparse.csr_matrix((probability[keep], (rows[keep], chosen[rows, best][keep])), (len(chosen), targets))

@@ -50,9 +50,7 @@ def parts(side: Side) -> Any:
     found = [term.features if len(term.features) > 1 else _split(term.key, side) for term in side.terms]
     cells = [(row, feature, 1 / len(own)) for row, own in enumerate(found) for feature in own]
     rows, columns, values = zip(*cells, strict=True) if cells else ((), (), ())
-    return sparse.csr_matrix(
-        (values, (rows, columns)), (len(side.terms), len(side.features)), dtype=np.float32
-    )
+    return sparse.csr_matrix((values, (rows, columns)), (len(side.terms), len(side.features)), dtype=np.float32)
 
 
 def composition(source_parts: Any, seed: Any, target_parts: Any) -> Array:

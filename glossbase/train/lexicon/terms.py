@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from glossbase.errors import GlossbaseError
-from glossbase.language import UNKNOWN, fold
+from glossbase.language import fold
 from glossbase.store import tokens
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
@@ -18,7 +18,7 @@ from glossbase.train.cooccurrence import Spans, cooccurrences, index_map
 
 MAX_TERMS = 10_000  # the most frequent of each side; every pair of them is compared
 FEATURE_MIN_COUNT = 3
-_NOUNS = ["NOUN", "PROPN", UNKNOWN]
+_NOUN_SHARE = 0.3
 _PHRASE_WORDS = 3
 _PHRASE_LIFT = 20  # a phrase is this many times more frequent than its words would be by chance
 _PHRASE_FREEDOM = 0.3  # and at least this share of its occurrences end the noun phrase
@@ -55,9 +55,7 @@ class Side:
 
     def contexts(self, window: int, *, decay: bool = False) -> Any:
         """Counts of features by term."""
-        return cooccurrences(
-            self.text, self.spans, (len(self.terms), len(self.features)), window, decay=decay
-        )
+        return cooccurrences(self.text, self.spans, (len(self.terms), len(self.features)), window, decay=decay)
 
     def feature_contexts(self, window: int) -> Any:
         return cooccurrences(self.text, Spans.of_words(self.text.tokens), (len(self.features),) * 2, window)
@@ -66,8 +64,9 @@ class Side:
 def load_side(store: Store, corpus: Object, min_count: int, *, phrases: bool) -> Side:
     """Terms are chosen by the corpus's own counts; contexts count a repeated sentence once."""
     lemmas = store.rows(
-        "SELECT l.id, l.key, l.text, l.pos, n.count AS as_noun FROM lemma l,"
-        " pos_frequency(l.corpus_id, l.id, '{NOUN}') n WHERE l.corpus_id = %s AND l.content AND l.count >= %s ORDER BY l.count DESC, l.id",
+        "SELECT l.id, l.key, l.text, l.pos, l.count, n.count AS as_noun FROM lemma l,"
+        " pos_frequency(l.corpus_id, l.id, '{NOUN}') n WHERE l.corpus_id = %s AND l.content AND l.count >= %s"
+        " ORDER BY l.count DESC, l.id",
         [corpus.id, min(FEATURE_MIN_COUNT, min_count)],
     )
     words = tokens.joined(list(tokens.read(store, corpus.id)))
@@ -77,14 +76,10 @@ def load_side(store: Store, corpus: Object, min_count: int, *, phrases: bool) ->
     feature_of = index_map((row["id"] for row in lemmas), len(content))
     is_content = content[whole.tokens]
     text = whole.only_tokens(is_content).mapped(feature_of)
-    nouns = [
-        index for index, row in enumerate(lemmas) if row["as_noun"] >= min_count and len(row["key"]) > 1
-    ][:MAX_TERMS]
+    nouns = [index for index, row in enumerate(lemmas) if _is_term(row, min_count)][:MAX_TERMS]
     if not nouns:
-        raise GlossbaseError(
-            f"{corpus} has no noun seen {min_count} times; lower --min-count, or load more text"
-        )
-    terms = [Term(lemmas[i]["key"], _as_noun(lemmas[i], corpus), lemmas[i]["as_noun"], (i,)) for i in nouns]
+        raise GlossbaseError(f"{corpus} has no noun seen {min_count} times; lower --min-count, or load more text")
+    terms = [Term(lemmas[i]["key"], _as_noun(lemmas[i], corpus), lemmas[i]["count"], (i,)) for i in nouns]
     spans = Spans.of_words(np.append(index_map(nouns, len(lemmas)), -1)[text.tokens])
     pos = np.array([row["pos"] for row in lemmas])
     if phrases:
@@ -98,10 +93,7 @@ def load_side(store: Store, corpus: Object, min_count: int, *, phrases: bool) ->
             ]:
                 own = tuple(stream.tokens[starts[0] : starts[0] + size].tolist())
                 spelling = _spelling(
-                    store,
-                    corpus,
-                    words.tokens[starts[:, None] + np.arange(size)],
-                    [lemmas[i]["text"] for i in own],
+                    store, corpus, words.tokens[starts[:, None] + np.arange(size)], [lemmas[i]["text"] for i in own]
                 )
                 spans = Spans(
                     np.append(spans.terms, np.full(len(starts), len(terms))),
@@ -109,9 +101,13 @@ def load_side(store: Store, corpus: Object, min_count: int, *, phrases: bool) ->
                     np.append(spans.last, place[starts] + size - 1),
                 )
                 terms.append(Term(" ".join(lemmas[i]["key"] for i in own), spelling, len(starts), own))
-    return Side(
-        corpus, [row["key"] for row in lemmas], [row["text"] for row in lemmas], pos, text, terms, spans
-    )
+    return Side(corpus, [row["key"] for row in lemmas], [row["text"] for row in lemmas], pos, text, terms, spans)
+
+
+def _is_term(lemma: dict[str, Any], min_count: int) -> bool:
+    """A frequent lemma, enough of whose tokens are tagged as nouns. Taggers take many for adjectives: insect bite."""
+    often = lemma["as_noun"] >= min(min_count, _NOUN_SHARE * lemma["count"])
+    return bool(lemma["count"] >= min_count and often and len(lemma["key"]) > 1)
 
 
 def _as_noun(lemma: dict[str, Any], corpus: Object) -> str:
@@ -133,12 +129,7 @@ def _phrases(stream: Sentences, noun: Array, modifier: Array, size: int, min_cou
     )
     shares = np.bincount(ids[ids >= 0]) / len(ids)
     following = np.minimum(starts + size, len(ids) - 1)
-    goes_on = (
-        noun[following]
-        & (ids[following] >= 0)
-        & (rows[following] == rows[starts])
-        & (following == starts + size)
-    )
+    goes_on = noun[following] & (ids[following] >= 0) & (rows[following] == rows[starts]) & (following == starts + size)
     free = np.bincount(group.ravel(), ~goes_on)
     good = (
         (counts >= min_count)

@@ -1,0 +1,44 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+DATA ?= ../shared/data
+PARTS ?= report
+BENCH_HOME ?= $(HOME)/.cache/glossbase-bench
+PIP := $(BIN)/pip install --quiet --constraint constraints.txt
+
+.PHONY: install demo test lint encoder bench docs constraints
+
+install: $(VENV)/installed
+
+demo: install
+	$(BIN)/glossbase demo
+
+test: $(VENV)/installed-dev
+	$(BIN)/pytest
+
+lint: $(VENV)/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+encoder: $(VENV)/installed-encoder
+
+# PARTS=all runs everything; see docs/benchmarks.md.
+bench: $(VENV)/installed-dev
+	env -u GLOSSBASE_DB GLOSSBASE_HOME="$(BENCH_HOME)" $(BIN)/python -m benchmarks "$(DATA)" $(PARTS)
+
+docs: install
+	$(BIN)/python -m tests.reference
+
+# Pins whatever is installed now.
+constraints:
+	$(BIN)/pip freeze --exclude glossbase | sed 's/+cpu$$//' > constraints.txt
+
+$(VENV)/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(PIP) --editable .
+	touch $@
+
+$(VENV)/installed-%: $(VENV)/installed
+	$(PIP) --editable '.[$*]'
+	touch $@
