@@ -130,24 +130,21 @@ def settle_lemma(word: Word, lang: str, form_counts: Mapping[str, int]) -> str:
     English lemmas depend on the part of speech (a meeting, to meet), which only the model sees. Elsewhere
     both err on nouns (Kutschen: Kutsch; Spanne: Spann), and the one that the corpus uses more often wins.
     """
-    if word.lemma and lang == "en":
-        return word.lemma
     noun = word.pos in ("NOUN", "PROPN")
     listed = lemmatize(word.form if noun or word.pos == UNKNOWN else word.form.lower(), lang)
     if word.lemma is None:
-        attested = not noun or listed in form_counts or listed.lower() in form_counts or word.pos == "NOUN"
-        return listed if attested else word.form
+        unattested_name = word.pos == "PROPN" and listed not in form_counts and listed.lower() not in form_counts
+        return word.form if unattested_name else listed
+    theirs, ours = form_counts.get(word.lemma, 0), form_counts.get(listed, 0)
+    if lang == "en":
+        return listed if fold(word.lemma) != fold(word.form) and ours > theirs else word.lemma  # taxes: tax, not taxis
     if word.pos == "VERB" and lang == "de" and word.lemma.endswith("en") and not listed.endswith("n"):
         return word.lemma  # simplemma took the verb for an adjective: schicken, schick
     if word.pos == "PROPN" and word.lemma == word.form and listed[0].islower():
         return word.lemma
     # A plural may well outnumber its singular, so a model that left the form as it is needs a wide margin.
     margin = _PLURAL_MARGIN if word.lemma == word.form else 1
-    return (
-        word.lemma
-        if noun and form_counts.get(word.lemma, 0) > margin * (form_counts.get(listed, 0) + (margin > 1))
-        else listed
-    )
+    return word.lemma if noun and theirs > margin * (ours + (margin > 1)) else listed
 
 
 def is_content(key: str, pos: str, stops: frozenset[str]) -> bool:

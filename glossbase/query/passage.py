@@ -88,13 +88,13 @@ def analyse(marked: Marked, lang: str, *, pos: str | None = None, model: str | N
 
 
 def lemmas_and_tags(tokens: Sequence[str], lang: str, model: str | None) -> tuple[list[str], list[str] | None]:
+    lemmas = [fold(lemmatize(token, lang)) for token in tokens]
     if model is None:
-        return [fold(lemmatize(token, lang)) for token in tokens], None
-    from glossbase.ingest.taggers import settle_lemma, tag_sentences
+        return lemmas, None
+    from glossbase.ingest.taggers import tag_sentences
 
     [words] = tag_sentences(model, [(list(tokens), [True] * len(tokens))])
-    tags = ["NOUN" if word.pos == "PROPN" else word.pos or "X" for word in words]
-    return [fold(settle_lemma(word, lang, {})) for word in words], tags
+    return lemmas, ["NOUN" if word.pos == "PROPN" else word.pos or "X" for word in words]
 
 
 def cued_pos(tokens: Sequence[str], index: int, lang: str) -> list[str] | None:

@@ -11,6 +11,7 @@ from glossbase.store.connection import Row, Store
 
 COLUMNS = ("translation", "score", "origin", "frequency", "evidence", "example")
 
+_SPANNING = ("compound", "phrase")
 _EXAMPLES = f"""
 SELECT coalesce((SELECT spell(corpus_id, words, glued) FROM sentence WHERE corpus_id = %(corpus)s AND id = c.id),
                 example({RESOURCES}, c.key, context.words, string_to_array(c.evidence, ' ')))
@@ -49,9 +50,9 @@ def translate(
     spacy_model: str | None = None,
 ) -> list[Row]:
     """Translations of the part in [brackets], best first. Notes on what was lacking go to the `glossbase` logger."""
-    marked = Marked.parse(sentence)
+    marked, settings = Marked.parse(sentence), settings or Settings()
     with store.transaction():
-        ranker = Ranker(store, settings or Settings())
+        ranker = Ranker(store, settings)
         model = source_model(ranker.lang, tagger, spacy_model)
         passage = with_head_word(ranker, analyse(marked, ranker.lang, pos=pos, model=model))
         listed = store.value(
@@ -59,12 +60,9 @@ def translate(
             ranker.params(passage, lang=ranker.lang),
         )
         if not listed and passage.first < passage.last:
-            note(f"No entry for {passage.head!r}: these translate its last word, and any compound covers more.")
-            passage = with_head_word(
-                ranker, replace(passage, first=passage.last, word=passage.lemmas[passage.last - 1])
-            )
-            listed = True
-        [ranked] = ranker.rank([(marked, passage)])
+            ranked, listed = _unlisted_phrase(ranker, settings, marked, passage), True
+        else:
+            [ranked] = ranker.rank([(marked, passage)])
         rows = ranked[:limit]
         examples = store.column(
             _EXAMPLES,
@@ -80,6 +78,23 @@ def translate(
     return [
         {key: (row | {"example": example})[key] for key in COLUMNS} for row, example in zip(rows, examples, strict=True)
     ]
+
+
+def _unlisted_phrase(ranker: Ranker, settings: Settings, marked: Marked, passage: Passage) -> list[Row]:
+    """The compounds that the phrase's last word forms with the one before it, or failing that its own translations."""
+    end = passage.last
+    # The comma keeps the word after the phrase out of the compounds.
+    forms, lemmas = ([*words[:end], ",", *words[end:]] for words in (passage.forms, passage.lemmas))
+    last_word = replace(passage, forms=forms, lemmas=lemmas, first=end, word=lemmas[end - 1])
+    spanning = Ranker(ranker.store, replace(settings, generate=_SPANNING))
+    [ranked] = spanning.rank([(marked, with_head_word(ranker, last_word))])
+    whole = [row for row in ranked if row["origin"] in _SPANNING]
+    if not whole:
+        note(f"No entry for {passage.head!r}, and no compound in the corpus: these translate its last word.")
+        return ranked
+    note(f"No entry for {passage.head!r}: these are compounds of its last two words.")
+    total = sum(row["score"] for row in whole) or 1
+    return [row | {"score": row["score"] / total} for row in whole]
 
 
 def _explain(ranker: Ranker, passage: Passage, rows: list[Row], examples: list[str | None], listed: bool) -> None:

@@ -23,13 +23,21 @@ def fit(features: Array, credit: Array, instance: Array, offset: Array | float =
     target = credit * len(starts) / max(credit.sum(), 1e-9)
     mass = np.add.reduceat(target, starts)
     weights = np.zeros(features.shape[1])
+
+    def loss(tried: Array) -> float:
+        p = softmax(scaled @ tried + offset, starts, group)
+        return float(RIDGE / 2 * tried @ tried - target @ np.log(p + 1e-300))
+
     for _ in range(_NEWTON_STEPS):
         p = softmax(scaled @ weights + offset, starts, group)
         means = np.add.reduceat(p[:, None] * scaled, starts)
         expected = p * mass[group]
         hessian = (scaled.T * expected) @ scaled - (means.T * mass) @ means + RIDGE * np.eye(len(weights))
         step = np.linalg.solve(hessian, scaled.T @ (expected - target) + RIDGE * weights)
-        weights -= step / max(1.0, float(np.linalg.norm(step)))
+        current = loss(weights)
+        while loss(weights - step) > current and np.abs(step).max() >= 1e-6:  # rare features make it overshoot
+            step /= 2
+        weights -= step
         if np.abs(step).max() < 1e-6:
             break
     result: Array = weights / spread

@@ -135,3 +135,10 @@ def test_significance():
 
 def test_loans_are_spelt_alike():
     assert spelling.similarity(["lymphocyte"], ["limfozit", "haus"])[0] == pytest.approx([16 / 17, 0])
+
+
+def test_logit_converges_on_a_rare_strong_feature():
+    features, credit = np.zeros((2000, 100, 1)), np.full((2000, 100), 0.01)
+    features[:20, 0], credit[:20] = 1, [0.5] + [0.5 / 99] * 99
+    weights = logit.fit(features.reshape(-1, 1), credit.ravel(), np.repeat(np.arange(2000), 100))
+    assert weights == pytest.approx([log(99)], abs=0.01)

@@ -19,17 +19,20 @@ BEGIN ATOMIC
              regexp_replace(left(compound, i), 'e[sn]$', '')]) stem
              WHERE h.count >= 5 AND pos_fits(h.pos, '{NOUN}') AND length(stem) >= 3) s,
          lemma_by_key(corpus, s.stem) m
-    WHERE m.content AND m.count >= 5 ORDER BY m.count::float8 * h.count DESC, m.id, h.id LIMIT 1;
+    -- Corpora are full of three-letter scraps such as "ung", so only frequent ones count as words.
+    WHERE m.content AND m.count >= 5 AND (length(m.key) > 3 OR m.count >= 100) AND (length(h.key) > 3 OR h.count >= 100)
+    ORDER BY m.count::float8 * h.count DESC, m.id, h.id LIMIT 1;
 END;
 COMMENT ON FUNCTION compound_parts IS 'The split into two lemmas whose frequencies have the greatest product';
 
-CREATE OR REPLACE FUNCTION pos_frequency(corpus int, of_lemma int, wanted text[]) RETURNS TABLE (count bigint)
-LANGUAGE sql STABLE PARALLEL SAFE
+CREATE OR REPLACE FUNCTION pos_frequency(corpus int, of_lemma int, wanted text[])
+RETURNS TABLE (count bigint, spelling text) LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
-    SELECT coalesce(sum(w.count), 0)::bigint FROM word w WHERE w.corpus_id = corpus AND w.lemma_id = of_lemma
-        AND pos_fits(w.pos, wanted);
+    SELECT coalesce(sum(w.count), 0)::bigint, (array_agg(w.lemma ORDER BY w.count DESC, w.id))[1] FROM word w
+    WHERE w.corpus_id = corpus AND w.lemma_id = of_lemma AND pos_fits(w.pos, wanted);
 END;
-COMMENT ON FUNCTION pos_frequency IS 'How often a lemma occurs as one of the wanted parts of speech';
+COMMENT ON FUNCTION pos_frequency IS
+    'How often a lemma occurs as one of the wanted parts of speech, and how it is spelt';
 
 CREATE OR REPLACE FUNCTION regular_forms(lang text, word text) RETURNS text[] LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN word || CASE lang WHEN 'en' THEN ARRAY[word || 's', word || 'es', regexp_replace(word, 'y$', 'ies')]
@@ -97,7 +100,8 @@ DECLARE
         SELECT source FROM (
             SELECT DISTINCT t.source FROM unnest(r.dictionaries) d, LATERAL (
                 SELECT source FROM translation WHERE dictionary_id = d AND lang = r.lang
-                    AND string_to_array(source, ' ') && own_forms AND strpos(source, ' ') > 0 OFFSET 0) t) found
+                    AND string_to_array(source, ' ') && own_forms AND strpos(source, ' ') > 0
+                    AND (pos = 'VERB' OR wanted IS DISTINCT FROM '{VERB}') OFFSET 0) t) found
         ORDER BY length(source), source COLLATE "C" LIMIT 400);
 BEGIN
     -- What the word comes out as inside the dictionary's phrases: job in "job losses", Arbeitsplatzabbau.
@@ -166,13 +170,18 @@ SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     this_request text := (r.corpus, r.dictionaries, r.glossaries, r.vectors, word, wanted)::text;
     result jsonb := (SELECT candidates FROM candidate_cache WHERE request = this_request LIMIT 1);
+    kinds text[];
 BEGIN
     IF result IS NOT NULL THEN RETURN result; END IF;
+    -- Generated words must be of a part of speech that the word itself can have here.
+    SELECT coalesce(array_agg(DISTINCT pos), wanted) INTO kinds FROM entries(r, word, r.lang)
+    WHERE pos IS NOT NULL AND pos_fits(pos, wanted);
     WITH listed AS MATERIALIZED (
         SELECT * FROM listed_candidates(r, word, wanted)
     ), related AS MATERIALIZED (
-        SELECT w.*, l.text, f.count FROM related_words(r, word, wanted) w,
-             lemma_by_key(r.corpus, w.key) l, pos_frequency(r.corpus, l.id, wanted) f WHERE f.count > 0 AND l.content
+        SELECT w.*, f.spelling AS text, f.count
+        FROM related_words(r, word, kinds) w, lemma_by_key(r.corpus, w.key) l, pos_frequency(r.corpus, l.id, kinds) f
+        WHERE f.count >= 0.1 * l.count AND l.content
     ), generated AS (
         -- Each generator adds its strongest few. A word keeps the first origin in this order.
         SELECT DISTINCT ON (key) key, origin FROM (
@@ -218,7 +227,8 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION phrase_matches IS 'The dictionary''s phrases that span the word and its neighbours';
 
-CREATE OR REPLACE FUNCTION context_candidates(r resources, p passage, context context_word[], known jsonb)
+CREATE OR REPLACE FUNCTION context_candidates(
+    r resources, p passage, context context_word[], known jsonb, origins text[])
 RETURNS TABLE (key text, translation text, origin text, strength float8) LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
@@ -245,7 +255,8 @@ BEGIN
         RETURN QUERY
         WITH base AS MATERIALIZED (
             SELECT k.key, coalesce((value ->> 'forward')::float8, 0) AS forward FROM jsonb_each(known) k,
-                 LATERAL (SELECT count FROM lemma_of(r.corpus, k.key) WHERE value ? 'origin' OFFSET 0) l
+                 LATERAL (SELECT count FROM lemma_of(r.corpus, k.key)
+                          WHERE value ->> 'origin' = ANY (coalesce(origins, ARRAY[value ->> 'origin'])) OFFSET 0) l
             ORDER BY (coalesce((value ->> 'forward')::float8, 0) + 0.003 * coalesce((value ->> 'phrases')::float8, 0))
                 * l.count ^ 0.3 DESC, k.key COLLATE "C"
             LIMIT 12
@@ -258,11 +269,10 @@ BEGIN
         )
         SELECT l.key, min(l.text), 'compound', max(n.share * (b.forward + 0.02)) AS strength
         FROM neighbour n, base b,
-             LATERAL (SELECT CASE WHEN is_head THEN b.key ELSE n.key END, CASE WHEN is_head THEN n.key
-                 ELSE b.key END) s (modifier, head),
+             LATERAL (SELECT CASE WHEN is_head THEN b.key ELSE n.key END AS modifier,
+                             CASE WHEN is_head THEN n.key ELSE b.key END AS head) s,
              unnest(ARRAY[modifier, modifier || 's', modifier || 'n', modifier || 'en', modifier || 'es',
-                 modifier || '-',
-                          nullif(regexp_replace(modifier, 'en?$', ''), modifier)]) stem,
+                          modifier || '-', nullif(regexp_replace(modifier, 'en?$', ''), modifier)]) stem,
              lemma_by_key(r.corpus, stem || head) l
         WHERE pos_fits(l.pos, '{NOUN}') AND pos_fits('NOUN', p.pos) GROUP BY l.key
         ORDER BY strength DESC, l.key COLLATE "C" LIMIT 8;
@@ -292,7 +302,7 @@ BEGIN
                     FILTER (WHERE origin <> 'phrase part'))[1] AS origin,
                bool_or(origin IN ('phrase', 'glossary')) AS phrase, bool_or(origin = 'phrase part') AS phrase_part,
                max(strength) FILTER (WHERE origin = 'compound') AS compound
-        FROM context_candidates(r, p, context, known) GROUP BY key
+        FROM context_candidates(r, p, context, known, origins) GROUP BY key
     ), proposed AS (
         SELECT key, coalesce(k.translation, h.translation) AS translation,
                CASE WHEN h.origin = 'glossary' OR k.origin IS NULL THEN h.origin

@@ -64,7 +64,7 @@ class Side:
 def load_side(store: Store, corpus: Object, min_count: int, *, phrases: bool) -> Side:
     """Terms are chosen by the corpus's own counts; contexts count a repeated sentence once."""
     lemmas = store.rows(
-        "SELECT l.id, l.key, l.text, l.pos, l.count, n.count AS as_noun FROM lemma l,"
+        "SELECT l.id, l.key, l.text, l.pos, l.count, n.count AS as_noun, n.spelling FROM lemma l,"
         " pos_frequency(l.corpus_id, l.id, '{NOUN}') n WHERE l.corpus_id = %s AND l.content AND l.count >= %s"
         " ORDER BY l.count DESC, l.id",
         [corpus.id, min(FEATURE_MIN_COUNT, min_count)],
@@ -79,7 +79,7 @@ def load_side(store: Store, corpus: Object, min_count: int, *, phrases: bool) ->
     nouns = [index for index, row in enumerate(lemmas) if _is_term(row, min_count)][:MAX_TERMS]
     if not nouns:
         raise GlossbaseError(f"{corpus} has no noun seen {min_count} times; lower --min-count, or load more text")
-    terms = [Term(lemmas[i]["key"], _as_noun(lemmas[i], corpus), lemmas[i]["count"], (i,)) for i in nouns]
+    terms = [Term(lemmas[i]["key"], lemmas[i]["spelling"], lemmas[i]["count"], (i,)) for i in nouns]
     spans = Spans.of_words(np.append(index_map(nouns, len(lemmas)), -1)[text.tokens])
     pos = np.array([row["pos"] for row in lemmas])
     if phrases:
@@ -108,11 +108,6 @@ def _is_term(lemma: dict[str, Any], min_count: int) -> bool:
     """A frequent lemma, enough of whose tokens are tagged as nouns. Taggers take many for adjectives: insect bite."""
     often = lemma["as_noun"] >= min(min_count, _NOUN_SHARE * lemma["count"])
     return bool(lemma["count"] >= min_count and often and len(lemma["key"]) > 1)
-
-
-def _as_noun(lemma: dict[str, Any], corpus: Object) -> str:
-    text: str = lemma["text"]
-    return text[0].upper() + text[1:] if corpus.settings["lang"] == "de" else text
 
 
 def _phrases(stream: Sentences, noun: Array, modifier: Array, size: int, min_count: int) -> list[Array]:
