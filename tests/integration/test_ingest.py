@@ -206,6 +206,6 @@ def test_ids_and_counts_go_past_two_billion(sample, write):
     )
     append_corpus(sample, "demo", write("more.txt", "Ein Ufer."))
     assert kwic(sample, "Ein Ufer")[0]["sentence"] == 5_000_000_068
-    assert translate(sample, "the river [bank]")[0]["frequency"] == 8_000_000_001
+    assert {row["translation"]: row["frequency"] for row in translate(sample, "a [bank]")}["Ufer"] == 8_000_000_001
     assert collocates(sample, "Ufer", measure="count")[0]["frequency"] > 2**31
     assert train_lm(sample, "m").summary["sentences"] == 68

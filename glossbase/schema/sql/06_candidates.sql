@@ -21,6 +21,8 @@ BEGIN ATOMIC
          lemma_by_key(corpus, s.stem) m
     -- Corpora are full of three-letter scraps such as "ung", so only frequent ones count as words.
     WHERE m.content AND m.count >= 5 AND (length(m.key) > 3 OR m.count >= 100) AND (length(h.key) > 3 OR h.count >= 100)
+      -- A word far more frequent than its parts is not made of them: Bildung, Dung.
+      AND 20 * least(m.count, h.count) >= coalesce((SELECT count FROM lemma_by_key(corpus, compound)), 0)
     ORDER BY m.count::float8 * h.count DESC, m.id, h.id LIMIT 1;
 END;
 COMMENT ON FUNCTION compound_parts IS 'The split into two lemmas whose frequencies have the greatest product';
