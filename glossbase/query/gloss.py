@@ -15,7 +15,7 @@ from glossbase.store.connection import Row, Store
 
 COLUMNS = ("position", "word", "pos", "translation", "score", "alternatives")
 WIDTH = 5  # candidates a word in the lattice
-COHESION = 0.3  # the weight of an edge beside a word's own log probability
+COHESION = 0.25  # the weight of an edge beside a word's own log probability
 
 Edges = Mapping[tuple[str, str], float]
 

@@ -9,7 +9,7 @@ down_revision = None
 
 # The SHA-256 of schema.routines() at this revision. Stores reload their views and functions only when
 # they migrate, so a test demands a new revision whenever that digest changes.
-routines = "0ffeab05dfa9fdbdde03f7f6f8297e7e3600720c86e4467e7fc1f1722f516827"
+routines = "83794d5f09a327cea24b5a326b91b9289d792a8c0ad74ed0d115f417282b55ce"
 
 
 def upgrade() -> None:

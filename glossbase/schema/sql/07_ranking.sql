@@ -143,7 +143,7 @@ RETURNS TABLE (earlier_key text, later_key text, gain float8) LANGUAGE plpgsql S
 BEGIN
     -- Each later candidate stands as a context word of each earlier one.
     RETURN QUERY
-    SELECT e.key, k, e.weighted
+    SELECT e.key, k, e.neighbours
     FROM unnest(later) k, lemma_of(r.corpus, fold(k)) l,
          context_evidence(r, ARRAY[(0, 1, k, ARRAY[l.id], ARRAY[k], '{1}', ARRAY[l.count])::context_word], earlier) e;
 END $$;
