@@ -12,7 +12,7 @@ from glossbase.store import objects, tokens
 from glossbase.train.alignment import error_rate
 
 
-def main(bench):
+def quality(bench):
     store, rows = bench.store, []
     for other in ("es", "sl"):
         name, gold = f"en-{other}", bench.data / f"alignment/xl-wa.en-{other}.test.tsv"
@@ -59,7 +59,10 @@ def main(bench):
         [[f"{r['word']} ({r['pos']})", ", ".join(r["translations"]), ", ".join(r["features"][:5])] for r in senses],
     )
 
-    (ours, memory), _ = seed(bench)
+
+def main(bench):
+    quality(bench)
+    store, ((ours, memory), _) = bench.store, seed(bench)
     sides = [
         tokens.joined(list(tokens.read(store, objects.find(store, "corpus", f"en-de.{lang}").id, "lemmas")))
         for lang in ("en", "de")

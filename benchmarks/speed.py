@@ -4,6 +4,7 @@ import lzma
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from statistics import fmean, median
 
 import numpy as np
@@ -68,51 +69,35 @@ def pipeline(bench):
     store, rows, searches = bench.store, [], []
     bench.forget_caches()
     for method in ("tfidf", "lsi"):
-        cold, warm = (
-            timed(api.predict, store, "trial", "scratch", trial_settings(method), replace=True) for _ in range(2)
-        )
-        theirs = 0.0
+        settings, theirs = trial_settings(method), 0.0
+        cold, warm = (timed(api.predict, store, "trial", "scratch", settings, replace=True) for _ in range(2))
         for ranker, space, samples, contexts in list(peer_input(bench, method)):
             started = time.perf_counter()
             index, queries = gensim_pipeline(method, samples, contexts)
             theirs += time.perf_counter() - started
             if method == "lsi":
-                searches.append(
-                    nearest(store, space, searching.context_vectors(ranker, store, space, contexts), index, queries)
-                )
+                searches.append(nearest(ranker, space, contexts, index, queries))
         rows.append([method, theirs, cold, warm, theirs / cold, theirs / warm])
     api.drop(store, "run", "scratch")
-    table(
-        "The report's pipeline on 2010-trial, seconds",
-        ["Method", "gensim", "Cold", "Second run", "Cold, times as fast", "Second, times as fast"],
-        rows,
-    )
-    table(
-        "The 10 nearest samples of one instance under LSI",
-        ["Word", "Samples", "SQL, ms", "`MatrixSimilarity`, ms", "Ratio", "Recall"],
-        searches,
-    )
+    header = ["Method", "gensim", "Cold", "Second run", "Cold, times as fast", "Second, times as fast"]
+    table("The report's pipeline on 2010-trial, seconds", header, rows)
+    header = ["Word", "Samples", "`MatrixSimilarity`", "Exact", "`--approximate`", "Its recall"]
+    table("The 10 nearest samples of one instance under LSI, ms", header, searches)
 
 
-def nearest(store, space, vectors, index, queries):
-    def search(vector, exact=False):
-        return store.column(
-            "SELECT distance FROM nearest_samples(%s, %s::sparsevec, 10, %s)", [space.id, vector, exact]
-        )
+def nearest(ranker, exact, contexts, index, queries):
+    store, word, settings = ranker.store, exact.settings["word"], replace(ranker.settings.space, approximate=True)
+    indexed = spaces.space_for(store, ranker.corpus, word, exact.settings["candidates"], "lsi", settings)
+    vectors = list(filter(None, searching.context_vectors(ranker, store, exact, contexts)))
 
-    vectors = list(filter(None, vectors))
-    ours = median(typical(search, vector) for vector in vectors)
+    def search(space, vector):
+        return store.column("SELECT distance FROM nearest_samples(%s, %s::sparsevec, 10)", [space.id, vector])
+
     theirs = median(typical(lambda query=query: np.argpartition(-index[query], 10)[:10]) for query in queries)
+    ours = [1000 * median(typical(search, space, vector) for vector in vectors) for space in (exact, indexed)]
     # By distance, since identical samples tie.
-    recall = fmean(np.mean(np.array(search(vector)) <= search(vector, True)[-1] + 1e-6) for vector in vectors)
-    return [
-        space.settings["word"],
-        space.summary["samples"],
-        1000 * ours,
-        1000 * theirs,
-        ours / theirs,
-        f"{recall:.3f}",
-    ]
+    recall = fmean(np.mean(np.array(search(indexed, v)) <= search(exact, v)[-1] + 1e-6) for v in vectors)
+    return [word, exact.summary["samples"], 1000 * theirs, *ours, recall]
 
 
 def translating(bench):

@@ -50,6 +50,9 @@ def _settings(
         str | None, Option(help="Space: cosine, dice, jaccard, cityblock, euclidean or overlap.")
     ] = None,
     centroids: Annotated[bool, Option("--centroids", help="Space: one mean vector for each candidate.")] = False,
+    approximate: Annotated[
+        bool, Option("--approximate", help="Space: search through an index, which misses about one neighbour in ten.")
+    ] = False,
     neighbours: Annotated[
         int | None, Option(min=1, max=10**6, help="Space: samples that vote. [default: 1; mbl 25]")
     ] = None,
@@ -57,7 +60,9 @@ def _settings(
 ) -> "Settings":
     from glossbase.query.settings import ENCODER, Settings, SpaceSettings
 
-    space = SpaceSettings(samples, by, min_count, max_share, window, weighting, dimensions, measure, centroids, seed)
+    space = SpaceSettings(
+        samples, by, min_count, max_share, window, weighting, dimensions, measure, centroids, approximate, seed
+    )
     generators = [name for name in listed(generate) if name != "none"] if generate else None
     return Settings(
         corpus,

@@ -48,6 +48,7 @@ class SpaceSettings:
     dimensions: int | None = None
     measure: str | None = None
     centroids: bool = False
+    approximate: bool = False
     seed: int = 0
 
     def for_method(self, method: str) -> "SpaceSettings":
@@ -62,6 +63,8 @@ class SpaceSettings:
             raise GlossbaseError(f"--dimensions must be from 2 to {limits.DIMENSIONS:,}")
         if self.samples < 1 or not 0 < self.max_share <= 1 or (self.window is not None and self.window < 1):
             raise GlossbaseError("--samples and --window must be 1 or more, and --max-share above 0 and at most 1")
+        if self.approximate and (dimensions is None or measure != "cosine"):
+            raise GlossbaseError(f"--approximate goes with cosine, and the methods {', '.join(DIMENSIONS)}")
         return replace(self, weighting=weighting, measure=measure, dimensions=dimensions)
 
 

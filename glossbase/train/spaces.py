@@ -19,7 +19,7 @@ from glossbase.store.wire import Array
 from glossbase.train import transforms
 
 LOCAL_WINDOW = 2  # a word expert's local features: content words this close, by side
-INDEX_FROM = 10_000  # samples; a smaller space is searched exactly
+INDEX_FROM = 10_000  # samples; a smaller space is searched exactly even if asked otherwise
 # One fit at a time: BLAS uses every core already, and random projection seeds NumPy's global generator.
 _FITTING = threading.Lock()
 _FEATURE_COLUMNS = {"dimension": "int4", "lemma_id": "int4", "slot": "int2", "weight": "float4", "projection": "bytea"}
@@ -146,6 +146,6 @@ def _fill(
     draft.summary["candidates"] = len(np.unique(labels[kept]))
     if projection is not None:
         draft.summary["dimensions"] = projection.shape[1]
-        if settings.measure == "cosine" and len(kept) >= INDEX_FROM:
+        if settings.approximate and len(kept) >= INDEX_FROM:
             lists = int(len(kept) ** 0.5 / 2)
             draft.summary |= {"lists": lists, "probes": lists // 5}

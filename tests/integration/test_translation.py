@@ -136,7 +136,12 @@ def test_the_approximate_index_finds_the_exact_neighbours(store, add_corpus, mon
         store, "c", "".join(f"Bank {' '.join(f'Wort{n}' for n in draw.integers(60, size=4))}\n" for _ in range(2000))
     )
     space = spaces.space_for(
-        store, objects.find(store, "corpus", "c"), "bank", ["bank"], "rp", SpaceSettings(dimensions=8).for_method("rp")
+        store,
+        objects.find(store, "corpus", "c"),
+        "bank",
+        ["bank"],
+        "rp",
+        SpaceSettings(dimensions=8, approximate=True).for_method("rp"),
     )
     assert store.value("SELECT count(*) FROM pg_indexes WHERE indexdef LIKE '%ivfflat%'") == 1
     assert store.value(

@@ -25,9 +25,12 @@ DECLARE
     probes text := (SELECT summary ->> 'probes' FROM object WHERE id = space);
 BEGIN
     IF probes IS NOT NULL THEN PERFORM set_config('ivfflat.probes', probes, true); END IF;
+    -- Adding 0 hides the distance from the index. Ties fall to a hash, which favours no candidate.
     RETURN QUERY EXECUTE format(
-        'SELECT candidate, sentence_id, %1$s FROM %2$I ORDER BY %3$s LIMIT $3', distance_sql, 'space_sample_' || space,
-        CASE WHEN exact OR probes IS NULL THEN '(' || distance_sql || ') + 0, hashint8(sentence_id)' ELSE '3' END)
+        CASE WHEN exact OR probes IS NULL
+             THEN 'SELECT candidate, sentence_id, (%s) + 0 FROM %I ORDER BY 3, hashint8(sentence_id) LIMIT $3'
+             ELSE 'SELECT candidate, sentence_id, %s FROM %I ORDER BY 3 LIMIT $3' END,
+        distance_sql, 'space_sample_' || space)
     USING query, CASE WHEN measure IN ('dice', 'jaccard')
         THEN query <+> ('{}/' || split_part(query::text, '/', 2))::sparsevec END, most;
 END $$;
@@ -69,7 +72,7 @@ BEGIN
                        'space_sample_' || space, (about ->> 'dimensions')::int, (about ->> 'lists')::int);
     END IF;
 END $$;
-COMMENT ON FUNCTION index_space IS 'Builds the approximate index of a space that is big enough to have one';
+COMMENT ON FUNCTION index_space IS 'Builds the approximate index of a space that asked for one';
 
 CREATE OR REPLACE VIEW space_size AS
 SELECT name AS space, settings ->> 'word' AS word, settings ->> 'corpus' AS corpus, settings ->> 'method' AS method,
