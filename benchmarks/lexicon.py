@@ -96,7 +96,11 @@ def main(bench):
         "MB",
     ]
     table("The 102 gold nouns, held out of the seed", header, rows)
-    print(f"\nSense induction took {inducing[0]:.0f} s and {inducing[1]:.0f} MB: {bench.summary('senses', 'en-de')}")
+    counts = bench.summary("senses", "en-de")
+    print(
+        f"\nSense induction took {inducing[0]:.0f} s and {inducing[1]:.0f} MB"
+        f" for {counts['words']:,} words, {counts['ambiguous']:,} of them with several senses."
+    )
 
     weights = (0, 0.0025, 0.005, 0.01, 0.02)
     points = sweep(store, api.Extraction(*comparable(bench, "fast"), "en-de"), gold, weights, hold_out=True)

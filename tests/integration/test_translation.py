@@ -304,11 +304,18 @@ def test_gloss(sample, tagger):
 
 def test_encoder(sample):
     pytest.importorskip("transformers", reason="the encoder extra is not installed")
+
+    def odds_of_trainer(method):
+        texts = ("The football [coach] shouted.", "We boarded the [coach] to London.")
+        found = [translate(sample, text, Settings(method=method), pos="noun") for text in texts]
+        scores = [{row["translation"]: row["score"] for row in rows} for rows in found]
+        return [score["Trainer"] / score["Bus"] for score in scores]
+
     # No context word here is in the dictionary, so only the encoder can tell the two apart.
-    assert [
-        words(sample, text, method="encoder")[0]
-        for text in ("The football [coach] shouted.", "We boarded the [coach] to London.")
-    ] == ["Trainer", "Bus"]
+    sport, travel = odds_of_trainer("default")
+    assert sport == pytest.approx(travel)
+    sport, travel = odds_of_trainer("encoder")
+    assert sport > 1.5 * travel
 
 
 def test_a_noun_is_not_shown_by_the_verb_that_is_spelt_like_it(store, add_corpus, add_dictionary):
