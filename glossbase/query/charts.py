@@ -74,11 +74,7 @@ def draw_sweep(rows: Sequence[Row], file: Path, *, replace: bool = False) -> Non
     with _axes(7, 4) as axes, binary_output(file, replace=replace) as out:
         for method in dict.fromkeys(row["method"] for row in rows):
             points = sorted((row["min_weight"], row["mrr"]) for row in rows if row["method"] == method)
-            axes.plot(
-                *zip(*points, strict=True),
-                marker="o",
-                label=method.upper().replace("-N", "-n").replace("nA", "na").replace("aV", "av"),
-            )
+            axes.plot(*zip(*points, strict=True), marker="o", label=method)
         axes.set(xlabel="minimum feature weight", ylabel="MRR")
         axes.legend(frameon=False)
         _figure(axes).savefig(out, format=kind, dpi=110)
