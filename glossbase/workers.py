@@ -17,6 +17,7 @@ Result = TypeVar("Result")
 
 MAX_DEFAULT_PROCESSES = 8  # each holds a tagger or a shard in memory
 PATIENCE = 60  # seconds to wait for a cluster that has no worker
+_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
 def cores() -> int:
@@ -26,12 +27,17 @@ def cores() -> int:
 
 
 def _follow(parent: int) -> None:
-    """End this worker with its parent, even one that was killed outright."""
+    """End this worker and the programs it runs with its parent, even one that was killed outright."""
+    import psutil
 
     def watch() -> None:
         while os.getppid() == parent:
             time.sleep(0.2)
-        os._exit(1)
+        try:
+            for child in psutil.Process().children(recursive=True):
+                child.kill()
+        finally:
+            os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
@@ -85,6 +91,11 @@ class Workers:
         while pending:
             yield self._result(pending.popleft())
 
+    def run(self, function: Callable[[Job], Result], job: Job) -> Result:
+        """One job, always on a worker, so that a program which it starts cannot outlive this process."""
+        result: Result = self._result(self._submit(function, job))
+        return result
+
     def _slots(self) -> int:
         return max(2, sum(self._pool.nthreads().values())) if self.scheduler else self.processes
 
@@ -100,7 +111,7 @@ class Workers:
                 initializer=_follow,
                 initargs=(os.getpid(),),
                 # A tagger that loads its model is no leak, for which loky would restart the worker.
-                env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "LOKY_MAX_MEMORY_LEAK_SIZE": "1e12"},
+                env={"LOKY_MAX_MEMORY_LEAK_SIZE": "1e12"} | (_ONE_THREAD if self.processes > 1 else {}),
             )
         try:
             return self._pool.submit(function, job)

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from subprocess import CalledProcessError
 
@@ -17,6 +18,7 @@ from glossbase.store.connection import Row, Store
 from glossbase.store.objects import Draft, Object
 from glossbase.store.tokens import Sentences
 from glossbase.store.wire import Array
+from glossbase.workers import Workers
 
 _EFLOMAL_TOKENS = 1024  # from this length on, eflomal leaves a sentence without links
 
@@ -44,33 +46,37 @@ def _write(draft: Draft, ids: Array, directions: list[list[Array]]) -> None:
     draft.summary = {"sentences": len(ids), "links": [sum(map(len, links)) // 2 for links in directions]}
 
 
+def _run_eflomal(texts: list[Sentences]) -> list[str]:
+    """The forward and the reverse links, a line for each pair."""
+    import eflomal
+
+    # Ids, because eflomal would split a word at any white space inside it.
+    lines = [(" ".join(map(str, sentence.tolist())) for sentence in text.split()) for text in texts]
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(folder, name) for name in ("forward", "reverse")]
+        try:
+            eflomal.Aligner().align(*lines, links_filename_fwd=str(files[0]), links_filename_rev=str(files[1]))
+        except CalledProcessError as error:
+            raise GlossbaseError(f"eflomal ended with status {error.returncode}; nothing was stored") from None
+        return [file.read_text() for file in files]
+
+
 def align(store: Store, parallel: str, *, replace: bool = False) -> Object:
     """Align lemmas in both directions. eflomal takes no seed, so only the stored links make results repeatable."""
-    try:
-        import eflomal
-    except ImportError:
-        raise missing_extra("Word alignment (unless you use `glossbase align import`)", "align") from None
+    if not find_spec("eflomal"):
+        raise missing_extra("Word alignment (unless you use `glossbase align import`)", "align")
     with store.transaction():
         found = objects.find(store, "parallel", parallel)
         settings = {"aligner": "eflomal", "automatic": True}
-        with (
-            objects.creating(store, "alignment", parallel, settings, inputs=[found], replace=replace) as draft,
-            tempfile.TemporaryDirectory() as folder,
-        ):
+        with objects.creating(store, "alignment", parallel, settings, inputs=[found], replace=replace) as draft:
             texts = _texts(store, found, "lemmas")
             if long := int((np.maximum(texts[0].lengths, texts[1].lengths) >= _EFLOMAL_TOKENS).sum()):
                 note(f"{long:,} pairs have {_EFLOMAL_TOKENS:,} tokens or more, and get no links.")
-            files = [Path(folder, name) for name in ("forward", "reverse")]
-            # Ids, because eflomal would split a word at any white space inside it.
-            lines = [(" ".join(map(str, sentence.tolist())) for sentence in text.split()) for text in texts]
-            try:
-                with progress("Aligning"):
-                    eflomal.Aligner().align(*lines, links_filename_fwd=str(files[0]), links_filename_rev=str(files[1]))
-            except CalledProcessError as error:
-                raise GlossbaseError(f"eflomal ended with status {error.returncode}; nothing was stored") from None
+            with progress("Aligning"), Workers(1) as workers:
+                outputs = workers.run(_run_eflomal, texts)
             directions = [
-                [np.array(line.split(), np.int16) for line in file.read_text().replace("-", " ").split("\n")[:-1]]
-                for file in files
+                [np.array(line.split(), np.int16) for line in links.replace("-", " ").split("\n")[:-1]]
+                for links in outputs
             ]
             _write(draft, texts[0].ids, directions)
     return objects.find(store, "alignment", parallel)

@@ -164,3 +164,14 @@ def test_a_drop_during_a_predict(sample, monkeypatch, patient):
     assert ("needed by run 'run'" if patient else "another command is using corpus 'demo'") in errors[0]
     assert score(sample, "run")[-1]["answered"] == 14
     assert not orphans(sample)
+
+
+def test_a_workers_program_ends_with_a_killed_client():
+    script = "import os, sys; from glossbase.workers import Workers; Workers(1).run(os.system, sys.argv[1])"
+    with subprocess.Popen(
+        [sys.executable, "-c", script, "echo $$; exec sleep 100"], stdout=subprocess.PIPE, text=True
+    ) as client:
+        program = psutil.Process(int(client.stdout.readline()))
+        client.kill()
+    program.wait(timeout=30)
+    assert not program.is_running()
