@@ -70,34 +70,42 @@ def pipeline(bench):
     bench.forget_caches()
     for method in ("tfidf", "lsi"):
         settings, theirs = trial_settings(method), 0.0
-        cold, warm = (timed(api.predict, store, "trial", "scratch", settings, replace=True) for _ in range(2))
+        cold, again = timed(api.predict, store, "trial", "scratch", settings, replace=True), []
         for ranker, space, samples, contexts in list(peer_input(bench, method)):
             started = time.perf_counter()
             index, queries = gensim_pipeline(method, samples, contexts)
             theirs += time.perf_counter() - started
+            again.append(timed(api.predict, store, "trial", "scratch", settings, replace=True))
             if method == "lsi":
                 searches.append(nearest(ranker, space, contexts, index, queries))
-        rows.append([method, theirs, cold, warm, theirs / cold, theirs / warm])
+        rows.append([method, theirs, cold, median(again), theirs / cold, theirs / median(again)])
     api.drop(store, "run", "scratch")
     header = ["Method", "gensim", "Cold", "Second run", "Cold, times as fast", "Second, times as fast"]
     table("The report's pipeline on 2010-trial, seconds", header, rows)
-    header = ["Word", "Samples", "`MatrixSimilarity`", "Exact", "`--approximate`", "Its recall"]
+    header = ["Word", "Samples", "`MatrixSimilarity`", "Exact", "`--approximate`", "Its ratio", "Its recall"]
     table("The 10 nearest samples of one instance under LSI, ms", header, searches)
 
 
 def nearest(ranker, exact, contexts, index, queries):
     store, word, settings = ranker.store, exact.settings["word"], replace(ranker.settings.space, approximate=True)
     indexed = spaces.space_for(store, ranker.corpus, word, exact.settings["candidates"], "lsi", settings)
-    vectors = list(filter(None, searching.context_vectors(ranker, store, exact, contexts)))
+    vectors = searching.context_vectors(ranker, store, exact, contexts)
 
     def search(space, vector):
         return store.column("SELECT distance FROM nearest_samples(%s, %s::sparsevec, 10)", [space.id, vector])
 
-    theirs = median(typical(lambda query=query: np.argpartition(-index[query], 10)[:10]) for query in queries)
-    ours = [1000 * median(typical(search, space, vector) for vector in vectors) for space in (exact, indexed)]
+    def peer(query):
+        return np.argpartition(-index[query], 10)[:10]
+
+    # In turns, so that a change in the machine's load meets all three.
+    times = [
+        [typical(peer, query), typical(search, exact, vector), typical(search, indexed, vector)]
+        for query, vector in zip(queries, vectors, strict=True)
+    ]
+    theirs, *ours = (1000 * np.median(times, axis=0)).tolist()
     # By distance, since identical samples tie.
     recall = fmean(np.mean(np.array(search(indexed, v)) <= search(exact, v)[-1] + 1e-6) for v in vectors)
-    return [word, exact.summary["samples"], 1000 * theirs, *ours, recall]
+    return [word, exact.summary["samples"], theirs, *ours, ours[1] / theirs, f"{recall:.3f}"]
 
 
 def translating(bench):

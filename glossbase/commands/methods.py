@@ -51,7 +51,7 @@ def _settings(
     ] = None,
     centroids: Annotated[bool, Option("--centroids", help="Space: one mean vector for each candidate.")] = False,
     approximate: Annotated[
-        bool, Option("--approximate", help="Space: search through an index, which misses about one neighbour in ten.")
+        bool, Option("--approximate", help="Space: search only the nearest clusters, and miss a few neighbours.")
     ] = False,
     neighbours: Annotated[
         int | None, Option(min=1, max=10**6, help="Space: samples that vote. [default: 1; mbl 25]")

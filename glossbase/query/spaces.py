@@ -42,11 +42,12 @@ def _rank_word(ranker: Ranker, store: Store, group: list[tuple[Passage, None]]) 
     contexts = [translated_context(ranker, store, passage) for passage in passages]
     results = []
     for context, vector in zip(contexts, context_vectors(ranker, store, space, contexts), strict=True):
-        ranked = {}
-        for row in _neighbours(ranker, store, space, vector) if vector else []:
+        ranked, found = {}, _neighbours(ranker, store, space, vector) if vector else []
+        votes = sum(row["votes"] for row in found)
+        for row in found:
             key, sample = space.settings["candidates"][row["candidate"] - 1], set(row["lemmas"] or ())
             ranked[key] = candidates[key] | {
-                "score": row["votes"] / (settings.neighbours or 1) if settings.neighbours != 1 else -row["distance"],
+                "score": row["votes"] / votes if settings.neighbours != 1 else -row["distance"],
                 "evidence": [word["form"] for word in context if not sample.isdisjoint(word["ids"])],
                 "sentence_id": row["sentence_id"],
             }

@@ -237,8 +237,26 @@ _partitioned(
     _column("candidate", Integer, "From 1, into the space's settings.candidates"),
     _column("sentence_id", BigInteger, "NULL for a centroid", null=True),
     _column("mass", REAL, "The vector's L1 norm"),
+    _column("cell", Integer, "space_cell.id, in an approximate space", null=True),
     _column("sparse", SPARSEVEC(), null=True),
-    _column("dense", VECTOR(), null=True),
+    _column("dense", HALFVEC(), null=True),
+    Index("space_sample_cell", "cell", postgresql_where=text("cell IS NOT NULL")),
+)
+_partitioned(
+    "space_posting",
+    "The sparse vectors of a space under cosine or overlap, by dimension",
+    "space_id",
+    _column("dimension", Integer, "From 0"),
+    _column("samples", ARRAY(BigInteger), "sentence_id x 2^20 + candidate"),
+    _column("entries", ARRAY(REAL)),
+    Index("space_posting_key", "dimension", "space_id", unique=True),
+)
+_partitioned(
+    "space_cell",
+    "Small clusters of an approximate space's samples",
+    "space_id",
+    _column("id", Integer),
+    _column("centre", HALFVEC()),
 )
 _table(
     "centroid",

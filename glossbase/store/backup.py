@@ -100,7 +100,6 @@ def restore(store: Store, file: str | os.PathLike[str], *, replace: bool = False
                         _load(session, archive, part)
                         advance(1)
                 move("head")
-                session.execute("SELECT index_space(id) FROM object WHERE kind = 'space'")
                 # Never backwards: a sequence does not roll back with a restore that fails.
                 session.execute(
                     "SELECT setval('object_id_seq', greatest(max(id), nextval('object_id_seq'))) FROM object"

@@ -16,13 +16,13 @@ from glossbase.store import objects, tokens, wire
 from glossbase.store.connection import Store
 from glossbase.store.objects import Draft, Object
 from glossbase.store.wire import Array
-from glossbase.train import transforms
+from glossbase.train import space_index, transforms
 
 LOCAL_WINDOW = 2  # a word expert's local features: content words this close, by side
-INDEX_FROM = 10_000  # samples; a smaller space is searched exactly even if asked otherwise
 # One fit at a time: BLAS uses every core already, and random projection seeds NumPy's global generator.
 _FITTING = threading.Lock()
 _FEATURE_COLUMNS = {"dimension": "int4", "lemma_id": "int4", "slot": "int2", "weight": "float4", "projection": "bytea"}
+_SAMPLE_COLUMNS = {"candidate": "int4", "sentence_id": "int8", "mass": "float4", "cell": "int4"}
 
 
 def feature_codes(lemmas: Array, distances: Array, method: str, window: int | None) -> tuple[Array, Array]:
@@ -52,7 +52,6 @@ def space_for(
             if not objects.lookup(store, "space", name):
                 with objects.creating(store, "space", name, recorded, inputs=[corpus]) as draft:
                     _fill(draft, *sample_matrix(store, corpus, sorted(candidates), method, settings), method, settings)
-                store.execute("SELECT index_space(%s)", [draft.id])
     return objects.find(store, "space", name)
 
 
@@ -121,7 +120,6 @@ def _fill(
             means @ vectors if projection is not None else wire.strongest(means @ vectors), settings.measure
         )
         labels, sentences = np.arange(len(mass)), np.full(len(mass), None)
-    kept = np.flatnonzero(mass > 0)  # the cosine with a zero vector is undefined
     rows = zip(
         range(len(codes)),
         (codes // 3).tolist(),
@@ -131,21 +129,24 @@ def _fill(
         strict=False,
     )
     draft.copy("space_feature", _FEATURE_COLUMNS, rows)
-    column, encode = ("sparse", wire.sparse_vectors) if projection is None else ("dense", wire.vectors)
-    draft.copy(
-        "space_sample",
-        {"candidate": "int4", "sentence_id": "int8", "mass": "float4", column: "bytea"},
-        zip(
-            (labels[kept] + 1).tolist(),
-            sentences[kept].tolist(),
-            mass[kept].tolist(),
-            encode(vectors[kept]),
-            strict=True,
-        ),
-    )
-    draft.summary["candidates"] = len(np.unique(labels[kept]))
-    if projection is not None:
-        draft.summary["dimensions"] = projection.shape[1]
-        if settings.approximate and len(kept) >= INDEX_FROM:
-            lists = int(len(kept) ** 0.5 / 2)
-            draft.summary |= {"lists": lists, "probes": lists // 5}
+    kept = mass > 0  # the cosine with a zero vector is undefined
+    _store_samples(draft, vectors[kept], labels[kept], sentences[kept], mass[kept], settings)
+
+
+def _store_samples(
+    draft: Draft, vectors: Any, labels: Array, sentences: Array, mass: Array, settings: SpaceSettings
+) -> None:
+    draft.summary["candidates"] = len(np.unique(labels))
+    order, cells = np.arange(len(labels)), np.full(len(labels), None)
+    if sparse.issparse(vectors):
+        column, encoded = "sparse", wire.sparse_vectors(vectors)
+        if settings.measure in ("cosine", "overlap") and not settings.centroids:
+            space_index.store_postings(draft, vectors, labels + 1, sentences)
+    else:
+        draft.summary["dimensions"] = vectors.shape[1]
+        if settings.approximate and len(labels) >= space_index.CELLS_FROM:
+            cells = space_index.store_cells(draft, vectors, settings.seed)
+            order = np.argsort(cells, kind="stable")  # a cell's rows then share their pages
+        column, encoded = "dense", wire.vectors(vectors[order], ">f2")
+    values = [array[order].tolist() for array in (labels + 1, sentences, mass, cells)]
+    draft.copy("space_sample", _SAMPLE_COLUMNS | {column: "bytea"}, zip(*values, encoded, strict=True))

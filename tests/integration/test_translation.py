@@ -23,7 +23,7 @@ from glossbase.api import (
 from glossbase.query.predict import grid
 from glossbase.query.settings import MEASURES, SPACE_METHODS, WEIGHTINGS
 from glossbase.store import objects
-from glossbase.train import spaces
+from glossbase.train import space_index, spaces
 
 RIVER, MONEY = (
     "We sat on the [bank] of the river and watched the boats.",
@@ -107,12 +107,11 @@ def test_measures_by_hand(tiny, measure, distance):
     assert -rows[1]["score"] == pytest.approx(distance, abs=1e-5)  # Fluss and Geld against Ufer and Fluss
 
 
-def test_a_vote_can_overrule_the_nearest_sample(tiny):
+def test_a_vote_can_overrule_the_nearest_sample(tiny, add_corpus):
+    add_corpus(tiny, "c", "Ufer Fluss\n" + "Bank Fluss Geld\n" * 3 + "Ufer Geld\n" * 5, replace=True)
     assert words(tiny, "[bank] river", method="vsm")[0] == "Ufer"
-    assert [
-        (row["translation"], row["score"])
-        for row in translate(tiny, "[bank] river", Settings(method="vsm", neighbours=10))
-    ] == [("Bank", 0.7), ("Ufer", 0.3)]
+    rows = translate(tiny, "[bank] river", Settings(method="vsm", neighbours=10))
+    assert [(row["translation"], row["score"]) for row in rows] == [("Bank", 0.75), ("Ufer", 0.25)]  # no river, no vote
 
 
 def test_samples_are_seeded_and_capped(tiny):
@@ -129,26 +128,48 @@ def test_a_space_is_built_once_and_sized(tiny):
     assert size == {"samples": 28, "features": 3, "density": pytest.approx(100 * 14 / 84)}
 
 
-def test_the_approximate_index_finds_the_exact_neighbours(store, add_corpus, monkeypatch):
-    monkeypatch.setattr(spaces, "INDEX_FROM", 100)
+@pytest.fixture
+def random_space(store, add_corpus):
     draw = np.random.default_rng(0)
-    add_corpus(
-        store, "c", "".join(f"Bank {' '.join(f'Wort{n}' for n in draw.integers(60, size=4))}\n" for _ in range(2000))
-    )
-    space = spaces.space_for(
-        store,
-        objects.find(store, "corpus", "c"),
-        "bank",
-        ["bank"],
-        "rp",
-        SpaceSettings(dimensions=8, approximate=True).for_method("rp"),
-    )
-    assert store.value("SELECT count(*) FROM pg_indexes WHERE indexdef LIKE '%ivfflat%'") == 1
-    assert store.value(
-        "SELECT max(n.distance) FROM (SELECT dense"
-        " FROM space_sample LIMIT 20) s, nearest_samples(%s, s.dense::sparsevec, 1) n",
-        [space.id],
-    ) == pytest.approx(-1, abs=1e-5)
+    lines = [[draw.choice(["Bank", "Ufer"]), *(f"Wort{n}" for n in draw.integers(60, size=4))] for _ in range(3000)]
+    corpus = add_corpus(store, "c", "".join(" ".join(line) + "\n" for line in lines))
+
+    def build(method, **options):
+        settings = SpaceSettings(**options).for_method(method)
+        return spaces.space_for(store, corpus, "bank", ["bank", "ufer"], method, settings)
+
+    return build
+
+
+def test_cells_find_the_neighbours_among_few_of_the_samples(store, random_space, monkeypatch):
+    monkeypatch.setattr(space_index, "CELLS_FROM", 100)
+    space = random_space("rp", dimensions=8, approximate=True)
+    query = "SELECT sentence_id FROM nearest_samples(%s, %s::sparsevec, %s, %s)"
+    found = 0
+    for vector in store.column("SELECT dense::sparsevec::text FROM space_sample ORDER BY sentence_id LIMIT 20"):
+        probed, exact = (
+            store.column(query, [space.id, vector, 3000, False]),
+            store.column(query, [space.id, vector, 10, True]),
+        )
+        assert len(probed) < 1500
+        found += len(set(probed[:10]) & set(exact))
+    assert found >= 190
+
+
+@pytest.mark.parametrize("method", ["tfidf", "mbl"])
+def test_postings_equal_a_scan_of_the_vectors(store, random_space, method):
+    space = random_space(method)
+    for vector in store.column("SELECT sparse::text FROM space_sample ORDER BY sentence_id LIMIT 5"):
+        ours, scanned = (
+            {(row["candidate"], row["sentence_id"]): row["distance"] for row in store.rows(query, [space.id, vector])}
+            for query in (
+                "SELECT * FROM nearest_samples(%s, %s::sparsevec, 3000)",
+                "SELECT * FROM (SELECT * FROM space_sample WHERE space_id = %s) s,"
+                " LATERAL (SELECT sparse <#> %s::sparsevec AS distance) d WHERE distance < 0",
+            )
+        )
+        assert 100 < len(ours) < 2000
+        assert ours == pytest.approx(scanned, rel=1e-5, abs=0)
 
 
 @pytest.mark.parametrize("method", ["default", "bayes", "lsi"])

@@ -80,10 +80,10 @@ def test_the_first_schemas_backup_still_opens(store):
     restore(store, FIRST_BACKUP)
     assert store.revision() == REVISION
     assert len({row["kind"] for row in list_objects(store)}) == 12
-    assert (
-        translate(store, "the [bank] of the river", Settings("demo", ["demo"], method="bayes"))[0]["translation"]
-        == "Ufer"
-    )
+    for method in ("bayes", "tfidf", "lsi"):
+        best = translate(store, "the [bank] of the river", Settings("demo", ["demo"], method=method))[0]
+        assert best["translation"] == "Ufer"
+    assert len(list_objects(store, "space")) == 2  # the stored ones were used
     assert len(kwic(store, "Kutsche", corpus="demo")) == 5
     assert [round(row["recall"], 2) for row in score(store, "bayes", "demo") if row["word"] == "all"] == [56.25, 82.29]
     assert perplexity(store, "demo", corpus="demo")["oov"] == 0

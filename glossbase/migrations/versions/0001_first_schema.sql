@@ -141,13 +141,34 @@ CREATE TABLE space_sample (
     candidate INTEGER NOT NULL,
     sentence_id BIGINT,
     mass REAL NOT NULL,
+    cell INTEGER,
     sparse SPARSEVEC,
-    dense VECTOR
+    dense HALFVEC
 ) PARTITION BY LIST (space_id);
+CREATE INDEX space_sample_cell ON space_sample (cell) WHERE cell IS NOT NULL;
 COMMENT ON TABLE space_sample IS 'A space''s samples as vectors, never zero';
 COMMENT ON COLUMN space_sample.candidate IS 'From 1, into the space''s settings.candidates';
 COMMENT ON COLUMN space_sample.sentence_id IS 'NULL for a centroid';
 COMMENT ON COLUMN space_sample.mass IS 'The vector''s L1 norm';
+COMMENT ON COLUMN space_sample.cell IS 'space_cell.id, in an approximate space';
+
+CREATE TABLE space_posting (
+    space_id INTEGER NOT NULL,
+    dimension INTEGER NOT NULL,
+    samples BIGINT[] NOT NULL,
+    entries REAL[] NOT NULL
+) PARTITION BY LIST (space_id);
+CREATE UNIQUE INDEX space_posting_key ON space_posting (dimension, space_id);
+COMMENT ON TABLE space_posting IS 'The sparse vectors of a space under cosine or overlap, by dimension';
+COMMENT ON COLUMN space_posting.dimension IS 'From 0';
+COMMENT ON COLUMN space_posting.samples IS 'sentence_id x 2^20 + candidate';
+
+CREATE TABLE space_cell (
+    space_id INTEGER NOT NULL,
+    id INTEGER NOT NULL,
+    centre HALFVEC NOT NULL
+) PARTITION BY LIST (space_id);
+COMMENT ON TABLE space_cell IS 'Small clusters of an approximate space''s samples';
 
 CREATE TABLE lm_word (
     lm_id INTEGER NOT NULL,

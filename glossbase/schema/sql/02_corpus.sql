@@ -23,8 +23,8 @@ BEGIN
     FOREACH part IN ARRAY string_to_array(term, ' ') LOOP
         SELECT id INTO found_id FROM lemma WHERE corpus_id = corpus AND key = part;
         IF NOT FOUND THEN
-            SELECT lemma_id INTO found_id FROM word WHERE corpus_id = corpus AND key = part ORDER BY count + 0 DESC
-                LIMIT 1;
+            SELECT lemma_id INTO found_id FROM word WHERE corpus_id = corpus AND key = part
+            ORDER BY count + 0 DESC LIMIT 1;
             IF NOT FOUND THEN RETURN NULL; END IF;
         END IF;
         ids := ids || found_id;
@@ -36,7 +36,7 @@ COMMENT ON FUNCTION lemma_ids IS
 
 CREATE OR REPLACE FUNCTION phrase_start(lemmas int[], phrase int[]) RETURNS int LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN (SELECT min(i) FROM unnest(array_positions(lemmas, phrase[1])) i
-    WHERE lemmas[i:i + cardinality(phrase) - 1] = phrase);
+        WHERE lemmas[i:i + cardinality(phrase) - 1] = phrase);
 COMMENT ON FUNCTION phrase_start IS 'Where a run of ids first occurs in another array, or NULL';
 
 CREATE OR REPLACE FUNCTION occurrences(corpus int, term text, by_form boolean DEFAULT false)
@@ -77,8 +77,8 @@ BEGIN
     ELSIF by_form THEN
         RETURN (SELECT coalesce(sum(count), 0) FROM word WHERE corpus_id = corpus AND key = term);
     END IF;
-    RETURN coalesce((SELECT count FROM lemma WHERE corpus_id = corpus AND id = (SELECT (lemma_ids(corpus, term))[1])),
-        0);
+    RETURN coalesce(
+        (SELECT count FROM lemma WHERE corpus_id = corpus AND id = (SELECT (lemma_ids(corpus, term))[1])), 0);
 END $$;
 COMMENT ON FUNCTION term_frequency IS 'Tokens of a folded word, or sentences with a folded phrase';
 

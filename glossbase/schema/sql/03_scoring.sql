@@ -45,8 +45,8 @@ BEGIN
         UNION ALL SELECT item, instance, 0, key FROM entry WHERE the_run IS NULL
     ), answer AS (
         SELECT item, instance, coalesce(credit, 0) AS credit, coalesce(is_mode, false) AS is_mode,
-               CASE WHEN perfect THEN row_number() OVER (PARTITION BY item, instance ORDER BY credit DESC NULLS LAST,
-                   is_mode DESC)
+               CASE WHEN perfect
+                    THEN row_number() OVER (PARTITION BY item, instance ORDER BY credit DESC NULLS LAST, is_mode DESC)
                     ELSE rank END AS rank,
                row_number() OVER (PARTITION BY item, instance, coalesce(key, spelt) ORDER BY rank) > 1 AS repeated
         FROM given LEFT JOIN spelling USING (item, instance, spelt)
@@ -77,7 +77,7 @@ BEGIN
         ('normalised_best',    'best', true,       NULL, e.best / t.top),         -- formula 5
         ('best1',              'best', true,       NULL, e.first / t.top),
         ('votes',              'oof',  true,       e.distinct_five / (e.distinct_five + e.wrong),
-            e.distinct_five / t.votes)
+                                                         e.distinct_five / t.votes)
     ) m (metric, type, defined, "precision", recall)
     WHERE m.defined AND m.type = coalesce(file_type, m.type);
 END $$;
@@ -89,8 +89,8 @@ CREATE OR REPLACE FUNCTION score(run text DEFAULT NULL, gold text DEFAULT NULL, 
 RETURNS TABLE (word text, metric text, "precision" float8, recall float8, answered bigint, instances bigint)
 LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$
     WITH by_item AS (
-        SELECT item, s.metric, 100 * avg(s.precision) FILTER (WHERE s.answered) AS precision,
-            100 * avg(s.recall) AS recall,
+        SELECT item, s.metric,
+               100 * avg(s.precision) FILTER (WHERE s.answered) AS precision, 100 * avg(s.recall) AS recall,
                count(*) FILTER (WHERE s.answered) AS answered, count(*) AS instances
         FROM instance_scores(run, gold, perfect) s GROUP BY item, s.metric
     ), named AS (
@@ -98,8 +98,8 @@ LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$
         SELECT CASE WHEN item_word(item) = 'all' OR count(*) OVER (PARTITION BY item_word(item), b.metric) > 1
                     THEN item ELSE item_word(item) END AS word, b.* FROM by_item b
     )
-    SELECT coalesce(word, 'all'), metric, coalesce(avg(precision), 0), avg(recall), sum(answered)::bigint,
-        sum(instances)::bigint
+    SELECT coalesce(word, 'all'), metric, coalesce(avg(precision), 0), avg(recall),
+           sum(answered)::bigint, sum(instances)::bigint
     FROM named GROUP BY metric, ROLLUP (word) ORDER BY metric, word IS NULL, word
 $$;
 COMMENT ON FUNCTION score IS 'Precision and recall in percent, by word and for all: the mean over the words';
@@ -146,8 +146,8 @@ LEFT JOIN instance i ON i.task_id = d.input_id AND i.item = g.item AND i.id = g.
 COMMENT ON VIEW gold_text IS 'Gold translations with their votes and their instance''s context';
 
 CREATE OR REPLACE VIEW prediction_text AS
-SELECT o.name AS run, item_word(p.item) AS word, p.item, p.instance, p.rank, p.translation, p.score, p.origin,
-    p.evidence
+SELECT o.name AS run, item_word(p.item) AS word, p.item, p.instance,
+       p.rank, p.translation, p.score, p.origin, p.evidence
 FROM object o JOIN prediction p ON p.run_id = o.id;
 COMMENT ON VIEW prediction_text IS 'Each run''s ranked translations';
 COMMENT ON COLUMN prediction_text.origin IS 'Where the candidate came from';

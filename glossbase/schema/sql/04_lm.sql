@@ -91,8 +91,8 @@ DECLARE
     map int[] := lm_vocabulary_map(model, corpus);
     every int := CASE WHEN held_out THEN setting(model, 'hold_out')::int ELSE 1 END;
 BEGIN
-    IF every IS NULL OR held_out AND NOT EXISTS (SELECT FROM dependency WHERE object_id = model
-        AND input_id = corpus) THEN
+    IF every IS NULL
+       OR held_out AND NOT EXISTS (SELECT FROM dependency WHERE object_id = model AND input_id = corpus) THEN
         RAISE 'the model holds out no part of this corpus; train it with --hold-out';
     END IF;
     RETURN QUERY SELECT ARRAY(SELECT map[w] FROM unnest(s.words) w)
@@ -121,8 +121,8 @@ BEGIN
         FROM seen, LATERAL (SELECT * FROM lm_step(model, seen.history, seen.word) OFFSET 0) step
     )
     SELECT n, unknown, 100 * unknown / n::float8, whole, known, whole - known
-    FROM total, LATERAL (SELECT 10 ^ ((unknown * penalty - logp) / n), 10 ^ (-known_logp / (n - unknown))) p (whole,
-        known);
+    FROM total,
+         LATERAL (SELECT 10 ^ ((unknown * penalty - logp) / n), 10 ^ (-known_logp / (n - unknown))) p (whole, known);
 END $$;
 COMMENT ON FUNCTION lm_perplexity IS 'The figures of the report''s section 6.4. Tokens include sentence ends';
 
@@ -158,8 +158,8 @@ COMMENT ON FUNCTION lm_growth IS
 CREATE OR REPLACE VIEW ngram AS
 SELECT o.name AS lm, b.n::int, array_to_string(spelt.words, ' ') AS text, spelt.words, u.count, u.logp,
        coalesce((SELECT k.weights[array_position(k.keys, h.history)] FROM backoff_block k
-                 WHERE k.lm_id = b.lm_id AND k.n = b.n AND k.first <= h.history ORDER BY k.first DESC LIMIT 1),
-                     0) AS backoff
+                 WHERE k.lm_id = b.lm_id AND k.n = b.n AND k.first <= h.history
+                 ORDER BY k.first DESC LIMIT 1), 0) AS backoff
 FROM object o JOIN ngram_block b ON b.lm_id = o.id,
      unnest(b.keys, b.counts, b.logps) u (key, count, logp),
      LATERAL (SELECT substr(u.key, 4 * b.n - 3) || substr(u.key, 1, 4 * b.n - 4) AS history) h,
@@ -180,15 +180,15 @@ DECLARE
     prefix bytea := coalesce((
         SELECT string_agg(int4send(CASE WHEN t.token = '<s>' THEN 2 ELSE w.id END), ''::bytea ORDER BY t.i DESC)
         FROM string_to_table(history, ' ') WITH ORDINALITY t (token, i),
-             lm_word_id(model, lm_unit(setting(model, 'unit'), setting(model, 'lowercase')::boolean, token, token,
-                 token, token)) w), '');
+             lm_word_id(model, lm_unit(setting(model, 'unit'), setting(model, 'lowercase')::boolean,
+                                       token, token, token, token)) w), '');
     size int := length(prefix) / 4 + 1;
-    start bytea := (SELECT first FROM ngram_block WHERE lm_id = model AND n = size AND first <= prefix
-        ORDER BY first DESC LIMIT 1);
+    start bytea := (
+        SELECT first FROM ngram_block WHERE lm_id = model AND n = size AND first <= prefix ORDER BY first DESC LIMIT 1);
 BEGIN
     RETURN QUERY
     SELECT (SELECT w.text FROM lm_word w
-        WHERE w.lm_id = model AND w.id = ('x' || encode(substr(u.key, 4 * size - 3), 'hex'))::bit(32)::int),
+            WHERE w.lm_id = model AND w.id = ('x' || encode(substr(u.key, 4 * size - 3), 'hex'))::bit(32)::int),
            u.count, u.logp
     FROM ngram_block b, unnest(b.keys, b.counts, b.logps) u (key, count, logp)
     WHERE b.lm_id = model AND b.n = size AND b.first BETWEEN coalesce(start, prefix) AND prefix || '\xff'::bytea

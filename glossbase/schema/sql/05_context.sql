@@ -3,13 +3,13 @@
 DO $$ BEGIN
     -- lang is the source language; glossaries are among the dictionaries.
     CREATE TYPE resources AS (
-        corpus int, tokens float8, lang text, target_lang text, dictionaries int[], glossaries int[], vectors int,
-        lm int);
+        corpus int, tokens float8, lang text, target_lang text,
+        dictionaries int[], glossaries int[], vectors int, lm int);
     -- Folded tokens, of which first to last are the word to translate; pos lists what it may be, NULL for anything.
     CREATE TYPE passage AS (forms text[], lemmas text[], first int, last int, word text, pos text[]);
     -- A context word with its translations' lemma ids, likeliest first, and their shares.
-    CREATE TYPE context_word AS (place int, distance int, form text, ids int[], keys text[], shares float8[],
-        counts bigint[]);
+    CREATE TYPE context_word AS (
+        place int, distance int, form text, ids int[], keys text[], shares float8[], counts bigint[]);
 EXCEPTION WHEN duplicate_object THEN NULL;
 END $$;
 
@@ -25,21 +25,21 @@ BEGIN
     r.tokens := (SELECT summary ->> 'tokens' FROM object WHERE id = r.corpus);
     r.target_lang := setting(r.corpus, 'lang');
     FOREACH dictionary IN ARRAY glossaries || dictionaries LOOP
-        langs := ARRAY(SELECT setting(object_id('dictionary', dictionary), side)
-            FROM unnest('{source,target}'::text[]) side);
+        langs := ARRAY(
+            SELECT setting(object_id('dictionary', dictionary), side) FROM unnest('{source,target}'::text[]) side);
         r.lang := coalesce(r.lang, (array_remove(langs, r.target_lang))[1]);
         IF NOT langs @> ARRAY[r.lang, r.target_lang] THEN
             RAISE 'dictionary % is for %, and does not fit corpus %, which is in %, or the other dictionaries',
                 quote_literal(dictionary), array_to_string(langs, '-'), quote_literal(corpus), r.target_lang;
         END IF;
     END LOOP;
-    r.dictionaries := ARRAY(SELECT DISTINCT object_id('dictionary', d) FROM unnest(glossaries || dictionaries) d
-        ORDER BY 1);
+    r.dictionaries := ARRAY(
+        SELECT DISTINCT object_id('dictionary', d) FROM unnest(glossaries || dictionaries) d ORDER BY 1);
     r.glossaries := ARRAY(SELECT DISTINCT object_id('dictionary', d) FROM unnest(glossaries) d ORDER BY 1);
     r.vectors := object_id('vectors', vectors);
     r.lm := object_id('lm', lm);
-    IF r.vectors IS NOT NULL AND NOT EXISTS (SELECT FROM dependency WHERE object_id = r.vectors
-        AND input_id = r.corpus) THEN
+    IF r.vectors IS NOT NULL
+       AND NOT EXISTS (SELECT FROM dependency WHERE object_id = r.vectors AND input_id = r.corpus) THEN
         RAISE 'the vectors % were trained on another corpus', quote_literal(vectors);
     END IF;
     IF setting(r.lm, 'unit') IN ('pos', 'tag') OR setting(r.lm, 'lang') <> r.target_lang THEN
@@ -51,29 +51,28 @@ COMMENT ON FUNCTION resources_named IS 'Checks that named resources fit together
 
 CREATE OR REPLACE FUNCTION pos_fits(pos text, wanted text[]) RETURNS boolean LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN pos IS NULL OR wanted IS NULL OR pos = 'X' OR pos = ANY (wanted)
-    OR CASE pos WHEN 'PROPN' THEN 'NOUN' WHEN 'AUX' THEN 'VERB' WHEN 'ADJ' THEN 'ADV' WHEN 'ADV' THEN 'ADJ'
-        ELSE pos END = ANY (wanted);
+    OR CASE pos WHEN 'PROPN' THEN 'NOUN' WHEN 'AUX' THEN 'VERB'
+                WHEN 'ADJ' THEN 'ADV' WHEN 'ADV' THEN 'ADJ' ELSE pos END = ANY (wanted);
 COMMENT ON FUNCTION pos_fits IS
     'Unknown parts of speech fit anything, and so do those that taggers mix up with the wanted one';
 
 CREATE OR REPLACE FUNCTION entries(r resources, term text, from_lang text)
-RETURNS TABLE (key text, target text, pos text, weight real, probability real, back_probability real, headword boolean,
-    glossary boolean)
+RETURNS TABLE (key text, target text, pos text, weight real, probability real, back_probability real,
+               headword boolean, glossary boolean)
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
     SELECT t.key, t.target, t.pos, t.weight, t.probability, t.back_probability, t.headword, d = ANY ((r).glossaries)
     FROM unnest((r).dictionaries) d,
          LATERAL (SELECT t.key, t.target, t.pos, t.weight, t.probability, t.back_probability, t.headword
-             FROM translation t
-                  WHERE t.dictionary_id = d AND t.source = term AND t.lang = from_lang OFFSET 0) t;
+                  FROM translation t WHERE t.dictionary_id = d AND t.source = term AND t.lang = from_lang OFFSET 0) t;
 END;
 COMMENT ON FUNCTION entries IS 'A folded term''s translations in all the dictionaries';
 
 CREATE OR REPLACE FUNCTION lemma_by_key(corpus int, wanted text)
 RETURNS TABLE (id int, key text, text text, pos text, content boolean, count bigint) LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
-    SELECT l.id, l.key, l.text, l.pos, l.content, l.count FROM lemma l WHERE l.corpus_id = corpus
-        AND l.key = wanted OFFSET 0;
+    SELECT l.id, l.key, l.text, l.pos, l.content, l.count FROM lemma l
+    WHERE l.corpus_id = corpus AND l.key = wanted OFFSET 0;
 END;
 COMMENT ON FUNCTION lemma_by_key IS 'One index probe for a lemma';
 
@@ -84,7 +83,7 @@ BEGIN ATOMIC
     UNION ALL
     SELECT l.id, l.key, l.text, l.pos, l.content, l.count
     FROM (SELECT w.lemma_id FROM word w WHERE w.corpus_id = corpus AND w.key = wanted
-        ORDER BY w.count + 0 DESC, w.id + 0 LIMIT 1) w,
+          ORDER BY w.count + 0 DESC, w.id + 0 LIMIT 1) w,
          LATERAL (SELECT l.id, l.key, l.text, l.pos, l.content, l.count FROM lemma l
                   WHERE l.corpus_id = corpus AND l.id = w.lemma_id OFFSET 0) l
     LIMIT 1;
@@ -105,8 +104,8 @@ SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     RETURN ARRAY(
         SELECT (c.place, c.distance, c.form, t.ids, t.keys, t.shares, t.counts)::context_word
-        FROM (SELECT DISTINCT ON (lemma) place::int, form, lemma,
-            greatest(p.first - place, place - p.last)::int AS distance
+        FROM (SELECT DISTINCT ON (lemma)
+                     place::int, form, lemma, greatest(p.first - place, place - p.last)::int AS distance
               FROM unnest(p.forms, p.lemmas) WITH ORDINALITY u (form, lemma, place)
               WHERE place NOT BETWEEN p.first AND p.last AND lemma <> p.word AND NOT is_stop_word(r, form)
               ORDER BY lemma, distance, place) c,
@@ -115,10 +114,10 @@ BEGIN
             FROM (SELECT *, weight / sum(weight) OVER () AS share FROM (
                 -- Early synonyms, those that mean little else, and those that the corpus uses weigh most.
                 SELECT l.id, l.key, l.count, sum(e.weight * sqrt(e.back_probability)) * l.count ^ 0.3::float8 AS weight
-                FROM (SELECT c.form UNION SELECT c.lemma) s (term), entries(r, s.term, r.lang) e,
-                    lemma_of(r.corpus, e.key) l
-                WHERE l.content AND strpos(e.key, ' ') = 0 GROUP BY l.id, l.key, l.count ORDER BY weight DESC, l.id
-                    LIMIT most
+                FROM (SELECT c.form UNION SELECT c.lemma) s (term),
+                     entries(r, s.term, r.lang) e, lemma_of(r.corpus, e.key) l
+                WHERE l.content AND strpos(e.key, ' ') = 0
+                GROUP BY l.id, l.key, l.count ORDER BY weight DESC, l.id LIMIT most
             ) likeliest) shared) t
         WHERE t.ids IS NOT NULL ORDER BY c.place);
 END $$;
@@ -139,7 +138,7 @@ DECLARE
     first_lemma int := (lemma_ids(r.corpus, fold(spelling)))[1];
 BEGIN
     RETURN (SELECT coalesce(array_agg(id) FILTER (WHERE is_german_noun(r, spelling) AND pos_fits(pos, '{NOUN}')),
-        array_agg(id))
+                            array_agg(id))
             FROM word WHERE corpus_id = r.corpus AND lemma_id = first_lemma);
 END $$;
 COMMENT ON FUNCTION head_words IS 'The word ids that a candidate can begin with';
@@ -159,8 +158,8 @@ BEGIN
     END IF;
     -- For a very frequent word, reading a seeded share of the pages is less work than fetching every hit.
     IF hits > 4 * size AND hits ^ 2 > size * r.tokens / 200 THEN
-        RETURN QUERY EXECUTE query || ' TABLESAMPLE SYSTEM ($3) REPEATABLE (0) WHERE $1 = ANY (lemmas) AND (words &&'
-        ' $2) IS TRUE'
+        RETURN QUERY EXECUTE
+            query || ' TABLESAMPLE SYSTEM ($3) REPEATABLE (0) WHERE $1 = ANY (lemmas) AND (words && $2) IS TRUE'
         USING own[1], forms, (100 * size / hits)::real;
         IF FOUND THEN RETURN; END IF;
     END IF;
@@ -228,13 +227,13 @@ BEGIN
         INTO weighted, neighbours, evidence
         FROM (SELECT c.form, c.distance,
                      ln(0.5 + 0.5 * (inner_product(wide, probes[i]) + smoothing)
-                         / (seen.wide_total + smoothing)) AS gain,
+                        / (seen.wide_total + smoothing)) AS gain,
                      CASE WHEN c.distance <= 3 THEN
                          ln(0.5 + 0.5 * (inner_product(near, probes[i]) + smoothing / 3)
                              / (seen.near_total + smoothing / 3))
                      END AS near_gain
-              FROM unnest(context) WITH ORDINALITY c (place, distance, form, ids, keys, shares, counts,
-                  i) OFFSET 0) gains;
+              FROM unnest(context) WITH ORDINALITY c (place, distance, form, ids, keys, shares, counts, i)
+              OFFSET 0) gains;
         RETURN NEXT;
     END LOOP;
 END $$;
@@ -285,7 +284,7 @@ BEGIN
     WITH before AS MATERIALIZED (
         SELECT one.id AS latest, substr(one.id || two.id, 1, width) AS history, one.logp + two.logp + coalesce(
             (SELECT logp FROM lm_step(r.lm, substr(two.id, 1, width), ('x' || encode(one.id, 'hex'))::bit(32)::int)
-                WHERE p.first > 1), 0) AS logp
+             WHERE p.first > 1), 0) AS logp
         FROM lm_options(r, p, p.first - 1) one, lm_options(r, p, p.first - 2) two
     ), after AS MATERIALIZED (
         SELECT ('x' || encode(id, 'hex'))::bit(32)::int AS id, logp FROM lm_options(r, p, p.last + 1)
@@ -294,14 +293,14 @@ BEGIN
         SELECT t.number, (array_agg(w.id ORDER BY i DESC))[1] AS id, sum(u.logp) AS alone,
                sum(u.logp) - (array_agg(u.logp ORDER BY i DESC))[1] AS rest
         FROM unnest(translations) WITH ORDINALITY t (text, number),
-            string_to_table(t.text, ' ') WITH ORDINALITY s (word, i),
-             LATERAL (SELECT id FROM lm_word_id(r.lm, CASE WHEN lowercase THEN fold(s.word)
-                 ELSE s.word END) OFFSET 0) w,
+             string_to_table(t.text, ' ') WITH ORDINALITY s (word, i),
+             LATERAL (SELECT id FROM lm_word_id(r.lm, CASE WHEN lowercase THEN fold(s.word) ELSE s.word END)
+                      OFFSET 0) w,
              LATERAL (SELECT logp FROM lm_step(r.lm, '', w.id) OFFSET 0) u
         GROUP BY t.number
     ), entered AS MATERIALIZED (
         SELECT c.number, c.alone, substr(int4send(c.id) || b.latest, 1, width) AS history,
-            max(c.rest + b.logp + step.logp) AS logp
+               max(c.rest + b.logp + step.logp) AS logp
         FROM candidate c, before b, lm_step(r.lm, b.history, c.id) step GROUP BY 1, 2, 3
     )
     SELECT e.number, ln(10) * max(e.logp + a.logp + step.logp), ln(10) * e.alone

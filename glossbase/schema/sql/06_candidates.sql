@@ -49,14 +49,14 @@ SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan SET enable
 BEGIN
     RETURN QUERY
     WITH written AS MATERIALIZED (
-        SELECT DISTINCT phrase, word FROM unnest(phrases) phrase, entries(r, phrase, r.lang) e,
-            regexp_split_to_table(e.key, '[ -]') word
+        SELECT DISTINCT phrase, word
+        FROM unnest(phrases) phrase, entries(r, phrase, r.lang) e, regexp_split_to_table(e.key, '[ -]') word
     ), piece AS MATERIALIZED (
         SELECT word, unnest(ARRAY[CASE WHEN l.content THEN l.key END, parts.modifier, parts.head]) AS key
         FROM (SELECT DISTINCT word FROM written WHERE length(word) > 2) w
         LEFT JOIN LATERAL lemma_of(r.corpus, word) l ON true
         LEFT JOIN LATERAL (SELECT * FROM compound_parts(r.corpus, coalesce(l.key, word))
-            WHERE writes_compounds(r.target_lang)) parts ON true
+                           WHERE writes_compounds(r.target_lang)) parts ON true
     ), other AS MATERIALIZED (
         SELECT phrase, word FROM unnest(phrases) phrase, string_to_table(phrase, ' ') word WHERE word <> ALL (own_forms)
     ), meaning AS MATERIALIZED (
@@ -101,9 +101,10 @@ DECLARE
     phrases text[] := ARRAY(
         SELECT source FROM (
             SELECT DISTINCT t.source FROM unnest(r.dictionaries) d, LATERAL (
-                SELECT source FROM translation WHERE dictionary_id = d AND lang = r.lang
-                    AND string_to_array(source, ' ') && own_forms AND strpos(source, ' ') > 0
-                    AND (pos = 'VERB' OR wanted IS DISTINCT FROM '{VERB}') OFFSET 0) t) found
+                SELECT source FROM translation
+                WHERE dictionary_id = d AND lang = r.lang
+                  AND string_to_array(source, ' ') && own_forms AND strpos(source, ' ') > 0
+                  AND (pos = 'VERB' OR wanted IS DISTINCT FROM '{VERB}') OFFSET 0) t) found
         ORDER BY length(source), source COLLATE "C" LIMIT 400);
 BEGIN
     -- What the word comes out as inside the dictionary's phrases: job in "job losses", Arbeitsplatzabbau.
@@ -113,15 +114,15 @@ BEGIN
     SELECT e.key, 'synonym', sum(c.forward * back.probability * e.probability)
     FROM (SELECT * FROM listed_candidates(r, word, wanted) ORDER BY forward DESC, key COLLATE "C" LIMIT 40) c,
          entries(r, c.key, r.target_lang) back,
-         LATERAL (SELECT * FROM entries(r, back.key, r.lang) WHERE back.key <> word
-             AND pos_fits(back.pos, wanted) OFFSET 0) e
+         LATERAL (SELECT * FROM entries(r, back.key, r.lang)
+                  WHERE back.key <> word AND pos_fits(back.pos, wanted) OFFSET 0) e
     WHERE e.key <> c.key AND pos_fits(e.pos, wanted) AND (back.pos IS NULL OR pos_fits(e.pos, ARRAY[back.pos]))
       AND strpos(e.key, ' ') = 0 GROUP BY e.key;
     -- Kinds of it: "central bank" for bank.
     RETURN QUERY
     SELECT e.key, 'narrower', sum(e.back_probability::float8) FROM unnest(phrases) phrase, entries(r, phrase, r.lang) e
-    WHERE substr(phrase, strpos(phrase, ' ') + 1) = word AND strpos(e.key, ' ') = 0 AND e.pos = 'NOUN'
-        AND pos_fits(e.pos, wanted)
+    WHERE substr(phrase, strpos(phrase, ' ') + 1) = word AND strpos(e.key, ' ') = 0
+      AND e.pos = 'NOUN' AND pos_fits(e.pos, wanted)
     GROUP BY e.key;
     -- Words of the wanted kind that share a stem with its translations of another kind: prüfen, Prüfung.
     RETURN QUERY
@@ -147,8 +148,8 @@ BEGIN
         SELECT n.key, 'vector', sum(c.forward * n.similarity ^ 4)
         FROM (SELECT c.forward, l.id, v.embedding
               FROM listed_candidates(r, word, wanted) c, lemma_of(r.corpus, c.key) l,
-                   LATERAL (SELECT embedding FROM word_vector WHERE vectors_id = r.vectors
-                       AND lemma_id = l.id OFFSET 0) v
+                   LATERAL (SELECT embedding FROM word_vector
+                            WHERE vectors_id = r.vectors AND lemma_id = l.id OFFSET 0) v
               ORDER BY c.forward * c.backward * l.count DESC, l.id LIMIT 3) c,
              nearest_words(r, c.embedding, wanted, 8) n
         WHERE n.id <> c.id GROUP BY n.key;
@@ -189,10 +190,15 @@ BEGIN
         SELECT DISTINCT ON (key) key, origin FROM (
             SELECT key, origin, g.place, g.most, row_number() OVER (
                 PARTITION BY origin ORDER BY strength * count ^ g.frequency_power DESC, key COLLATE "C") AS rank
-            FROM related JOIN (VALUES (1, 'phrases', 8, 2, 0::float8), (2, 'synonym', 6, 0, 0.3),
-                (3, 'narrower', 5, 0, 1), (4, 'derived', 2, 0, 0.5),
-                                      (5, 'vector', 4, 0, 0.3), (6, 'spelling', 1, 0, 0), (7, 'ending', 12, 0, 0.3))
-                g (place, origin, most, least_strength, frequency_power) USING (origin)
+            FROM related JOIN (VALUES
+                (1, 'phrases',  8,  2, 0::float8),
+                (2, 'synonym',  6,  0, 0.3),
+                (3, 'narrower', 5,  0, 1),
+                (4, 'derived',  2,  0, 0.5),
+                (5, 'vector',   4,  0, 0.3),
+                (6, 'spelling', 1,  0, 0),
+                (7, 'ending',   12, 0, 0.3)
+            ) g (place, origin, most, least_strength, frequency_power) USING (origin)
             WHERE strength >= g.least_strength AND key NOT IN (SELECT key FROM listed)) ranked
         WHERE rank <= most ORDER BY key, place
     ), linked AS (
@@ -207,8 +213,8 @@ BEGIN
         'frequency', CASE WHEN strpos(key, ' ') > 0 THEN term_frequency(r.corpus, key) END))), '{}')
     INTO result FROM listed c FULL JOIN linked k USING (key) LEFT JOIN generated g USING (key);
     IF can_cache() THEN
-        INSERT INTO candidate_cache VALUES (array_remove(r.corpus || r.dictionaries || r.vectors, NULL), this_request,
-            result);
+        INSERT INTO candidate_cache
+        VALUES (array_remove(r.corpus || r.dictionaries || r.vectors, NULL), this_request, result);
     END IF;
     RETURN result;
 END $$;
@@ -221,7 +227,7 @@ BEGIN
     RETURN ARRAY(
         SELECT DISTINCT phrase
         FROM generate_series(greatest(p.first - 3, 1), p.first) a,
-            generate_series(p.last, least(p.last + 3, cardinality(p.forms))) b,
+             generate_series(p.last, least(p.last + 3, cardinality(p.forms))) b,
              unnest(ARRAY[array_to_string(p.forms[a:b], ' '), array_to_string(p.lemmas[a:b], ' '),
                           array_to_string(p.forms[a:b - 1] || p.lemmas[b], ' '),
                           array_to_string(p.forms[a:p.first - 1] || p.word || p.forms[p.last + 1:b], ' ')]) phrase
@@ -246,12 +252,12 @@ BEGIN
         WHERE (strpos(e.key, ' ') = 0 OR e.glossary) AND EXISTS (
             SELECT FROM string_to_table(phrase, ' ') w
             WHERE w <> ALL (p.word || p.forms[p.first:p.last] || p.lemmas[p.first:p.last]) AND NOT is_stop_word(r, w));
-        RETURN QUERY SELECT key, NULL::text, 'phrase part', 1::float8
-            FROM phrase_support(r, phrases, ARRAY[p.word, form]);
+        RETURN QUERY
+        SELECT key, NULL::text, 'phrase part', 1::float8 FROM phrase_support(r, phrases, ARRAY[p.word, form]);
     END IF;
     IF form <> p.word THEN
-        RETURN QUERY SELECT key, translation, 'inflected', forward FROM listed_candidates(r, form, p.pos)
-            WHERE strpos(key, ' ') = 0;
+        RETURN QUERY
+        SELECT key, translation, 'inflected', forward FROM listed_candidates(r, form, p.pos) WHERE strpos(key, ' ') = 0;
     END IF;
     IF writes_compounds(r.target_lang) THEN
         RETURN QUERY
@@ -260,14 +266,14 @@ BEGIN
                  LATERAL (SELECT count FROM lemma_of(r.corpus, k.key)
                           WHERE value ->> 'origin' = ANY (coalesce(origins, ARRAY[value ->> 'origin'])) OFFSET 0) l
             ORDER BY (coalesce((value ->> 'forward')::float8, 0) + 0.003 * coalesce((value ->> 'phrases')::float8, 0))
-                * l.count ^ 0.3 DESC, k.key COLLATE "C"
+                     * l.count ^ 0.3 DESC, k.key COLLATE "C"
             LIMIT 12
         ), neighbour AS MATERIALIZED (
             -- The word before modifies it, and so does X in "word of the X"; it modifies the word after.
             SELECT t.key, t.share, c.place = p.last + 1 AS is_head
             FROM unnest(context) c, unnest(c.keys, c.shares) t (key, share)
-            WHERE c.distance = 1 OR p.forms[p.last + 1] = 'of' AND c.place - p.last IN (2, 3)
-                AND is_stop_word(r, p.forms[c.place - 1])
+            WHERE c.distance = 1
+               OR p.forms[p.last + 1] = 'of' AND c.place - p.last IN (2, 3) AND is_stop_word(r, p.forms[c.place - 1])
         )
         SELECT l.key, min(l.text), 'compound', max(n.share * (b.forward + 0.02)) AS strength
         FROM neighbour n, base b,
@@ -280,8 +286,8 @@ BEGIN
         ORDER BY strength DESC, l.key COLLATE "C" LIMIT 8;
     END IF;
     IF r.vectors IS NOT NULL AND NOT jsonb_path_exists(known, '$.*.origin') THEN
-        RETURN QUERY SELECT key, text, 'context', similarity
-            FROM nearest_words(r, context_vector(r, context), p.pos, 10);
+        RETURN QUERY
+        SELECT key, text, 'context', similarity FROM nearest_words(r, context_vector(r, context), p.pos, 10);
     END IF;
 END $$;
 COMMENT ON FUNCTION context_candidates IS
@@ -309,13 +315,13 @@ BEGIN
         SELECT key, coalesce(k.translation, h.translation) AS translation,
                CASE WHEN h.origin = 'glossary' OR k.origin IS NULL THEN h.origin
                     WHEN k.origin IN ('glossary', 'dictionary') OR h.origin IS NULL OR h.origin = 'inflected'
-                        THEN k.origin ELSE h.origin END AS origin
-        FROM (SELECT key, value ->> 'translation' AS translation, value ->> 'origin' AS origin FROM jsonb_each(known)
-            WHERE value ? 'origin') k
+                    THEN k.origin ELSE h.origin END AS origin
+        FROM (SELECT key, value ->> 'translation' AS translation, value ->> 'origin' AS origin
+              FROM jsonb_each(known) WHERE value ? 'origin') k
         FULL JOIN here h USING (key)
     ), chosen AS (
-        SELECT * FROM proposed WHERE given IS NULL AND origin IS NOT NULL
-            AND (origins IS NULL OR origin = ANY (origins))
+        SELECT * FROM proposed
+        WHERE given IS NULL AND origin IS NOT NULL AND (origins IS NULL OR origin = ANY (origins))
         UNION ALL SELECT fold(g), g, 'gold' FROM unnest(given) g
     )
     SELECT c.key, c.translation, c.origin, l.id, f.count, jsonb_build_object(
@@ -337,8 +343,8 @@ BEGIN
         'dictionary', ln(greatest(k.forward, 1e-9)))
     FROM chosen c LEFT JOIN here h USING (key)
     LEFT JOIN LATERAL lemma_of(r.corpus, c.key) l ON true,
-    LATERAL jsonb_to_record(coalesce(known -> c.key, '{}')) k (forward float8, backward float8, synonym float8,
-        phrases float8, frequency bigint),
+    LATERAL jsonb_to_record(coalesce(known -> c.key, '{}'))
+        k (forward float8, backward float8, synonym float8, phrases float8, frequency bigint),
     LATERAL (SELECT CASE WHEN strpos(c.key, ' ') > 0 THEN coalesce(k.frequency, term_frequency(r.corpus, c.key))
                          ELSE (SELECT count FROM pos_frequency(r.corpus, l.id, CASE
                              WHEN is_german_noun(r, c.translation) THEN '{NOUN}' WHEN pos_is_listed THEN p.pos END))

@@ -43,28 +43,32 @@ BEGIN
     RETURN QUERY
     WITH seen AS MATERIALIZED (
         SELECT * FROM context_evidence(r, context, ARRAY(
-            SELECT translation FROM unnest(pool) WHERE (lemma_id IS NOT NULL OR frequency > 0)
-                AND weights ?| '{context,neighbours}'))
+            SELECT translation FROM unnest(pool)
+            WHERE (lemma_id IS NOT NULL OR frequency > 0) AND weights ?| '{context,neighbours}'))
     ), fluent AS MATERIALIZED (
         SELECT * FROM lm_evidence(r, p, ARRAY(SELECT translation FROM unnest(pool)))
         WHERE r.lm IS NOT NULL AND weights ?| '{lm,lm_path}'
     ), described AS MATERIALIZED (
         SELECT c.key, c.translation, c.origin, c.frequency, coalesce(s.evidence, '{}') AS evidence,
                c.features || jsonb_strip_nulls(jsonb_build_object(
-            'count', CASE WHEN weights ? 'count' THEN ln(0.5 + term_frequency(r.corpus, c.key, by_form)) END,
-            'context', s.weighted, 'neighbours', s.neighbours,
-            'lm_path', f.path, 'lm', f.path - f.alone - avg(f.path - f.alone) OVER (),
-            'vectors', (SELECT inner_product(embedding, topic) FROM word_vector WHERE vectors_id = r.vectors
-                AND lemma_id = c.lemma_id),
-            'encoder', inner_product(coalesce(e.embedding, e.alone), encoded), 'encoder_alone',
-            inner_product(e.alone, encoded))) AS features
+                   'count', CASE WHEN weights ? 'count' THEN ln(0.5 + term_frequency(r.corpus, c.key, by_form)) END,
+                   'context', s.weighted,
+                   'neighbours', s.neighbours,
+                   'lm_path', f.path,
+                   'lm', f.path - f.alone - avg(f.path - f.alone) OVER (),
+                   'vectors', (SELECT inner_product(embedding, topic) FROM word_vector
+                               WHERE vectors_id = r.vectors AND lemma_id = c.lemma_id),
+                   'encoder', inner_product(coalesce(e.embedding, e.alone), encoded),
+                   'encoder_alone', inner_product(e.alone, encoded))) AS features
         FROM unnest(pool) WITH ORDINALITY c (key, translation, origin, lemma_id, frequency, features, number)
         LEFT JOIN seen s ON s.key = c.translation LEFT JOIN fluent f USING (number)
-        LEFT JOIN LATERAL (SELECT embedding, alone FROM centroid WHERE centroid.key = c.key AND encoding_id = encoding
-            LIMIT 1) e ON true
+        LEFT JOIN LATERAL (
+            SELECT embedding, alone FROM centroid WHERE centroid.key = c.key AND encoding_id = encoding LIMIT 1
+        ) e ON true
     ), summed AS MATERIALIZED (
         SELECT *, (SELECT coalesce(sum(w.value::float8 * (features -> w.key)::float8), 0)
-            FROM jsonb_each(weights) w) AS logit FROM described
+                   FROM jsonb_each(weights) w) AS logit
+        FROM described
     ), odds AS (
         SELECT *, exp(greatest(logit - max(logit) OVER (), -80)) AS odds FROM summed
     )
@@ -89,8 +93,8 @@ BEGIN
         SELECT id, lemmas FROM sentence
         WHERE strongest IS NOT NULL AND corpus_id = r.corpus AND lemmas @> own AND lemmas && strongest
           AND (words && forms AND (cardinality(own) = 1 OR phrase_start(lemmas, own) IS NOT NULL)) IS TRUE LIMIT 12) s
-    ORDER BY (SELECT count(*) FROM unnest(wanted) w WHERE w = ANY (lemmas)) - abs(cardinality(lemmas) - 14)
-        / 15.0 DESC, id LIMIT 1;
+    ORDER BY (SELECT count(*) FROM unnest(wanted) w WHERE w = ANY (lemmas)) - abs(cardinality(lemmas) - 14) / 15.0 DESC,
+             id LIMIT 1;
     chosen := coalesce(chosen, (profile_of(r, term)).example_id);
     RETURN (SELECT spell(r.corpus, words, glued) FROM sentence WHERE corpus_id = r.corpus AND id = chosen);
 END $$;
@@ -99,8 +103,8 @@ COMMENT ON FUNCTION example IS 'A sentence with the term, if possible one that a
 CREATE OR REPLACE FUNCTION head_word(r resources, form text, lemma text, wanted text[]) RETURNS text LANGUAGE sql STABLE
 SET search_path FROM CURRENT AS $$
     SELECT term FROM unnest(ARRAY[lemma, form]) WITH ORDINALITY t (term, i), LATERAL (
-        SELECT bool_or(glossary) AS glossary, sum(weight) FILTER (WHERE headword AND pos_fits(pos, wanted)) AS weight,
-            count(*) AS n
+        SELECT bool_or(glossary) AS glossary, count(*) AS n,
+               sum(weight) FILTER (WHERE headword AND pos_fits(pos, wanted)) AS weight
         FROM entries(r, term, r.lang)) e
     ORDER BY coalesce(e.glossary, false) DESC, e.weight DESC NULLS LAST, e.n > 0 DESC, i LIMIT 1
 $$;
@@ -125,15 +129,15 @@ BEGIN
     SELECT array_agg(m[1] ORDER BY part, i), count(*) FILTER (WHERE part = 1) + 1, count(*) FILTER (WHERE part <= 2)
     INTO p.forms, p.first, p.last
     FROM unnest(parts) WITH ORDINALITY s (text, part),
-        regexp_matches(s.text COLLATE "und-x-icu", '\w+(?:[-'']\w+)*|\S', 'g') WITH ORDINALITY t (m, i);
+         regexp_matches(s.text COLLATE "und-x-icu", '\w+(?:[-'']\w+)*|\S', 'g') WITH ORDINALITY t (m, i);
     p.lemmas := p.forms;
     p.word := array_to_string(p.forms[p.first:p.last], ' ');
     p.pos := CASE WHEN pos IS NOT NULL THEN ARRAY[upper(pos)] END;
     context := context_words(r, p);
     RETURN QUERY
     SELECT c.translation, c.score, c.origin, c.frequency, c.evidence, example(r, c.translation, context, c.evidence)
-    FROM (SELECT * FROM rank_candidates(r, p, method_weights(method), CASE WHEN method <> 'default'
-        THEN '{dictionary}'::text[] END) LIMIT most) c;
+    FROM (SELECT * FROM rank_candidates(r, p, method_weights(method),
+                                        CASE WHEN method <> 'default' THEN '{dictionary}'::text[] END) LIMIT most) c;
 END $$;
 COMMENT ON FUNCTION translate_word IS
     'The command translate in plain SQL, which has no lemmatiser: mark the word in its dictionary form';

@@ -14,11 +14,11 @@ SET search_path FROM CURRENT AS $$
         GROUP BY 1, 2, 3
     ), counted AS (
         SELECT k.name, count(*) FILTER (WHERE k.taken)::float8 AS taken,
-            count(*) FILTER (WHERE k.taken AND g.pair IS NOT NULL) AS hits,
+               count(*) FILTER (WHERE k.taken AND g.pair IS NOT NULL) AS hits,
                (SELECT count(*) FROM gold_link)::float8 AS sure
         FROM found f LEFT JOIN gold_link g USING (pair, i, j), LATERAL (VALUES
-            ('forward', forward), ('reverse', reverse), ('intersection', forward AND reverse),
-            ('union', true)) k (name, taken)
+            ('forward', forward), ('reverse', reverse), ('intersection', forward AND reverse), ('union', true)
+        ) k (name, taken)
         GROUP BY k.name
     )
     SELECT name, hits / nullif(taken, 0), hits / sure, 1 - 2 * hits / (taken + sure) FROM counted ORDER BY name
@@ -30,7 +30,7 @@ CREATE OR REPLACE VIEW sense AS
 SELECT o.name AS senses, c.word, c.pos, c.number, c.translations,
        (SELECT sum(t.count)::bigint FROM sense_translation t
         WHERE (t.senses_id, t.word, t.pos) = (c.senses_id, c.word, c.pos)
-            AND t.translation = ANY (c.translations)) AS count,
+          AND t.translation = ANY (c.translations)) AS count,
        ARRAY(SELECT f.feature FROM sense_translation t, unnest(t.features, t.weights) f (feature, weight)
              WHERE (t.senses_id, t.word, t.pos) = (c.senses_id, c.word, c.pos) GROUP BY f.feature
              HAVING bool_or(t.translation = ANY (c.translations))
@@ -49,8 +49,8 @@ RETURNS void LANGUAGE sql SET search_path FROM CURRENT AS $$
     -- The call of sparsevec() unpacks each vector once, and not for every pair.
     WITH term AS MATERIALIZED (
         SELECT side, id, mass, sparsevec(vector, -1, false) AS v,
-               vector <+> ('{}/' || (SELECT count(*) FROM lexicon_feature
-                   WHERE lexicon_id = lexicon))::sparsevec AS norm
+               vector <+> ('{}/' || (SELECT count(*) FROM lexicon_feature WHERE lexicon_id = lexicon))::sparsevec
+                   AS norm
         FROM lexicon_term WHERE lexicon_id = lexicon AND vector IS NOT NULL
     ), target AS MATERIALIZED (
         SELECT id, mass, v, norm FROM term WHERE side = 'target'
@@ -70,12 +70,12 @@ RETURNS void LANGUAGE sql SET search_path FROM CURRENT AS $$
     -- CSLS = 2 cos(s, t) - hubness(s) - hubness(t); scores are the softmax over each term's shortlist.
     WITH scored AS MATERIALIZED (
         SELECT p.source, p.target,
-            p.bonus + context_weight * (2 * coalesce(inner_product(s.v, t.v), 0) - s.hubness - t.hubness) AS logit
+               p.bonus + context_weight * (2 * coalesce(inner_product(s.v, t.v), 0) - s.hubness - t.hubness) AS logit
         FROM unnest(sources, targets, bonuses) p (source, target, bonus),
              LATERAL (SELECT hubness, vector AS v FROM lexicon_term
-                 WHERE (lexicon_id, side, id) = (lexicon, 'source', p.source) OFFSET 0) s,
+                      WHERE (lexicon_id, side, id) = (lexicon, 'source', p.source) OFFSET 0) s,
              LATERAL (SELECT hubness, vector AS v FROM lexicon_term
-                 WHERE (lexicon_id, side, id) = (lexicon, 'target', p.target) OFFSET 0) t
+                      WHERE (lexicon_id, side, id) = (lexicon, 'target', p.target) OFFSET 0) t
     ), odds AS (
         SELECT *, exp(greatest(logit - max(logit) OVER (PARTITION BY source), -60)) AS odds FROM scored
     ), ranked AS (
@@ -107,18 +107,12 @@ COMMENT ON COLUMN lexicon_entry.score IS 'A probability under the default method
 COMMENT ON COLUMN lexicon_entry.status IS 'proposed, accepted or rejected';
 COMMENT ON COLUMN lexicon_entry.source_key IS 'The term''s lemmas, folded';
 
-CREATE OR REPLACE FUNCTION sparse_entries(v sparsevec)
-RETURNS TABLE (dimension int, value real) LANGUAGE sql IMMUTABLE PARALLEL SAFE
-BEGIN ATOMIC
-    SELECT m[1]::int, m[2]::real FROM regexp_matches(v::text, '(\d+):([^,}]+)', 'g') m;
-END;
-COMMENT ON FUNCTION sparse_entries IS 'A sparse vector as rows';
-
 CREATE OR REPLACE FUNCTION shared_contexts(lexicon int, source_id int, target_id int, most int DEFAULT 6) RETURNS text[]
 LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$
     SELECT ARRAY(
-        SELECT (SELECT f.text FROM lexicon_feature f WHERE f.lexicon_id = lexicon
-            AND f.dimension = both_have.dimension) AS word FROM (
+        SELECT (SELECT f.text FROM lexicon_feature f
+                WHERE f.lexicon_id = lexicon AND f.dimension = both_have.dimension) AS word
+        FROM (
             SELECT e.dimension, min(e.value) AS weight FROM lexicon_term t, sparse_entries(t.vector) e
             WHERE t.lexicon_id = lexicon AND (t.side, t.id) IN (('source', source_id), ('target', target_id))
             GROUP BY e.dimension HAVING count(*) = 2 ORDER BY 2 DESC, 1 LIMIT 2 * most) both_have
@@ -129,8 +123,8 @@ COMMENT ON FUNCTION shared_contexts IS 'The context words that weigh most for bo
 CREATE OR REPLACE FUNCTION term_example(corpus int, term text)
 RETURNS text LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$
     SELECT spell(corpus, s.words, s.glued) FROM (
-        SELECT sentence_id FROM samples(corpus, term, 30) ORDER BY abs(cardinality(lemmas) - 14), sentence_id
-            LIMIT 1) best,
+        SELECT sentence_id FROM samples(corpus, term, 30)
+        ORDER BY abs(cardinality(lemmas) - 14), sentence_id LIMIT 1) best,
         LATERAL (SELECT words, glued FROM sentence WHERE corpus_id = corpus AND id = best.sentence_id OFFSET 0) s
 $$;
 COMMENT ON FUNCTION term_example IS 'A sentence of readable length with a folded term';
@@ -146,9 +140,9 @@ LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$
     FROM (SELECT fold(a), fold(b) FROM unnest(sources, targets) u (a, b)) g (source, target)
     LEFT JOIN term s ON s.side = 'source' AND s.key = g.source
     LEFT JOIN term t ON t.side = 'target' AND t.key = g.target
-    LEFT JOIN LATERAL (SELECT * FROM lexicon_candidate
-                       WHERE lexicon_id = (SELECT object_id('lexicon', lexicon)) AND source_id = s.id OFFSET 0) c
-                           ON true
+    LEFT JOIN LATERAL (
+        SELECT * FROM lexicon_candidate
+        WHERE lexicon_id = (SELECT object_id('lexicon', lexicon)) AND source_id = s.id OFFSET 0) c ON true
     GROUP BY g.source ORDER BY g.source
 $$;
 COMMENT ON FUNCTION lexicon_ranks IS 'For each gold term, the rank of its first right translation; NULL is a miss';
@@ -156,9 +150,11 @@ COMMENT ON FUNCTION lexicon_ranks IS 'For each gold term, the rank of its first 
 CREATE OR REPLACE FUNCTION lexicon_score(lexicon text, sources text[], targets text[])
 RETURNS TABLE (terms bigint, mrr float8, p_at_1 float8, p_at_5 float8, p_at_10 float8, coverage float8)
 LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$
-    SELECT count(*), avg(coalesce(1 / rank::float8, 0)), avg((rank <= 1 IS TRUE)::int::float8),
-        avg((rank <= 5 IS TRUE)::int::float8),
-           avg((rank <= 10 IS TRUE)::int::float8), avg(ranked::int::float8)
+    SELECT count(*), avg(coalesce(1 / rank::float8, 0)),
+           avg((rank <= 1 IS TRUE)::int::float8),
+           avg((rank <= 5 IS TRUE)::int::float8),
+           avg((rank <= 10 IS TRUE)::int::float8),
+           avg(ranked::int::float8)
     FROM lexicon_ranks(lexicon, sources, targets)
 $$;
 COMMENT ON FUNCTION lexicon_score IS

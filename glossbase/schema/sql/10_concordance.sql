@@ -8,22 +8,22 @@ DECLARE
     attribute text := condition ->> 'attribute';
     wanted text := normalize(condition ->> 'value');
     ignore_case boolean := coalesce((condition ->> 'ignore_case')::boolean, false);
-    exactly text := CASE WHEN ignore_case THEN ''
-        ELSE format(' AND w.%I = %L', coalesce(attribute, 'form'), wanted) END;
+    exactly text :=
+        CASE WHEN ignore_case THEN '' ELSE format(' AND w.%I = %L', coalesce(attribute, 'form'), wanted) END;
 BEGIN
     IF condition IS NULL OR condition = 'null' THEN
         RETURN 'true';
     ELSIF condition ? 'not' THEN
         RETURN format('NOT (%s)', condition_sql(corpus, condition -> 'not'));
     ELSIF condition ?| '{and,or}' THEN
-        RETURN (SELECT string_agg('(' || condition_sql(corpus, part) || ')', CASE WHEN condition ? 'and' THEN ' AND '
-            ELSE ' OR ' END)
+        RETURN (SELECT string_agg('(' || condition_sql(corpus, part) || ')',
+                                  CASE WHEN condition ? 'and' THEN ' AND ' ELSE ' OR ' END)
                 FROM jsonb_array_elements(coalesce(condition -> 'and', condition -> 'or')) part);
     ELSIF attribute IS NULL OR attribute NOT IN ('form', 'lemma', 'pos', 'tag') THEN
         RAISE 'a condition''s attribute is form, lemma, pos or tag';
     ELSIF (condition ->> 'regex')::boolean THEN
-        RETURN format('w.%I COLLATE "und-x-icu" %s %L', attribute, CASE WHEN ignore_case THEN '~*' ELSE '~' END,
-            '^(?:' || wanted || ')$');
+        RETURN format('w.%I COLLATE "und-x-icu" %s %L',
+                      attribute, CASE WHEN ignore_case THEN '~*' ELSE '~' END, '^(?:' || wanted || ')$');
     ELSIF attribute = 'form' THEN
         RETURN format('w.key = %L', fold(wanted)) || exactly;
     ELSIF attribute = 'lemma' THEN
@@ -53,18 +53,18 @@ LANGUAGE sql IMMUTABLE
 -- Rows (a, b) are partial matches from token a to token b. A test has the token's id as %1$s.
 RETURN CASE
     WHEN fewest = 1 AND most = 1 AND rightwards THEN format(
-        'SELECT a, b + 1 AS b FROM (%s) t WHERE b < cardinality(s.words) AND %s', so_far,
-        format(test, 's.words[b + 1]'))
+        'SELECT a, b + 1 AS b FROM (%s) t WHERE b < cardinality(s.words) AND %s',
+        so_far, format(test, 's.words[b + 1]'))
     WHEN fewest = 1 AND most = 1 THEN format(
         'SELECT a - 1 AS a, b FROM (%s) t WHERE a > 1 AND %s', so_far, format(test, 's.words[a - 1]'))
     WHEN rightwards THEN format(
         'SELECT DISTINCT a, b + n AS b FROM (%s) t, generate_series(%s, least(%s, cardinality(s.words) - b)) n'
-        ' WHERE NOT EXISTS (SELECT FROM generate_series(b + 1, b + n) j WHERE NOT %s)', so_far, fewest, most,
-        format(test, 's.words[j]'))
+        ' WHERE NOT EXISTS (SELECT FROM generate_series(b + 1, b + n) j WHERE NOT %s)',
+        so_far, fewest, most, format(test, 's.words[j]'))
     ELSE format(
         'SELECT a - n AS a, min(b) AS b FROM (%s) t, generate_series(%s, least(%s, a - 1)) n'
-        ' WHERE NOT EXISTS (SELECT FROM generate_series(a - n, a - 1) j WHERE NOT %s) GROUP BY 1', so_far, fewest,
-        most, format(test, 's.words[j]'))
+        ' WHERE NOT EXISTS (SELECT FROM generate_series(a - n, a - 1) j WHERE NOT %s) GROUP BY 1',
+        so_far, fewest, most, format(test, 's.words[j]'))
 END;
 COMMENT ON FUNCTION step_sql IS 'Extends partial matches by one element of a pattern';
 
@@ -104,14 +104,16 @@ BEGIN
     IF rarest = 0 THEN RETURN; END IF;
 
     -- Start at each token that the rarest element accepts, then grow to the right, and then to the left.
-    FOR i IN SELECT generate_series(anchor, cardinality(fewest))
-        UNION ALL SELECT generate_series(anchor - 1, 1, -1) LOOP
+    FOR i IN
+        SELECT generate_series(anchor, cardinality(fewest)) UNION ALL SELECT generate_series(anchor - 1, 1, -1)
+    LOOP
         test := CASE WHEN conditions[i] = 'true' THEN 'true'
                      WHEN lists[i] IS NOT NULL THEN format('%%1$s = ANY (%L::int[])', lists[i])
-                     WHEN rarest < 200000 THEN format('(SELECT %s FROM %s w WHERE w.id = %%1$s)',
-                         replace(conditions[i], '%', '%%'), words)
-                     ELSE format('(%%1$s IN (SELECT id FROM %s w WHERE %s) IS TRUE)', words,
-                         replace(conditions[i], '%', '%%')) END;
+                     WHEN rarest < 200000 THEN format(
+                         '(SELECT %s FROM %s w WHERE w.id = %%1$s)', replace(conditions[i], '%', '%%'), words)
+                     ELSE format(
+                         '(%%1$s IN (SELECT id FROM %s w WHERE %s) IS TRUE)', words, replace(conditions[i], '%', '%%'))
+                END;
         IF i = anchor THEN
             steps := format('SELECT i::int AS a, i::int AS b FROM unnest(s.words) WITH ORDINALITY u (word, i)'
                             ' WHERE %s OFFSET 0', format(test, 'u.word'));
@@ -135,8 +137,7 @@ CREATE OR REPLACE FUNCTION kwic(
     corpus text, query text, most bigint DEFAULT 50, width int DEFAULT 8, sort text DEFAULT 'position',
     sample bigint DEFAULT NULL, seed int DEFAULT 0, filter jsonb DEFAULT NULL)
 RETURNS TABLE (sentence bigint, "left" text, match text, "right" text, aligned text, metadata jsonb)
-LANGUAGE plpgsql STABLE
-SET search_path FROM CURRENT AS $$
+LANGUAGE plpgsql STABLE SET search_path FROM CURRENT AS $$
 DECLARE
     the_corpus int := object_id('corpus', corpus);
     other int := object_id('corpus', setting(the_corpus, 'aligned_with'));
@@ -146,20 +147,21 @@ BEGIN
     WITH drawn AS (
         SELECT * FROM matches(corpus, query, filter, CASE WHEN sort = 'position' AND sample IS NULL THEN most END) m
         ORDER BY CASE WHEN sample IS NOT NULL THEN hashint8extended(m.sentence_id * 16384 + m.first, seed) END
-            LIMIT sample
+        LIMIT sample
     ), shown AS (
         SELECT m.*, CASE WHEN sort <> 'position' THEN ARRAY(
             SELECT (SELECT w.key FROM word w WHERE w.corpus_id = the_corpus AND w.id = s.words[i])
             FROM sentence s, generate_series(
                 CASE sort WHEN 'left' THEN m.first - 1 WHEN 'right' THEN m.last + 1 ELSE m.first END,
-                CASE sort WHEN 'left' THEN greatest(m.first - 3, 1) WHEN 'right'
-                    THEN least(m.last + 3, cardinality(s.words)) ELSE m.last END,
+                CASE sort WHEN 'left' THEN greatest(m.first - 3, 1)
+                          WHEN 'right' THEN least(m.last + 3, cardinality(s.words)) ELSE m.last END,
                 CASE sort WHEN 'left' THEN -1 ELSE 1 END) i
             WHERE s.corpus_id = the_corpus AND s.id = m.sentence_id) END COLLATE "und-x-icu" AS sort_key
         FROM drawn m ORDER BY sort_key, m.sentence_id, m.first LIMIT most
     )
-    SELECT s.id, spell(the_corpus, s.words, s.glued, m.first - width, m.first - 1),
-        spell(the_corpus, s.words, s.glued, m.first, m.last),
+    SELECT s.id,
+           spell(the_corpus, s.words, s.glued, m.first - width, m.first - 1),
+           spell(the_corpus, s.words, s.glued, m.first, m.last),
            spell(the_corpus, s.words, s.glued, m.last + 1, m.last + width),
            (SELECT spell(other, o.words, o.glued) FROM sentence o WHERE o.corpus_id = other AND o.id = s.id),
            (SELECT d.metadata FROM document d WHERE d.corpus_id = the_corpus AND d.id = s.document_id)

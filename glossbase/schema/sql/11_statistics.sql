@@ -1,11 +1,10 @@
 -- Frequencies, collocations, keywords, and documents' similarity to a corpus.
 
 CREATE OR REPLACE FUNCTION filtered(corpus int, filter jsonb)
-RETURNS TABLE (words int[], lemmas int[]) LANGUAGE plpgsql STABLE
-SET search_path FROM CURRENT AS $$
+RETURNS TABLE (words int[], lemmas int[]) LANGUAGE plpgsql STABLE SET search_path FROM CURRENT AS $$
 BEGIN
-    RETURN QUERY EXECUTE format('SELECT words, lemmas FROM %I s WHERE %s', 'sentence_' || corpus,
-        filter_sql(corpus, filter));
+    RETURN QUERY EXECUTE
+        format('SELECT words, lemmas FROM %I s WHERE %s', 'sentence_' || corpus, filter_sql(corpus, filter));
 END $$;
 COMMENT ON FUNCTION filtered IS 'The sentences whose metadata contains the filter';
 
@@ -30,32 +29,36 @@ DECLARE
     the_corpus int := object_id('corpus', corpus);
     map int[];
 BEGIN
-    IF unit NOT IN ('form', 'lower', 'lemma', 'pos', 'tag')
-        THEN RAISE 'the unit is form, lower, lemma, pos or tag'; END IF;
+    IF unit NOT IN ('form', 'lower', 'lemma', 'pos', 'tag') THEN
+        RAISE 'the unit is form, lower, lemma, pos or tag';
+    END IF;
     IF n NOT BETWEEN 1 AND 9 THEN RAISE 'n must be from 1 to 9'; END IF;
     IF n = 1 THEN
         RETURN QUERY EXECUTE format(
             'SELECT item, n::bigint, (1e6 * n / tokens)::float8 FROM ('
-            '  SELECT %I AS item, sum(count) FILTER (WHERE pos = coalesce($3, pos)) AS n, sum(sum(count)) OVER () AS'
-            ' tokens'
-            '  FROM word_counts($1, $2) GROUP BY 1) t WHERE n > 0 ORDER BY n DESC, item COLLATE "C" LIMIT $4',
+            '  SELECT %I AS item, sum(count) FILTER (WHERE pos = coalesce($3, pos)) AS n,'
+            '         sum(sum(count)) OVER () AS tokens'
+            '  FROM word_counts($1, $2) GROUP BY 1) t'
+            ' WHERE n > 0 ORDER BY n DESC, item COLLATE "C" LIMIT $4',
             replace(unit, 'lower', 'key')) USING the_corpus, filter, upper(pos), most;
         RETURN;
     END IF;
     IF pos IS NOT NULL THEN RAISE 'a part of speech narrows single words only; use kwic for patterns'; END IF;
     -- Words with the same unit count as the first of them, so that n-grams group by integers.
-    EXECUTE format('SELECT array_agg(first ORDER BY id) FROM (SELECT id, min(id) OVER (PARTITION BY %I COLLATE "C") AS'
-    ' first FROM %I) t',
-                   replace(unit, 'lower', 'key'), 'word_' || the_corpus) INTO map;
+    EXECUTE format(
+        'SELECT array_agg(first ORDER BY id)'
+        ' FROM (SELECT id, min(id) OVER (PARTITION BY %I COLLATE "C") AS first FROM %I) t',
+        replace(unit, 'lower', 'key'), 'word_' || the_corpus) INTO map;
     RETURN QUERY EXECUTE format(
-        'WITH top AS (SELECT ARRAY[%2$s] AS ids, count(*) AS n FROM ('
-        '    SELECT words, generate_series(1, cardinality(words) - %4$s + 1) AS i FROM filtered($1, $2)) t GROUP BY'
-        ' %2$s ORDER BY n DESC, %2$s LIMIT $4)'
-        ' SELECT (SELECT string_agg((SELECT %1$I FROM %3$I w WHERE w.id = u.id), '' '' ORDER BY i) FROM unnest(ids)'
-        ' WITH ORDINALITY u (id, i)),'
+        'WITH top AS ('
+        '   SELECT ARRAY[%2$s] AS ids, count(*) AS n'
+        '   FROM (SELECT words, generate_series(1, cardinality(words) - %4$s + 1) AS i FROM filtered($1, $2)) t'
+        '   GROUP BY %2$s ORDER BY n DESC, %2$s LIMIT $4)'
+        ' SELECT (SELECT string_agg((SELECT %1$I FROM %3$I w WHERE w.id = u.id), '' '' ORDER BY i)'
+        '         FROM unnest(ids) WITH ORDINALITY u (id, i)),'
         '        n, (1e6 * n / (SELECT sum(cardinality(words)) FROM filtered($1, $2)))::float8 FROM top',
-        replace(unit, 'lower', 'key'), (SELECT string_agg(format('$3[words[i + %s]]', k), ', ')
-            FROM generate_series(0, n - 1) k),
+        replace(unit, 'lower', 'key'),
+        (SELECT string_agg(format('$3[words[i + %s]]', k), ', ') FROM generate_series(0, n - 1) k),
         'word_' || the_corpus, n) USING the_corpus, filter, map || '{}'::int[], most;
 END $$;
 COMMENT ON FUNCTION freq IS
@@ -73,10 +76,9 @@ COMMENT ON FUNCTION log_likelihood IS
 
 CREATE OR REPLACE FUNCTION collocates(
     corpus text, query text, before int DEFAULT 5, after int DEFAULT 5, measure text DEFAULT 'log_dice',
-    most bigint DEFAULT 50,
-    min_count int DEFAULT 3, pos text DEFAULT NULL, filter jsonb DEFAULT NULL)
-RETURNS TABLE (collocate text, count bigint, frequency bigint, log_likelihood float8, log_dice float8, pmi float8,
-    t_score float8)
+    most bigint DEFAULT 50, min_count int DEFAULT 3, pos text DEFAULT NULL, filter jsonb DEFAULT NULL)
+RETURNS TABLE (collocate text, count bigint, frequency bigint,
+               log_likelihood float8, log_dice float8, pmi float8, t_score float8)
 LANGUAGE plpgsql STABLE SET search_path FROM CURRENT AS $$
 #variable_conflict use_column
 DECLARE
@@ -88,22 +90,24 @@ BEGIN
     END IF;
     RETURN QUERY
     WITH hit AS MATERIALIZED (
-        SELECT sentence_id, count(*) AS n, range_agg(int4range(first - before, last + after, '[]'))
-            - range_agg(int4range(first, last, '[]')) AS spans
+        SELECT sentence_id, count(*) AS n,
+               range_agg(int4range(first - before, last + after, '[]'))
+                   - range_agg(int4range(first, last, '[]')) AS spans
         FROM matches(corpus, query, filter) GROUP BY sentence_id
     ), seen AS MATERIALIZED (
         -- A token in two windows counts once, and a match is not its own neighbour.
         SELECT id, count(*) AS n FROM (
             SELECT unnest(s.lemmas[lower(span):upper(span) - 1]) AS id
-            FROM hit, LATERAL (SELECT lemmas FROM sentence WHERE corpus_id = the_corpus
-                AND id = hit.sentence_id OFFSET 0) s, unnest(spans) span) t
+            FROM hit,
+                 LATERAL (SELECT lemmas FROM sentence WHERE corpus_id = the_corpus AND id = hit.sentence_id OFFSET 0) s,
+                 unnest(spans) span) t
         GROUP BY id
     ), part AS MATERIALIZED (
         SELECT lemma_id AS id, sum(count)::bigint AS n FROM word_counts(the_corpus, filter) WHERE NOT whole GROUP BY 1
     ), total AS MATERIALIZED (
         SELECT (SELECT sum(n) FROM hit)::float8 AS hits, (SELECT sum(n) FROM seen)::float8 AS spanned,
-               coalesce((SELECT sum(n) FROM part), (SELECT (summary ->> 'tokens')::bigint FROM object
-                   WHERE id = the_corpus))::float8 AS tokens
+               coalesce((SELECT sum(n) FROM part),
+                        (SELECT (summary ->> 'tokens')::bigint FROM object WHERE id = the_corpus))::float8 AS tokens
     ), scored AS (
         SELECT l.text, o.n, f.n AS frequency, log_likelihood(o.n, spanned, f.n, tokens) AS g2,
                14 + ln(2 * o.n / (hits + f.n)) / ln(2) AS dice, ln(o.n / expected) / ln(2) AS information,
@@ -111,12 +115,13 @@ BEGIN
         FROM total, seen o LEFT JOIN part p USING (id),
              LATERAL (SELECT * FROM lemma l WHERE l.corpus_id = the_corpus AND l.id = o.id OFFSET 0) l,
              coalesce(p.n, l.count) f (n), LATERAL (SELECT spanned * f.n / tokens AS expected) e
-        WHERE o.n >= min_count AND CASE WHEN collocates.pos IS NULL THEN l.key COLLATE "und-x-icu" ~ '\w'
-            ELSE l.pos = upper(collocates.pos) END
+        WHERE o.n >= min_count
+          AND CASE WHEN collocates.pos IS NULL THEN l.key COLLATE "und-x-icu" ~ '\w'
+                   ELSE l.pos = upper(collocates.pos) END
     )
     SELECT * FROM scored
     ORDER BY CASE measure WHEN 'log_likelihood' THEN g2 WHEN 'log_dice' THEN dice WHEN 'pmi' THEN information
-        WHEN 't_score' THEN t ELSE n END DESC,
+                          WHEN 't_score' THEN t ELSE n END DESC,
              text COLLATE "C" LIMIT most;
 END $$;
 COMMENT ON FUNCTION collocates IS 'Lemmas near a query''s matches. With a filter, all totals are the filter''s own';
@@ -152,8 +157,9 @@ DECLARE
     small int := object_id('corpus', core);
     documents float8 := (SELECT summary ->> 'documents' FROM object WHERE id = general);
 BEGIN
-    IF setting(general, 'lang') <> setting(small, 'lang')
-        THEN RAISE 'the two corpora are in different languages'; END IF;
+    IF setting(general, 'lang') <> setting(small, 'lang') THEN
+        RAISE 'the two corpora are in different languages';
+    END IF;
     RETURN QUERY
     WITH term AS MATERIALIZED (
         SELECT t.document_id, t.id, count(*) AS n
@@ -164,8 +170,8 @@ BEGIN
         FROM (SELECT id, ln((1 + documents) / count(*)) AS idf FROM term GROUP BY id) d
         JOIN lemma l ON l.corpus_id = general AND l.id = d.id LEFT JOIN lemma c ON c.corpus_id = small AND c.key = l.key
     )
-    SELECT document_id, coalesce(sum(n * idf * w.core)
-        / nullif(sqrt(sum((n * idf) ^ 2)) * (SELECT sqrt(sum(x.core ^ 2)) FROM weight x), 0), 0)
+    SELECT document_id, coalesce(
+        sum(n * idf * w.core) / nullif(sqrt(sum((n * idf) ^ 2)) * (SELECT sqrt(sum(x.core ^ 2)) FROM weight x), 0), 0)
     FROM term JOIN weight w USING (id) GROUP BY document_id;
 END $$;
 COMMENT ON FUNCTION document_similarity IS
