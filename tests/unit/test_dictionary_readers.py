@@ -41,6 +41,16 @@ def test_ding_annotations_and_sub_entries(write):
     assert pairs(write("de-en", text), langs=("de", "en"))[0] == ("Bank", "bank")
 
 
+def test_ding_drops_an_article_only_where_both_sides_have_one(write):
+    text = "die Gegenwart {f}; Jetztzeit {f} :: the present\nder Reihe nach :: the lot\nDen Haag :: the Hague\n"
+    assert pairs(write("de-en", text)) == [
+        ("present", "Gegenwart"),
+        ("present", "Jetztzeit"),
+        ("the lot", "der Reihe nach"),
+        ("the Hague", "Den Haag"),
+    ]
+
+
 @given(
     st.lists(
         st.tuples(

@@ -13,6 +13,7 @@ _OTHER_NOTES = re.compile(r"(?<!\S)/[^/ ](?:[^/]{0,60}[^/ ])?/(?![^\s;,])|(?<!\S
 _GRAMMAR = re.compile(r"[{<]([a-z]+)[^{}<>]{0,20}[}>]")
 _SLOT = r"(?:(?:sb|sth)\.?(?:['’]s)?|etw\.|jdn\.|jdm\.|jds\.|jd\.)"
 _SLOTS = re.compile(rf"(?<![\w.]){_SLOT}(?:/{_SLOT})*(?!\w)")
+_ARTICLES = {"en": re.compile(r"^the (?=\S+$)"), "de": re.compile(r"^(?:der|die|das) (?=[A-ZÄÖÜ]\S*$)")}
 _MAX_NESTING = 5
 
 
@@ -42,10 +43,14 @@ def marked_pos(text: str) -> str | None:
 
 
 def _entry(sides: dict[str, str], langs: tuple[str, str], pos: str | None, headword: bool = True) -> Entry:
-    source, target = (headwords(sides[lang], lang) for lang in langs)
+    terms = {lang: headwords(sides[lang], lang) for lang in langs}
+    # An article on both sides is no part of the word: die Gegenwart, the present.
+    if all(any(map(article.match, terms.get(lang, ()))) for lang, article in _ARTICLES.items()):
+        terms = {lang: tuple(dict.fromkeys(_ARTICLES[lang].sub("", term) for term in terms[lang])) for lang in langs}
+        pos = pos or "NOUN"
     if sides.get("en", "").lstrip().startswith("to ") and pos in (None, "NOUN"):
         pos = "VERB"
-    return Entry(source, target, pos, headword=headword)
+    return Entry(terms[langs[0]], terms[langs[1]], pos, headword=headword)
 
 
 def read_ding(source: Source, lines: Lines, langs: tuple[str, str]) -> Iterator[Entry]:
