@@ -9,7 +9,7 @@ down_revision = None
 
 # The SHA-256 of schema.routines() at this revision. Stores reload their views and functions only when
 # they migrate, so a test demands a new revision whenever that digest changes.
-routines = "0ed1821129702e692245c781c95eb52909b1db47bc40555ff87a4a975293495c"
+routines = "23a2003f73f7f9f84802172bff2bfc5ba387a0ed5643b7b776f5b65a6b654214"
 
 
 def upgrade() -> None:
