@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -88,22 +87,17 @@ class Bench:
 
 def measured(arguments, **options):
     """Seconds, and the peak memory in MB of a process with its children, sampled ten times a second."""
-    started, peak = time.perf_counter(), [0]
-    process = psutil.Popen(list(map(str, arguments)), stdout=subprocess.DEVNULL, **options)
-
-    def watch():
-        with suppress(psutil.Error):
-            while process.returncode is None:
-                with suppress(psutil.NoSuchProcess):
-                    peak[0] = max(
-                        peak[0], sum(p.memory_info().rss for p in (process, *process.children(recursive=True)))
-                    )
-                time.sleep(0.1)
-
-    threading.Thread(target=watch, daemon=True).start()
-    if process.wait():
+    started, peak = time.perf_counter(), 0
+    process = subprocess.Popen(list(map(str, arguments)), stdout=subprocess.DEVNULL, **options)
+    parent = psutil.Process(process.pid)
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            peak = max(peak, sum(p.memory_info().rss for p in (parent, *parent.children(recursive=True))))
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(0.1)
+    if process.returncode:
         sys.exit(f"failed: {' '.join(map(str, arguments))}")
-    return time.perf_counter() - started, peak[0] / 1e6
+    return time.perf_counter() - started, peak / 1e6
 
 
 def command(*arguments, **options):

@@ -112,8 +112,7 @@ def translating(bench):
     store, settings = bench.store, api.Settings(**PLAIN)
     bench.forget_caches()
     rows = store.rows(
-        "SELECT context, heads FROM instance WHERE task_id = object_id('task', 'test') AND id IN ('1', '2')"
-        " ORDER BY id, item"
+        "SELECT context, heads FROM instance WHERE task_id = object_id('task', 'test') ORDER BY id::int, item"
     )
     marked = [(row["context"].replace("[", "(").replace("]", ")"), *row["heads"][:2]) for row in rows]
     times = [timed(api.translate, store, f"{text[:a]}[{text[a:b]}]{text[b:]}", settings) for text, a, b in marked]
@@ -124,14 +123,18 @@ def translating(bench):
     ]
     table(
         "`translate` with ten examples, ms",
-        ["What", "Median", "Slowest of 20 nouns"],
+        ["What", "Median", "95th percentile", "Slowest"],
         [
             *(
-                [label, round(1000 * median(some)), round(1000 * max(some))]
-                for label, some in (("a new word", times[:20]), ("a word seen before, in a new sentence", times[20:]))
+                [label, *(round(1000 * seconds) for seconds in np.percentile(some, [50, 95, 100]))]
+                for label, some in (
+                    ("a new word (20 nouns)", times[:20]),
+                    ("its second sentence", times[20:40]),
+                    ("a word seen before (all 980 later sentences)", times[20:]),
+                )
             ),
             *(
-                [label, round(1000 * seconds), ""]
+                [label, round(1000 * seconds), "", ""]
                 for label, seconds in zip(("the whole process", "`--help`"), processes, strict=True)
             ),
         ],

@@ -107,7 +107,11 @@ def _explain(ranker: Ranker, passage: Passage, rows: list[Row], examples: list[s
     if not listed and not any(row["origin"] in LISTED for row in rows):
         note(f"The dictionary has no entry for {passage.head!r}; these candidates are generated.")
     counts_context = ranker.settings.method not in ("prior", "frequency", "em", "encoder", "lm")
-    if counts_context and not ranker.store.value(f"SELECT cardinality({CONTEXT})", ranker.params(passage)):
+    if (
+        counts_context
+        and not any(row["evidence"] for row in rows)
+        and not ranker.store.value(f"SELECT cardinality({CONTEXT})", ranker.params(passage))
+    ):
         note("No word of the context has a translation in the corpus, so the order is that of the prior.")
     if absent := [row["translation"] for row, example in zip(rows, examples, strict=True) if example is None]:
         note(f"Not in the corpus, and so ranked without context: {', '.join(absent)}.")
