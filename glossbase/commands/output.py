@@ -33,7 +33,7 @@ def say(text: str) -> None:
 
 
 def _plain(value: Any) -> Any:
-    return float(value) if isinstance(value, Decimal) else str(value)
+    return float(value) if isinstance(value, Decimal) else _cell(value, None)
 
 
 def _cell(value: Any, digits: int | None) -> str:
@@ -41,6 +41,8 @@ def _cell(value: Any, digits: int | None) -> str:
         return ", ".join(_cell(item, digits) for item in value)
     if isinstance(value, dict):
         return json.dumps(value, ensure_ascii=False, default=_plain)
+    if isinstance(value, bytes):
+        return f"\\x{value.hex()}"
     if isinstance(value, float | Decimal) and digits is not None and value == value:
         return f"{value:.{digits}f}"
     return "" if value is None else str(value)

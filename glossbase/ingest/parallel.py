@@ -88,7 +88,8 @@ def ingest_parallel(
                 f"no usable pairs: {empty:,} have an empty side, and {unequal:,} differ too much in length"
             )
         draft.summary = {"sentences": kept, "read": len(keep), "dropped_empty": empty, "dropped_length": unequal}
-        note(f"Of {len(keep):,} pairs, dropped {empty:,} with an empty side and {unequal:,} of unequal length.")
+        if empty or unequal:
+            note(f"Of {len(keep):,} pairs, dropped {empty:,} with an empty side and {unequal:,} of unequal length.")
         for spool, tagging, other in zip((left, right), taggings, reversed(langs), strict=True):
             side = asdict(tagging) | {"files": settings["files"], "aligned_with": f"{name}.{other}"}
             with objects.creating(

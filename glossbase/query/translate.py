@@ -6,7 +6,7 @@ from glossbase.errors import GlossbaseError, choose
 from glossbase.progress import note
 from glossbase.query.passage import Marked, Passage, analyse
 from glossbase.query.ranking import CONTEXT, RESOURCES, Ranker
-from glossbase.query.settings import LISTED, Settings
+from glossbase.query.settings import LISTED, SPACE_METHODS, Settings
 from glossbase.store.connection import Row, Store
 
 COLUMNS = ("translation", "score", "origin", "frequency", "evidence", "example")
@@ -74,7 +74,7 @@ def translate(
                 ids=[row.get("sentence_id") for row in rows],
             ),
         )
-        _explain(ranker, passage, rows, examples, listed)
+        _explain(ranker, passage, ranked, examples, listed)
     return [
         {key: (row | {"example": example})[key] for key in COLUMNS} for row, example in zip(rows, examples, strict=True)
     ]
@@ -98,6 +98,7 @@ def _unlisted_phrase(ranker: Ranker, settings: Settings, marked: Marked, passage
 
 
 def _explain(ranker: Ranker, passage: Passage, rows: list[Row], examples: list[str | None], listed: bool) -> None:
+    """`rows` are all the candidates, of which the first have `examples`."""
     if not rows:
         advice = "" if ranker.settings.vectors else " After `glossbase train vectors`, the context can suggest words."
         note(
@@ -113,5 +114,7 @@ def _explain(ranker: Ranker, passage: Passage, rows: list[Row], examples: list[s
         and not ranker.store.value(f"SELECT cardinality({CONTEXT})", ranker.params(passage))
     ):
         note("No word of the context has a translation in the corpus, so the order is that of the prior.")
-    if absent := [row["translation"] for row, example in zip(rows, examples, strict=True) if example is None]:
+    elif ranker.settings.method in SPACE_METHODS and not any("sentence_id" in row for row in rows):
+        note("No word of the context is frequent enough among the samples, so the order is that of the prior.")
+    if absent := [row["translation"] for row, example in zip(rows, examples, strict=False) if example is None]:
         note(f"Not in the corpus, and so ranked without context: {', '.join(absent)}.")

@@ -22,6 +22,11 @@ def test_the_demo_runs_twice_and_leaves_the_store_alone(sample, cli):
     assert list_objects(sample) == before
 
 
+def test_bytes_print_as_postgresql_writes_them(store, cli):
+    assert cli.json("sql", "SELECT int4send(10) AS key") == [{"key": "\\x0000000a"}]
+    assert cli("sql", "SELECT int4send(10) AS key").split() == ["key", "\\x0000000a"]
+
+
 def test_the_fixed_json_keys(sample, cli):
     cli("predict", "demo", "--run", "r")
     cli("lm", "train", "m", "--order", "2")

@@ -183,6 +183,12 @@ def test_gaps_are_explained(sample, add_dictionary, caplog, method):
     assert "Not in the corpus, and so ranked without context: Böschung" in caplog.text
 
 
+@pytest.mark.parametrize(("min_count", "backs_off"), [(1, False), (1000, True)])
+def test_a_space_says_when_the_context_is_outside_it(sample, caplog, min_count, backs_off):
+    words(sample, "the river [bank]", method="vsm", space=SpaceSettings(min_count=min_count, max_share=1))
+    assert ("No word of the context is frequent enough" in caplog.text) == backs_off
+
+
 def test_phrases_inflections_and_decomposed_queries(sample, add_corpus, caplog):
     assert words(sample, "Two [central banks] fear inflation")[0] == "Zentralbank"
     assert words(sample, "The queen's [COACHES] and horses")[0] == "Kutsche"

@@ -95,6 +95,26 @@ def test_words_that_look_like_a_header_are_entries(write):
     ]
 
 
+@pytest.mark.parametrize("weights", ["1,200 35", "1.200 35", "1,200 0.7", "1.200 0,7", "1,200 1.200"])
+def test_a_weight_that_may_be_thousands_is_refused(write, weights):
+    with pytest.raises(GlossbaseError, match=r"line 1: the weight 1[.,]200 is ambiguous; write 1200 or 1[.,]2000"):
+        entries(write("a.tsv", "bank\tBank\t{}\nbank\tUfer\t{}\n".format(*weights.split())))
+
+
+@pytest.mark.parametrize(("weights", "other"), [("1,200 0,125", 0.125), ("1.200 3.5", 3.5), ("1.200 2.400", 2.4)])
+def test_other_weights_settle_three_decimals(write, weights, other):
+    found = entries(write("a.tsv", "bank\tBank\t{}\nbank\tUfer\t{}\n".format(*weights.split())))
+    assert [entry.weight for entry in found] == [1.2, other]
+
+
+def test_a_workbooks_numbers_are_never_ambiguous(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["bank", "Bank", 1.234])
+    book.active.append(["bank", "Ufer", 35])
+    book.save(tmp_path / "a.xlsx")
+    assert [entry.weight for entry in entries(tmp_path / "a.xlsx")] == [1.234, 35]
+
+
 def test_a_third_column_is_a_part_of_speech_or_a_weight(write):
     assert [(e.pos, e.weight) for e in entries(write("a.csv", "go;gehen;verb\ndog;Hund;0,25\n"))] == [
         ("VERB", 1),

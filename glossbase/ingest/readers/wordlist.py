@@ -24,6 +24,7 @@ _LABELS = {
 }
 _ROLES = {label: role for role, labels in _LABELS.items() for label in labels.split("|")}
 _GUARD = re.compile(r"^'(?=[=+@-])")  # the apostrophe that keeps a cell from being a formula
+_GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")  # thousands, or three decimals
 
 
 def read_wordlist(source: Source, lines: Lines, langs: tuple[str, str]) -> Iterator[Entry]:
@@ -41,7 +42,7 @@ def read_xlsx(source: Source, _lines: Lines, langs: tuple[str, str]) -> Iterator
                 (number, ["" if cell is None else source.clean(number, str(cell)) for cell in row])
                 for number, row in enumerate(sheet.iter_rows(values_only=True), 1)
             )
-            yield from _entries(source, rows, langs)
+            yield from _entries(source, rows, langs, decimal_marks=".")
     except (KeyError, ValueError, SyntaxError) as error:
         raise source.error(None, f"is not a readable workbook ({error})") from None
 
@@ -99,7 +100,28 @@ def _header(source: Source, number: int, cells: list[str], langs: tuple[str, str
     return None
 
 
-def _entries(source: Source, rows: Rows, langs: tuple[str, str]) -> Iterator[Entry]:
+def _entries(source: Source, rows: Rows, langs: tuple[str, str], decimal_marks: str = "") -> Iterator[Entry]:
+    """A weight such as 1,200 has decimals if another weight shows that, and is harmless if all weights are like it."""
+    decimal, kinds = set(decimal_marks), set()
+    doubtful: dict[str, tuple[int, str]] = {}
+    for number, cells in _labelled(source, rows, langs):
+        yield _entry(source, number, cells)
+        weight = cells.get("weight", "")
+        grouped = _GROUPED.fullmatch(weight)
+        kinds.add(grouped and grouped[1])
+        if grouped:
+            doubtful.setdefault(grouped[1], (number, weight))
+        else:
+            decimal.update(re.findall("[.,]", weight))
+    for mark, (number, weight) in doubtful.items():
+        if mark not in decimal and len(kinds) > 1:
+            raise source.error(
+                number, f"the weight {weight} is ambiguous; write {weight.replace(mark, '')} or {weight}0"
+            )
+
+
+def _labelled(source: Source, rows: Rows, langs: tuple[str, str]) -> Iterator[tuple[int, dict[str, str]]]:
+    """The entries' cells by role."""
     tidy = ((number, [_GUARD.sub("", " ".join(cell.split())) for cell in row]) for number, row in rows)
     filled = ((number, row) for number, row in tidy if any(row))
     head = list(islice(filled, _TITLE_ROWS))
@@ -126,7 +148,7 @@ def _entries(source: Source, rows: Rows, langs: tuple[str, str]) -> Iterator[Ent
             # Columns that are empty from the top, as spreadsheets leave them, are not there.
             cells = _unlabelled(source, number, [cell for i, cell in enumerate(row) if cell or i in used])
         if fold(cells.get("status", "")) not in ("rejected", "deprecated"):
-            yield _entry(source, number, cells)
+            yield number, cells
 
 
 def _unlabelled(source: Source, number: int, row: list[str]) -> dict[str, str]:
