@@ -120,6 +120,19 @@ def test_vertical_columns_are_found_or_chosen(write, line, columns):
     assert read(write("a.vrt", line), None, columns)[0].words == [Word("Hunde", "Hund", "NN", "NOUN")]
 
 
+@pytest.mark.parametrize("quote", ['""', '\\"'])
+def test_vertical_text_with_every_cell_in_quotes(write, quote):
+    text = f'"word"\t"pos"\t"lemma"\n"{quote}"\t"$("\t"{quote}"\n"Hunde"\t"NN"\t"Hund"\n'
+    assert read(write("a.txt", text)) == read(write("b.txt", '"\t$(\t"\nHunde\tNN\tHund\n'))
+
+
+def test_vertical_text_with_the_lemma_first_is_not_misread(write):
+    path = write("a.vrt", "".join(f"Hund{n}\tNN\tHund{n}{end}\n" for n in range(20) for end in ("", "e")))
+    with pytest.raises(GlossbaseError, match="its columns are unclear"):
+        read(path)
+    assert read(path, None, "lemma,tag,form")[0].words[1] == Word("Hund0e", "Hund0", "NN", "NOUN")
+
+
 def test_formats_are_recognised_by_content(write):
     assert texts(read(write("a.txt", "id\tsentence\n1\tEin Satz.\n2\tNoch einer.\n"))) == ["Ein Satz.", "Noch einer."]
     assert read(write("b.txt", '{"Text": "Satz.", "year": 2020}\n')) == [

@@ -15,6 +15,7 @@ STRUCTURE = re.compile(r"<(/?)([A-Za-z_][\w.:-]*)((?: [^\t]*?)?)(/?)>|<[?!][^\t]
 _ATTRIBUTE = re.compile(r"""(?<![^\s])([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
 _ENTITY = re.compile(r"&(?:lt|gt|amp|quot|apos|#\d{1,7});")
 _DECLARATION = re.compile(r"<!-- #vrt positional-attributes: (.*?) -->")
+_QUOTED = re.compile(r'(?<![^\t])"([^\t]*)"(?![^\t])')
 _DOCUMENTS = ("doc", "text", "document", "article")
 _NO_LEMMA = ("", "<unknown>", "@card@", "@ord@")
 _NAMES = {"word": "form", "token": "form", "xpos": "tag", "upos": "pos"}
@@ -24,7 +25,7 @@ _SAMPLE_LINES = 3000
 
 
 def read_vertical(source: Source, lines: Lines, columns: str | None = None) -> Iterator[CorpusRecord]:
-    sample, lines = peek(lines, _SAMPLE_LINES)
+    sample, lines = peek(_unquoted(lines), _SAMPLE_LINES)
     header, names = _header(sample)
     layout = _layout(source, sample[header:], columns, names)
     marked = any(re.match(r"\s*<s[ >]", line, re.IGNORECASE) and "\t" not in line.strip() for line in sample)
@@ -77,6 +78,14 @@ def read_vertical(source: Source, lines: Lines, columns: str | None = None) -> I
             if at_stops and words[-1].form in _STOPS:
                 yield from flush()
     yield from flush()
+
+
+def _unquoted(lines: Lines) -> Lines:
+    """R and spreadsheets may put every cell in quotes."""
+    sample, lines = peek(lines, _SAMPLE_LINES)
+    if not all(_QUOTED.match(line) for line in sample if line.strip()):
+        return lines
+    return ((n, _QUOTED.sub(lambda cell: re.sub(r'["\\]"', '"', cell[1]), line)) for n, line in lines)
 
 
 def _unescape(text: str) -> str:
@@ -161,7 +170,9 @@ def _infer(source: Source, rows: list[list[str]]) -> dict[str, int]:
         layout["lemma"] = min(lemmas)[1]
     if len(others) == 1 and width <= 3:
         layout.setdefault("lemma" if "tag" in layout or "pos" in layout else "tag", others[0])
-    if len(layout) < min(width, 3):
+    # Many more "lemmas" than "forms" mean that the form is not the first column.
+    swapped = bool(lemmas) and min(lemmas)[0] > 1.05 * len({row[0] for row in rows}) + 5
+    if swapped or len(layout) < min(width, 3):
         raise source.error(None, "its columns are unclear; name them, as in --columns form,tag,lemma")
     if layout != {"form": 0, "tag": 1, "lemma": 2} or width > 3:
         found = ", ".join(f"{name} in column {index + 1}" for name, index in layout.items())
