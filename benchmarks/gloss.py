@@ -18,7 +18,22 @@ def lemmas(text, lang):
     return [fold(lemmatize(token, lang)) for token in tokenize(text, lang)]
 
 
-def measure(url, pairs, lang, settings, options):
+def glossing(settings, **options):
+    return lambda store, source, _: {
+        row["position"]: row["translation"] for row in api.gloss(store, source, settings, **options)
+    }
+
+
+def translating(settings, lang):
+    def choose(store, source, positions):
+        tokens = [token.strip("[]") for token in tokenize(source, lang)]
+        marked = {n: " ".join([*tokens[: n - 1], f"[{tokens[n - 1]}]", *tokens[n:]]) for n in positions}
+        return {n: row["translation"] for n in marked for row in api.translate(store, marked[n], settings, limit=1)}
+
+    return choose
+
+
+def measure(url, pairs, lang, choose):
     """Words are those that the tagged default glosses, so every row has the same denominator."""
 
     def part(some):
@@ -26,9 +41,9 @@ def measure(url, pairs, lang, settings, options):
         with api.connect(url) as store:
             for source, reference, classes in some:
                 known = {*lemmas(reference, lang), *map(fold, tokenize(reference, lang))}
-                for row in api.gloss(store, source, settings, **options):
-                    if (pos := classes.get(row["position"])) and row["translation"]:
-                        hits[pos] += fold(row["translation"]) in known or set(lemmas(row["translation"], lang)) <= known
+                for position, translation in choose(store, source, classes).items():
+                    if (pos := classes.get(position)) and translation:
+                        hits[pos] += fold(translation) in known or set(lemmas(translation, lang)) <= known
         return hits
 
     with ThreadPoolExecutor(2) as pool:
@@ -61,15 +76,14 @@ def main(bench):
             )
         totals = Counter(pos for *_, classes in pairs for pos in classes.values())
         variants = {
-            "prior alone": (prior, {}),
-            "default, each word alone": (default, {"cohesion": 0}),
-            "default": (default, {}),
+            "prior alone": glossing(prior),
+            "default, each word alone": glossing(default, cohesion=0),
+            "default": glossing(default),
+            "`translate`, with cues and no tagger": translating(default, source),
         }
-        if source == "en":
-            variants["default, --tagger fast"] = default, {"tagger": "fast"}
         rows = []
-        for name, (settings, options) in variants.items():
-            hits = measure(bench.store.url, pairs, target, settings, options)
+        for name, choose in variants.items():
+            hits = measure(bench.store.url, pairs, target, choose)
             rows.append(
                 [
                     name,

@@ -7,7 +7,8 @@ from itertools import accumulate, pairwise
 from glossbase import limits
 from glossbase.errors import GlossbaseError
 from glossbase.language import fold, tokenize
-from glossbase.query.passage import Marked, Passage, cued_pos, lemmas_and_tags
+from glossbase.query.cues import cued_pos
+from glossbase.query.passage import Marked, Passage, lemmas_and_tags
 from glossbase.query.ranking import RESOURCES, Ranker
 from glossbase.query.settings import SPACE_METHODS, Settings
 from glossbase.query.translate import source_model, with_head_word

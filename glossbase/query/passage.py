@@ -7,16 +7,10 @@ from dataclasses import dataclass, replace
 from glossbase import limits
 from glossbase.errors import GlossbaseError
 from glossbase.language import fold, lemmatize, tokenize, word_class
+from glossbase.query.cues import cued_pos
 
 _MARK = re.compile(r"\[([^\[\]]*[^\[\]\s][^\[\]]*)\]")
-
-# English function words that settle what can follow them. They cost nothing, where a tagger takes seconds to load.
-_BEFORE_NOUN = frozenset(
-    "a an the my your his its our their every each no any some another "
-    "of in on at for with from by into about under between".split()
-)
-_BEFORE_VERB = frozenset("i we they he she will would shall should must might may can could 'll 'd n't".split())
-_AFTER_PHRASE = frozenset("of in on at for with from by to and or that which is was are were has have".split())
+_EDGES = frozenset(["'s", *".,;:!?¿¡()\"'“”„‘‚«»"])
 
 
 @dataclass(frozen=True)
@@ -32,7 +26,17 @@ class Passage:
 
     @property
     def head(self) -> str:
-        return " ".join(self.forms[self.first - 1 : self.last])
+        return _spelt(self.forms[self.first - 1 : self.last])
+
+    @property
+    def spellings(self) -> list[str]:
+        """What to look up: the lemma, the form as written, a phrasal verb's infinitive, and an abbreviation."""
+        infinitive = _spelt([self.lemmas[self.first - 1], *self.forms[self.first : self.last]])
+        return [self.word, self.head, infinitive, self.head + "." * (self.forms[self.last : self.last + 1] == ["."])]
+
+
+def _spelt(forms: Sequence[str]) -> str:
+    return re.sub(r" (?='s\b|'(?: |$)|n't\b|,)", "", " ".join(forms))
 
 
 @dataclass(frozen=True)
@@ -72,7 +76,9 @@ def analyse(marked: Marked, lang: str, *, pos: str | None = None, model: str | N
     if len(" ".join(head)) > limits.TOKEN_CHARS:
         raise GlossbaseError(f"the marked part is longer than the limit of {limits.TOKEN_CHARS} characters")
     tokens = before + head + after
-    first, last = len(before) + 1, len(before) + len(head)
+    # Quotation marks, punctuation or a possessive that got inside the brackets are no part of the word.
+    inner = [i for i, token in enumerate(head) if fold(token) not in _EDGES]
+    first, last = len(before) + 1 + min(inner, default=0), len(before) + 1 + max(inner, default=len(head) - 1)
     lemmas, tags = lemmas_and_tags(tokens, lang, model)
     wanted = None
     if pos:
@@ -83,7 +89,7 @@ def analyse(marked: Marked, lang: str, *, pos: str | None = None, model: str | N
         wanted = [tags[first - 1]] if tags and len(tokens) > 1 else cued_pos(tokens, first - 1, lang)
     forms = [fold(token) for token in tokens]
     # In a phrase only the last word inflects, mostly: central banks.
-    word = " ".join([*forms[first - 1 : last - 1], lemmas[last - 1]])
+    word = _spelt([*forms[first - 1 : last - 1], lemmas[last - 1]])
     return Passage(forms, lemmas, first, last, word, wanted)
 
 
@@ -95,25 +101,6 @@ def lemmas_and_tags(tokens: Sequence[str], lang: str, model: str | None) -> tupl
 
     [words] = tag_sentences(model, [(list(tokens), [True] * len(tokens))])
     return lemmas, ["NOUN" if word.pos == "PROPN" else word.pos or "X" for word in words]
-
-
-def cued_pos(tokens: Sequence[str], index: int, lang: str) -> list[str] | None:
-    """The parts of speech that spelling or the neighbours leave open, or None for all."""
-    if index == 0:
-        return None
-    if lang == "de":
-        if tokens[index][0].isupper():
-            return ["NOUN"] if tokens[index - 1][0].isalnum() else None
-        # Someone who types without capitals has not said that this is no noun.
-        return ["VERB", "ADJ", "ADV"] if any(token[0].isupper() for token in tokens[1:]) else None
-    if lang != "en":
-        return None
-    previous, following = fold(tokens[index - 1]), fold(tokens[index + 1]) if index + 1 < len(tokens) else "."
-    if previous in _BEFORE_VERB:
-        return ["VERB", "ADV"] if tokens[index].endswith("ly") else ["VERB"]
-    if previous in _BEFORE_NOUN and not tokens[index].endswith(("ing", "ed")):
-        return ["NOUN"] if following in _AFTER_PHRASE or not following[0].isalnum() else ["NOUN", "ADJ"]
-    return None
 
 
 def for_item(marked: Marked, item: str, lang: str) -> Passage:

@@ -34,7 +34,7 @@ def source_model(lang: str, tagger: str, spacy_model: str | None) -> str | None:
 
 def with_head_word(ranker: Ranker, passage: Passage) -> Passage:
     word = ranker.store.value(
-        f"SELECT head_word({RESOURCES}, %(form)s, %(word)s, %(pos)s::text[])", ranker.params(passage, form=passage.head)
+        f"SELECT head_word({RESOURCES}, %(terms)s, %(pos)s::text[])", ranker.params(passage, terms=passage.spellings)
     )
     return replace(passage, word=word)
 

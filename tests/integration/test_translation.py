@@ -198,6 +198,23 @@ def test_phrases_inflections_and_decomposed_queries(sample, add_corpus, caplog):
     assert words(sample, unicodedata.normalize("NFD", "die [Königin]"), corpus="english") == ["queen"]
 
 
+def test_a_word_is_looked_up_as_the_dictionary_spells_it(sample, add_dictionary):
+    add_dictionary(sample, "d", "give up\taufgeben\nleft wing\tLinke\nleave wing\tfalsch\netc.\tusw.\nqueen\tKönigin\n")
+    for sentence, translation in {
+        "she [gave up] smoking": "aufgeben",
+        "the [left wing] won": "Linke",
+        "pears [etc.] are fruit": "usw.",
+        "the [queen's] horses": "Königin",
+    }.items():
+        assert words(sample, sentence, dictionaries=["d"])[0] == translation
+
+
+def test_a_compound_with_a_meaning_of_its_own_is_not_generated(store, add_corpus, add_dictionary):
+    add_corpus(store, "c", "Mahl Essen Zeit Mahlzeit Essenszeit\n")
+    add_dictionary(store, "d", "dinner\tMahl\ndinner\tEssen\ntime\tZeit\nmeal\tMahlzeit\n")
+    assert set(words(store, "dinner [time]", generate=["compound"])) == {"Zeit", "Essenszeit"}
+
+
 def test_generated_candidates_show_their_origin(store, add_corpus, add_dictionary):
     nouns = "Arbeit Schaffung Arbeitsschaffung Stelle Beruf Job Traumberuf Abbau Suche Jobbörse Prüfung Arbeitsamt"
     add_corpus(store, "c", "".join(f"{noun}\tNN\t{noun}\n\n" for noun in nouns.split()) * 5, input_format="vertical")

@@ -270,7 +270,7 @@ BEGIN
             LIMIT 12
         ), neighbour AS MATERIALIZED (
             -- The word before modifies it, and so does X in "word of the X"; it modifies the word after.
-            SELECT t.key, t.share, c.place = p.last + 1 AS is_head
+            SELECT t.key, t.share, p.lemmas[c.place] AS source, c.place = p.last + 1 AS is_head
             FROM unnest(context) c, unnest(c.keys, c.shares) t (key, share)
             WHERE c.distance = 1
                OR p.forms[p.last + 1] = 'of' AND c.place - p.last IN (2, 3) AND is_stop_word(r, p.forms[c.place - 1])
@@ -282,7 +282,11 @@ BEGIN
              unnest(ARRAY[modifier, modifier || 's', modifier || 'n', modifier || 'en', modifier || 'es',
                           modifier || '-', nullif(regexp_replace(modifier, 'en?$', ''), modifier)]) stem,
              lemma_by_key(r.corpus, stem || head) l
-        WHERE pos_fits(l.pos, '{NOUN}') AND pos_fits('NOUN', p.pos) GROUP BY l.key
+        WHERE pos_fits(l.pos, '{NOUN}') AND pos_fits('NOUN', p.pos)
+          -- One that the dictionary translates without either word has a meaning of its own: Mahlzeit, dinner time.
+          AND (SELECT bool_or(strpos(e.key, p.word) > 0 OR strpos(e.key, n.source) > 0)
+               FROM entries(r, l.key, r.target_lang) e) IS NOT FALSE
+        GROUP BY l.key
         ORDER BY strength DESC, l.key COLLATE "C" LIMIT 8;
     END IF;
     IF r.vectors IS NOT NULL AND NOT jsonb_path_exists(known, '$.*.origin') THEN

@@ -100,16 +100,16 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION example IS 'A sentence with the term, if possible one that also has the evidence''s translations';
 
-CREATE OR REPLACE FUNCTION head_word(r resources, form text, lemma text, wanted text[]) RETURNS text LANGUAGE sql STABLE
+CREATE OR REPLACE FUNCTION head_word(r resources, terms text[], wanted text[]) RETURNS text LANGUAGE sql STABLE
 SET search_path FROM CURRENT AS $$
-    SELECT term FROM unnest(ARRAY[lemma, form]) WITH ORDINALITY t (term, i), LATERAL (
+    SELECT term FROM unnest(terms) WITH ORDINALITY t (term, i), LATERAL (
         SELECT bool_or(glossary) AS glossary, count(*) AS n,
                sum(weight) FILTER (WHERE headword AND pos_fits(pos, wanted)) AS weight
         FROM entries(r, term, r.lang)) e
-    ORDER BY coalesce(e.glossary, false) DESC, e.weight DESC NULLS LAST, e.n > 0 DESC, i LIMIT 1
+    ORDER BY coalesce(e.glossary, false) DESC, e.weight IS NULL, e.n = 0, i > 2, e.weight DESC, i LIMIT 1
 $$;
 COMMENT ON FUNCTION head_word IS
-    'Of a form and its lemma, the one that is more of a headword: meeting, but bank for banks';
+    'Of a lemma and its form, the one that is more of a headword: meeting, but bank for banks. Else a later term';
 
 CREATE OR REPLACE FUNCTION translate_word(
     sentence text, corpus text, dictionary text, method text DEFAULT 'default', pos text DEFAULT NULL,
