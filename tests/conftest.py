@@ -63,14 +63,14 @@ def server():
 @pytest.fixture
 def bare_url(bare_database):
     """A database with pgvector and nothing of Glossbase's."""
-    bare_database.execute("GRANT CREATE ON DATABASE bare TO glossbase")
+    bare_database.execute(f"GRANT CREATE ON DATABASE {bare_database.info.dbname} TO glossbase")
     bare_database.commit()
-    return SERVER.url(database="bare")
+    return SERVER.url(database=bare_database.info.dbname)
 
 
 @pytest.fixture
 def store(empty_database, monkeypatch):
-    with connect(SERVER.url(database="empty")) as opened:
+    with connect(SERVER.url(database=empty_database.info.dbname)) as opened:
         monkeypatch.setenv("GLOSSBASE_DB", opened.url)
         yield opened
 
@@ -78,7 +78,7 @@ def store(empty_database, monkeypatch):
 @pytest.fixture
 def sample(sample_database, monkeypatch):
     """A store with the demo's corpus, dictionary, task and gold, all called demo."""
-    with connect(SERVER.url(database="sample")) as opened:
+    with connect(SERVER.url(database=sample_database.info.dbname)) as opened:
         monkeypatch.setenv("GLOSSBASE_DB", opened.url)
         yield opened
 
