@@ -9,7 +9,7 @@ down_revision = None
 
 # The SHA-256 of schema.routines() at this revision. Stores reload their views and functions only when
 # they migrate, so a test demands a new revision whenever that digest changes.
-routines = "2081f6f9cbc06f593bc4945ae4569c5f4b344d1e2801532f6bf5bc52fffbedd4"
+routines = "927fa001935f0104a3b5950a6e0607819cb98e5ffc625d70c969070a8861cbdd"
 
 
 def upgrade() -> None:

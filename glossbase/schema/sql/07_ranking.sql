@@ -10,21 +10,21 @@ RETURN ('{"glossary": 30}'::jsonb || CASE
     WHEN method = 'lm' THEN '{"lm_path": 1, "channel": 1}'
     WHEN method = 'em' THEN '{"dictionary": 1}'
     WHEN method = 'default' AND NOT gold_candidates THEN
-        '{"frequency": 0.32, "high_frequency": -0.22, "listed": 0.07, "forward": 0.15, "backward": 0.2, "synonym": 0.1,
-          "phrases": 0.53, "multiword": -2.67, "phrase_match": 2.46, "phrase_part": 0.64, "compound": 1.01,
-          "context": 0.31, "neighbours": 0.13, "lm": 0.09, "vectors": 2.43}'
+        '{"frequency": 0.31, "high_frequency": -0.21, "listed": 0.08, "forward": 0.14, "backward": 0.21,
+          "synonym": 0.11, "phrases": 0.54, "multiword": -2.66, "phrase_match": 2.53, "phrase_part": 0.66,
+          "compound": 1.01, "context": 0.31, "neighbours": 0.13, "lm": 0.09, "vectors": 2.37}'
     WHEN method = 'default' THEN
-        '{"frequency": 0.1, "high_frequency": 0.05, "listed": -0.31, "forward": 0.22, "backward": 0.17, "synonym": 0.11,
-          "phrases": 0.27, "phrase_match": 1.58, "phrase_part": 0.68, "compound": 0.82, "context": 0.33,
-          "neighbours": 0.12, "lm": 0.07, "vectors": 2.02}'
+        '{"frequency": 0.1, "high_frequency": 0.05, "listed": -0.31, "forward": 0.22, "backward": 0.16, "synonym": 0.11,
+          "phrases": 0.27, "multiword": -0.01, "phrase_match": 1.62, "phrase_part": 0.68, "compound": 0.79,
+          "context": 0.33, "neighbours": 0.12, "lm": 0.07, "vectors": 2.01}'
     WHEN method = 'encoder' AND NOT gold_candidates THEN
-        '{"frequency": 0.26, "high_frequency": -0.08, "listed": 0.82, "forward": -0.09, "backward": -0.02,
-          "synonym": 0.09, "phrases": 0.36, "multiword": -2.15, "phrase_match": 2.1, "phrase_part": 0.6,
-          "compound": 0.8, "context": 0.24, "neighbours": 0.1, "lm": 0.06, "vectors": 2.32, "encoder": 3.95,
-          "encoder_alone": -1.14}'
+        '{"frequency": 0.26, "high_frequency": -0.07, "listed": 0.84, "forward": -0.1, "backward": -0.02,
+          "synonym": 0.09, "phrases": 0.37, "multiword": -2.14, "phrase_match": 2.15, "phrase_part": 0.63,
+          "compound": 0.8, "context": 0.24, "neighbours": 0.11, "lm": 0.06, "vectors": 2.27, "encoder": 3.95,
+          "encoder_alone": -1.17}'
     WHEN method = 'encoder' THEN
-        '{"frequency": 0.08, "high_frequency": 0.1, "listed": 0.07, "forward": 0.11, "backward": 0.05, "synonym": 0.11,
-          "phrases": 0.18, "multiword": 0.34, "phrase_match": 1.43, "phrase_part": 0.65, "compound": 0.72,
+        '{"frequency": 0.08, "high_frequency": 0.1, "listed": 0.08, "forward": 0.11, "backward": 0.05, "synonym": 0.11,
+          "phrases": 0.18, "multiword": 0.34, "phrase_match": 1.46, "phrase_part": 0.64, "compound": 0.69,
           "context": 0.3, "neighbours": 0.11, "lm": 0.06, "vectors": 1.97, "encoder": 2.25, "encoder_alone": -0.61}'
 END::jsonb);
 COMMENT ON FUNCTION method_weights IS 'The weight that a method gives each feature; NULL for an unknown method';
