@@ -20,6 +20,7 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 encoder: $(VENV)/installed-encoder
 
@@ -35,6 +36,8 @@ constraints:
 	$(BIN)/pip freeze --exclude glossbase | sed 's/+cpu$$//' > constraints.txt
 
 $(VENV)/installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(None if (3, 11) <= sys.version_info < (3, 14) else \
+		"Glossbase needs Python 3.11, 3.12 or 3.13, and this is %d.%d. Try: make PYTHON=python3.13 demo" % sys.version_info[:2])'
 	$(PYTHON) -m venv $(VENV)
 	$(PIP) --editable .
 	touch $@

@@ -22,6 +22,7 @@ PARTS = (
     "speed",
     "scale",
     "faults",
+    "concurrency",
 )
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -7,9 +7,9 @@ import eflomal
 from benchmarks.common import table, timed
 from benchmarks.lexicon import seed
 from glossbase import api
-from glossbase.language import tokenize
+from glossbase.evaluate.alignments import score_alignment
+from glossbase.lang.text import tokenize
 from glossbase.store import objects, tokens
-from glossbase.train.alignment import error_rate
 
 
 def quality(bench):
@@ -41,7 +41,7 @@ def quality(bench):
             "tokenized",
         )
         bench.once("alignment", name, "align", "run", name)
-        rates = error_rate(store, name, gold)
+        rates = score_alignment(store, name, gold)
         rows.append(
             [name, bench.summary("parallel", name)["sentences"], *(f"{row['error_rate']:.3f}" for row in rates)]
         )

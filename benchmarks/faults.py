@@ -33,6 +33,8 @@ OPERATIONS = {
     "train": "lm train new --corpus de --shard-tokens 100 --processes 2",
     "predict": "predict demo --run new --corpus demo --dictionary demo --method lsi",
     "drop": "drop corpus demo --cascade",
+    "parallel": "ingest parallel pairs text.de text.de --source en --target de --input-format tokenized"
+    " --source-model none --target-model none --replace",
     "migrate": "db upgrade",
     "restore": "db restore other.zip --replace",
 }
@@ -45,7 +47,7 @@ def contents(store):
         digest = [found["stale"]]
         for stored in metadata.sorted_tables:
             owner = stored.columns.keys()[0]
-            if owner.endswith("_id") and stored.name not in ("profile", "dependency"):
+            if owner.endswith("_id") and stored.name not in ("profile", "candidate_cache", "dependency"):
                 query = f"SELECT sum(hashtext((to_jsonb(t) - '{owner}')::text)) FROM {stored.name} t WHERE {owner} = %s"
                 digest.append(store.value(query, [found["id"]]))
         digests[found["kind"], found["name"]] = digest
@@ -72,7 +74,7 @@ class Trials:
             load_everything(store, self.folder)
             api.backup(store, self.folder / "base.zip")
             self.base = contents(store)
-            api.drop(store, "parallel", "pairs", cascade=True)
+            api.drop(store, "parallel", "pairs", cascade=True, with_decisions=True)
             api.backup(store, self.folder / "other.zip")
         self.rehearsed = {}
 

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from benchmarks.common import PLAIN, table
 from benchmarks.lexicon import comparable
 from glossbase import api
-from glossbase.language import fold, lemmatize, tokenize
+from glossbase.lang.text import fold, lemmatize, tokenize
 
 SENTENCES = 120
 CLASSES = ("NOUN", "VERB", "ADJ", "ADV")

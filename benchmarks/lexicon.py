@@ -6,11 +6,10 @@ from rapidfuzz.distance import Levenshtein
 
 from benchmarks.common import command, table
 from glossbase import api
-from glossbase.ingest.readers.dictionaries import read_pairs
-from glossbase.query.charts import draw_sweep
-from glossbase.query.lexicon import ranks
+from glossbase.evaluate.charts import draw_sweep
+from glossbase.evaluate.lexicons import ranks, sweep_lexicon
+from glossbase.formats.dictionaries import read_pairs
 from glossbase.train.lexicon.inputs import METHODS
-from glossbase.train.lexicon.inspection import sweep
 
 SETS = ("europarl", "wmtnews", "tatoeba", "ted", "medline")
 FIGURE = Path(__file__).parents[1] / "docs" / "figure-1.png"
@@ -103,7 +102,7 @@ def main(bench):
     )
 
     weights = (0, 0.0025, 0.005, 0.01, 0.02)
-    points = sweep(store, api.Extraction(*comparable(bench, "fast"), "en-de"), gold, weights, hold_out=True)
+    points = sweep_lexicon(store, api.Extraction(*comparable(bench, "fast"), "en-de"), gold, weights, hold_out=True)
     draw_sweep(points, FIGURE, replace=True)
     methods = dict.fromkeys(point["method"] for point in points)
     table(

@@ -4,11 +4,11 @@ import numpy as np
 
 from benchmarks.common import PLAIN, table
 from glossbase import api
-from glossbase.query import predict
-from glossbase.query.settings import GENERATORS, LISTED
-from glossbase.query.significance import interval
+from glossbase.evaluate import runs, tuning
+from glossbase.evaluate.significance import interval
+from glossbase.query.translate.settings import LISTED, generators
+from glossbase.schema.methods import GLOSSARY_WEIGHT
 from glossbase.store import objects
-from glossbase.train import ranker
 
 WSD2 = (16.43, 36.45)
 PARTS = {
@@ -26,16 +26,16 @@ HEADER = ["Setting", "Best (95% interval)", "Out-of-five (95% interval)"]
 
 def examples(bench, task="test", gold="test-de", **options):
     with bench.store.transaction():
-        found, ranking = predict.prepare(bench.store, task, api.Settings(**PLAIN | options))
-        ranking.weights = dict.fromkeys(ranker.FEATURES, 0.0)
-        return ranker.Examples.of(
-            bench.store, list(predict.answer(ranking, found, None)), objects.find(bench.store, "gold", gold)
+        found, ranking = runs.prepare(bench.store, task, api.Settings(**PLAIN | options))
+        ranking.weights = GLOSSARY_WEIGHT | dict.fromkeys(tuning.fitted_features(bench.store), 0.0)
+        return tuning.Examples.of(
+            bench.store, list(runs.answer(ranking, found, None)), objects.find(bench.store, "gold", gold)
         )
 
 
 def keep(bench, name, answers):
     with objects.creating(bench.store, "run", name, {"task": "test", "lang": "de"}, replace=True) as draft:
-        predict.store_answers(draft, answers)
+        runs.store_answers(draft, answers)
     return name
 
 
@@ -50,7 +50,7 @@ def with_intervals(bench, run, gold="test-de"):
 
 
 def cross_validated(bench, label, name, **options):
-    return [label, *with_intervals(bench, keep(bench, name, ranker.cross_validate(examples(bench, **options), 20)))]
+    return [label, *with_intervals(bench, keep(bench, name, tuning.cross_validate(examples(bench, **options), 20)))]
 
 
 def models(bench):
@@ -61,11 +61,10 @@ def models(bench):
 
 def ceilings(bench, answers):
     rows, origins = [], list(LISTED)
-    for generator in (None, *GENERATORS):
+    for generator in (None, *generators(bench.store)):
         origins.append(generator)
         some = [
-            predict.Answer(a.item, a.instance, [row for row in a.candidates if row["origin"] in origins])
-            for a in answers
+            runs.Answer(a.item, a.instance, [row for row in a.candidates if row["origin"] in origins]) for a in answers
         ]
         size = float(np.mean([len(answer.candidates) for answer in some]))
         if not rows or size > rows[-1][1]:
@@ -97,7 +96,7 @@ def main(bench):
     plain = examples(bench)
     rows = [
         ["prior alone", *with_intervals(bench, "prior")],
-        ["default", *with_intervals(bench, keep(bench, "default", ranker.cross_validate(plain, 20)))],
+        ["default", *with_intervals(bench, keep(bench, "default", tuning.cross_validate(plain, 20)))],
         cross_validated(bench, "default + n-gram model", "with-lm", lm="lemmas"),
         cross_validated(bench, "default + word vectors", "with-vectors", vectors="german"),
         cross_validated(bench, "default + both", "with-both", lm="lemmas", vectors="german"),
@@ -126,13 +125,13 @@ def main(bench):
     table("Paired comparisons over the 20 nouns", ["Runs", "Metric", "Difference", "95% interval", "p"], rows)
 
     rows = [
-        [part, bench.totals(keep(bench, "scratch", ranker.cross_validate(plain, 20, features)), "test-de")]
+        [part, bench.totals(keep(bench, "scratch", tuning.cross_validate(plain, 20, features)), "test-de")]
         for part, features in PARTS.items()
     ]
     rows.append(
         [
             "generated candidates",
-            bench.totals(keep(bench, "scratch", ranker.cross_validate(examples(bench, generate=[]), 20)), "test-de"),
+            bench.totals(keep(bench, "scratch", tuning.cross_validate(examples(bench, generate=[]), 20)), "test-de"),
         ]
     )
     table("The default without each part, refitted", ["Without", "Best / out-of-five"], rows)

@@ -2,7 +2,7 @@
 
 from benchmarks.common import PLAIN, table, timed
 from glossbase import api
-from glossbase.query.scoring import frequency_bins
+from glossbase.evaluate.scoring import frequency_bins
 
 WORDS = ("bank", "movement", "occupation", "passage", "plant")
 PUBLISHED = {

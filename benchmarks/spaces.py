@@ -4,7 +4,7 @@ from benchmarks.common import PLAIN, table
 from benchmarks.lexicon import comparable
 from benchmarks.ranker import models
 from glossbase import api
-from glossbase.query.settings import MEASURES, WEIGHTINGS
+from glossbase.train.space_settings import MEASURES, WEIGHTINGS
 
 
 def space(method="vsm", neighbours=None, **options):

@@ -12,9 +12,9 @@ from gensim import corpora, models, similarities
 
 from benchmarks.common import PLAIN, table, timed, typical
 from glossbase import api
-from glossbase.query import spaces as searching
-from glossbase.query.passage import Marked, for_item
-from glossbase.query.ranking import Ranker
+from glossbase.query.translate import nearest as searching
+from glossbase.query.translate.passage import Marked, for_item
+from glossbase.query.translate.ranker import Ranker
 from glossbase.store import objects
 from glossbase.train import spaces
 

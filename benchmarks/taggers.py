@@ -5,13 +5,15 @@ from xml.sax.saxutils import escape
 
 from benchmarks.common import PLAIN, table
 from glossbase import api
-from glossbase.ingest.readers.corpora import read_corpus
-from glossbase.ingest.readers.records import Tagged
-from glossbase.ingest.sources import Source
-from glossbase.language import CONTENT_POS, fold
-from glossbase.query import predict
-from glossbase.query.passage import Marked, analyse
-from glossbase.query.ranking import Ranker
+from glossbase.evaluate import runs
+from glossbase.formats.corpora import read_corpus
+from glossbase.formats.records import Tagged
+from glossbase.formats.sources import Source
+from glossbase.lang.tags import CONTENT_POS
+from glossbase.lang.text import fold
+from glossbase.query.translate.passage import Marked, analyse
+from glossbase.query.translate.ranker import Ranker
+from glossbase.query.translate.ranking import rank
 from glossbase.store import objects
 
 
@@ -66,14 +68,11 @@ def source_side(bench):
     }
     for name, analyser in analysers.items():
         with store.transaction(rollback=True):
-            ranked = Ranker(store, api.Settings(**PLAIN)).rank([(text, analyser(text)) for text in marked], 2)
+            ranked = rank(Ranker(store, api.Settings(**PLAIN)), [(text, analyser(text)) for text in marked], 2)
             with objects.creating(store, "run", "scratch", {}) as draft:
-                predict.store_answers(
+                runs.store_answers(
                     draft,
-                    (
-                        predict.Answer(row["item"], row["id"], found)
-                        for row, found in zip(instances, ranked, strict=True)
-                    ),
+                    (runs.Answer(row["item"], row["id"], found) for row, found in zip(instances, ranked, strict=True)),
                 )
             rows.append([name, bench.totals("scratch", "test-de")])
     table(

@@ -1,27 +1,31 @@
-"""Prints the weights that method_weights() ships with, fitted on the 20 nouns of 2010-test."""
+"""Refits the weights that Glossbase ships, on the 20 nouns of 2010-test, and writes schema/weights.json."""
 
 import json
 
 import numpy as np
 
 from benchmarks.ranker import examples, models
+from glossbase.schema.methods import METHODS, WEIGHTS_FILE
 from glossbase.train.logit import fit
-from glossbase.train.ranker import FEATURES
 
-OPTIONAL = np.isin(FEATURES, ("lm", "vectors"))
+
+def fitted(found):
+    optional = np.isin(found.names, ("lm", "vectors"))
+    weights = fit(found.features * ~optional, found.credit, found.instance)
+    # The optional models are fitted with the rest fixed, so that one set serves with or without them.
+    weights += fit(found.features * optional, found.credit, found.instance, found.features @ weights)
+    return {name: round(weight, 2) for name, weight in zip(found.names, weights.tolist(), strict=True) if weight}
 
 
 def main(bench):
     models(bench)
-    for method in ("default", "encoder"):
-        for candidates in ("dictionary", "gold:test-de"):
-            found = examples(bench, method=method, candidates=candidates, lm="lemmas", vectors="german")
-            weights = fit(found.features * ~OPTIONAL, found.credit, found.instance)
-            # The optional models are fitted with the rest fixed, so that one set serves with or without them.
-            weights += fit(found.features * OPTIONAL, found.credit, found.instance, found.features @ weights)
-            print(
-                method,
-                candidates,
-                json.dumps({name: round(w, 2) for name, w in zip(FEATURES, weights.tolist(), strict=True) if w}),
-                flush=True,
-            )
+    weights = {
+        name: {
+            label: fitted(examples(bench, method=name, candidates=candidates, lm="lemmas", vectors="german"))
+            for label, candidates in (("dictionary", "dictionary"), ("gold", "gold:test-de"))
+        }
+        for name, method in METHODS.items()
+        if method.fitted
+    }
+    WEIGHTS_FILE.write_text(json.dumps(weights, indent=1) + "\n")
+    print(f"Wrote {WEIGHTS_FILE}.")

@@ -4,17 +4,36 @@ import io
 import logging
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Exit, Option, Typer
+from typer.core import TyperGroup
 
-from glossbase import __version__
+from glossbase import __version__, api
 from glossbase.commands import db, demo, experiments, explore, export, ingest, lexicon, lm, senses, train, translate
 from glossbase.commands.options import location
 from glossbase.commands.output import printable
 from glossbase.errors import GlossbaseError
 
-app = Typer(name="glossbase", no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+# The commands by the user's job, in the order of --help.
+JOBS = {
+    "Start": "demo ingest use list",
+    "Translate": "translate gloss",
+    "Terminology": "lexicon senses align",
+    "Explore a corpus": "kwic freq collocates keywords lm",
+    "The store": "export drop sql db",
+    "Research": "train predict tune score compare coverage report",
+}
+
+
+class _ByJob(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for job, names in JOBS.items():
+            with formatter.section(job):
+                formatter.write_dl([(name, self.commands[name].get_short_help_str(200)) for name in names.split()])
+
+
+app = Typer(name="glossbase", cls=_ByJob, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 for commands in (demo.app, translate.app, explore.app, experiments.app, db.top):
     app.add_typer(commands)
 for name, commands in {
@@ -47,9 +66,9 @@ def _version(asked: bool) -> None:
 def options(
     db: Annotated[
         str | None,
-        Option(envvar="GLOSSBASE_DB", metavar="URL", help="Your own PostgreSQL, in place of the embedded one."),
+        Option(metavar="URL", help="Your own PostgreSQL. [default: GLOSSBASE_DB, unless --home is given]"),
     ] = None,
-    home: Annotated[Path | None, Option(envvar="GLOSSBASE_HOME", help="The embedded store's folder.")] = None,
+    home: Annotated[Path | None, Option(help="The embedded store's folder. [default: GLOSSBASE_HOME]")] = None,
     quiet: Annotated[bool, Option("--quiet", "-q", help="Print no notes.")] = False,
     version: Annotated[bool, Option("--version", callback=_version, is_eager=True, help="Print the version.")] = False,
 ) -> None:
@@ -71,8 +90,6 @@ def main() -> None:
     except Exception as error:
         import psycopg
 
-        from glossbase.store.connection import explain
-
         if not isinstance(error, psycopg.Error):
             raise
-        sys.exit(printable(f"Error: {explain(error)}"))
+        sys.exit(printable(f"Error: {api.explain(error)}"))

@@ -1,4 +1,4 @@
-"""The one exception that users are meant to see."""
+"""The exceptions that users are meant to see: one class for each thing that a caller can do about it."""
 
 from collections.abc import Mapping
 from typing import TypeVar
@@ -10,14 +10,30 @@ class GlossbaseError(Exception):
     """An expected failure. The message names the cause and, where there is one, the mend."""
 
 
-def input_error(source: object, line: int | None, cause: str) -> GlossbaseError:
-    return GlossbaseError(f"{source}, line {line}: {cause}" if line else f"{source}: {cause}")
+class BadInput(GlossbaseError):
+    """A file, query or option is wrong or ambiguous, or conflicts with what is stored."""
+
+
+class NotFound(GlossbaseError):
+    """Nothing has that name."""
+
+
+class Busy(GlossbaseError):
+    """Other work is using the same thing. Nothing was changed, and a later try may succeed."""
+
+
+class Cancelled(GlossbaseError):
+    """The work was cancelled or passed its time limit. What was unfinished is undone."""
+
+
+def input_error(source: object, line: int | None, cause: str) -> BadInput:
+    return BadInput(f"{source}, line {line}: {cause}" if line else f"{source}: {cause}")
 
 
 def choose(what: str, name: str, table: Mapping[str, T]) -> T:
     """Look a user's choice up in a table, and list the choices if it is not there."""
     if name not in table:
-        raise GlossbaseError(f"unknown {what} {name!r}; choose from {', '.join(table)}")
+        raise BadInput(f"unknown {what} {name!r}; choose from {', '.join(table)}")
     return table[name]
 
 

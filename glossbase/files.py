@@ -12,7 +12,7 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, Any
 
-from glossbase.errors import GlossbaseError
+from glossbase.errors import BadInput, GlossbaseError
 
 COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".dz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
@@ -29,7 +29,7 @@ def binary_output(file: str | os.PathLike[str], *, replace: bool = False, privat
             yield device
         return
     if path.exists() and not replace:
-        raise GlossbaseError(f"{path} exists already; choose another name, or pass --replace")
+        raise BadInput(f"{path} exists already; choose another name, or pass --replace")
     try:
         with tempfile.TemporaryDirectory(prefix=".glossbase-", dir=path.resolve().parent) as folder:
             draft = Path(folder, "draft")
@@ -38,9 +38,21 @@ def binary_output(file: str | os.PathLike[str], *, replace: bool = False, privat
                 yield stream
                 stream.flush()
                 os.fsync(stream.fileno())
+            if path.exists():
+                _inherit_access(draft, path.stat(), 0o600 if private else 0o777)
             draft.replace(path.resolve())
     except OSError as error:
         raise GlossbaseError(f"cannot write {path}: {error.strerror or error}") from None
+
+
+def _inherit_access(draft: Path, old: os.stat_result, most: int) -> None:
+    """Whoever could not read the file that is replaced cannot read the new one."""
+    if (draft.stat().st_uid, draft.stat().st_gid) != (old.st_uid, old.st_gid):
+        try:
+            os.chown(draft, old.st_uid, old.st_gid)
+        except PermissionError:
+            most &= ~0o070
+    draft.chmod(old.st_mode & most)
 
 
 @contextmanager

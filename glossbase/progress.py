@@ -4,10 +4,29 @@ import logging
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-
-note = logging.getLogger("glossbase").info
+from contextvars import ContextVar
 
 Advance = Callable[[float], None]
+
+_COLLECTED: ContextVar[list[str] | None] = ContextVar("notes", default=None)
+
+
+def note(text: str) -> None:
+    """Tell the user something beside the result."""
+    logging.getLogger("glossbase").info(text)
+    if (collected := _COLLECTED.get()) is not None:
+        collected.append(text)
+
+
+@contextmanager
+def notes() -> Iterator[list[str]]:
+    """A list that gathers the notes of the calls inside the block, and of no other thread's."""
+    collected: list[str] = []
+    token = _COLLECTED.set(collected)
+    try:
+        yield collected
+    finally:
+        _COLLECTED.reset(token)
 
 
 @contextmanager

@@ -1,12 +1,14 @@
 """Running a function over a stream of jobs: in this process, on local processes, or on Dask."""
 
 import os
+import secrets
 import signal
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any, Self, TypeVar
 
@@ -50,6 +52,7 @@ class Workers:
         self.processes = processes or cores()
         self.scheduler = scheduler
         self._pool: Any = None
+        self._plugins: list[str] = []
 
     def __enter__(self) -> Self:
         if self.scheduler:
@@ -65,8 +68,21 @@ class Workers:
 
     def __exit__(self, *_: object) -> None:
         if self.scheduler:
+            with suppress(Exception):  # the cluster may be gone, which the work has reported
+                for name in self._plugins:
+                    self._pool.unregister_worker_plugin(name)
             self._pool.close()
         self.rest()
+
+    def provide(self, make: Callable[[], Job], take: Callable[[Job], None]) -> None:
+        """Have each of a cluster's workers, later ones too, take what is made here. Local ones share our files."""
+        if self.scheduler:
+            from distributed import WorkerPlugin
+
+            data = make()
+            plugin = type("Provision", (WorkerPlugin,), {"setup": lambda _self, worker: take(data)})
+            self._plugins.append(f"glossbase-{secrets.token_hex(8)}")
+            self._pool.register_plugin(plugin(), name=self._plugins[-1])
 
     def rest(self) -> None:
         """End the local processes and free their memory. The next map starts new ones."""

@@ -15,8 +15,8 @@ from pytest_postgresql import factories
 import glossbase.cli
 from glossbase.ingest.corpus import ingest_corpus
 from glossbase.ingest.dictionary import ingest_dictionary
-from glossbase.sample import load_sample
-from glossbase.store.connection import connect
+from glossbase.sample.showing import load_sample
+from glossbase.store.opening import connect
 from glossbase.store.server import EmbeddedServer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -55,7 +55,7 @@ empty_database = factories.postgresql("empty_server")
 sample_database = factories.postgresql("sample_server")
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def server():
     return SERVER
 
@@ -95,7 +95,7 @@ def _isolated(monkeypatch, tmp_path):
     EmbeddedServer(tmp_path / "home").stop()
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def data():
     if not DATA.is_dir():
         pytest.skip("the benchmark data is not at ../shared/data")

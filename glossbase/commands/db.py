@@ -6,9 +6,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from glossbase.commands.options import Name, Replace, Style, group, location, open_store
+from glossbase import api
+from glossbase.commands.options import Name, Replace, Style, group, listed, location, open_store
 from glossbase.commands.output import Format, emit, say
-from glossbase.errors import GlossbaseError
+from glossbase.errors import BadInput
 from glossbase.progress import note
 
 app = group("The database server, and backups.")
@@ -17,74 +18,47 @@ top = group()
 
 @app.command()
 def status(style: Style = Format.TABLE) -> None:
-    """Show where the store is, its versions and its size. Creates a first store, but leaves a stopped server so."""
-    from glossbase.schema import REVISION
-    from glossbase.store.connection import public_url
-    from glossbase.store.server import EmbeddedServer
-
-    if not location.url and (server := EmbeddedServer(location.home)).cluster.exists() and not server.pid():
-        emit([{"server": "embedded", "state": "stopped", "url": server.url()}], style)
-        return
-    with open_store(migrate=not location.url) as store:
-        [row] = store.rows(
-            "SELECT current_setting('server_version') AS postgresql,"
-            " (SELECT extversion FROM pg_extension WHERE extname = 'vector') AS pgvector,"
-            " pg_size_pretty(pg_database_size(current_database())) AS size"
-        )
-        about = {"server": "external" if location.url else "embedded", "state": "running", "url": public_url(store.url)}
-        emit([about | row | {"revision": store.revision(), "newest": REVISION}], style)
+    """Show where the store is, its versions, size and caches. Leaves a stopped server stopped."""
+    emit([api.status(location.url, home=location.home)], style)
 
 
 @app.command()
 def url() -> None:
     """Print the URL for psql and other clients, without any password."""
-    from glossbase.store.connection import public_url
-
     with open_store() as store:
-        say(public_url(store.url))
+        say(api.client_url(store))
 
 
 @app.command()
 def upgrade() -> None:
     """Create the schema, or migrate it to the newest format. Every other command does so too."""
     with open_store() as store:
-        note(f"The store is at revision {store.revision()}.")
+        note(f"The store is at revision {api.upgrade(store)}.")
 
 
 @app.command()
 def stop() -> None:
     """Stop the embedded server. The next command starts it again."""
-    from glossbase.store.server import EmbeddedServer
-
-    if location.url:
-        raise GlossbaseError("this store is on your own server, which Glossbase does not stop")
-    note("Stopped." if EmbeddedServer(location.home).stop() else "The server was not running.")
+    note("Stopped." if api.stop_server(location.url, home=location.home) else "The server was not running.")
 
 
 @app.command()
 def shell(arguments: Annotated[list[str] | None, Argument(help="Options for psql, after --.")] = None) -> None:
     """Open psql on the store."""
-    import shutil
-
-    from glossbase.store.connection import parse_url, public_url
-    from glossbase.store.programs import postgres_bin
-
-    with open_store() as store:
-        path = store.value("SHOW search_path").replace(" ", "\\ ")
-    environment = os.environ | {"PGOPTIONS": f"-c search_path={path} -c jit=off", "PGCLIENTENCODING": "UTF8"}
-    if password := parse_url(store.url).get("password"):
-        environment["PGPASSWORD"] = password  # other users can read a command line
-    psql = (location.url and shutil.which("psql")) or str(postgres_bin() / "psql")
-    os.execve(psql, [psql, "--dbname", public_url(store.url), *(arguments or ())], environment)
+    with open_store(migrate=False) as store:
+        try:
+            api.upgrade(store)
+        except BadInput as error:  # psql is where the user can mend that
+            note(f"Not upgraded: {error}")
+        command, environment = api.psql_command(store)
+    os.execve(command[0], [*command, *(arguments or ())], environment)
 
 
 @app.command()
 def backup(file: Annotated[Path, Argument(help="The file to write.")], replace: Replace = False) -> None:
     """Save the whole store in one file."""
-    from glossbase.store.backup import backup
-
     with open_store() as store:
-        note(f"Saved {backup(store, file, replace=replace)} objects in {file}.")
+        note(f"Saved {api.backup(store, file, replace=replace)} objects in {file}.")
 
 
 @app.command()
@@ -93,10 +67,30 @@ def restore(
     replace: Annotated[bool, Option("--replace", help="Drop everything that the store holds now.")] = False,
 ) -> None:
     """Load a backup, whole or not at all."""
-    from glossbase.store.backup import restore
-
     with open_store() as store:
-        note(f"Restored {restore(store, file, replace=replace)} objects.")
+        note(f"Restored {api.restore(store, file, replace=replace)} objects.")
+
+
+@top.command()
+def use(
+    corpus: Annotated[str | None, Option(help="The corpus for its language.")] = None,
+    dictionary: Annotated[list[str] | None, Option(help="The dictionaries for their pair; may be repeated.")] = None,
+    glossary: Annotated[list[str] | None, Option(help="The glossaries for their pair; may be repeated.")] = None,
+    memory: Annotated[list[str] | None, Option(help="The memories for their pair; may be repeated.")] = None,
+    forget: Annotated[list[str] | None, Option(help="Clear corpus, dictionary, glossary, memory or all.")] = None,
+    style: Style = Format.TABLE,
+) -> None:
+    """Remember what commands use unless told otherwise. Alone, show that."""
+    with open_store() as store:
+        rows = api.use(
+            store,
+            corpus=corpus,
+            dictionaries=listed(dictionary),
+            glossaries=listed(glossary),
+            memories=listed(memory),
+            forget=listed(forget),
+        )
+    emit(rows, style, ["role", "languages", "name"])
 
 
 @top.command("list")
@@ -105,10 +99,8 @@ def list_objects(
     style: Style = Format.TABLE,
 ) -> None:
     """List what the store holds. JSON adds each thing's settings."""
-    from glossbase.store import objects
-
     with open_store() as store:
-        emit(objects.list_objects(store, kind), style, ["kind", "name", "sentences", "tokens", "inputs", "stale"])
+        emit(api.list_objects(store, kind), style, ["kind", "name", "sentences", "tokens", "inputs", "stale"])
 
 
 @top.command()
@@ -116,12 +108,11 @@ def drop(
     kind: Annotated[str, Argument(help="As `list` shows it: corpus, dictionary, task, gold, run, lm, ...")],
     name: Name,
     cascade: Annotated[bool, Option("--cascade", help="Also drop what was made from it.")] = False,
+    with_decisions: Annotated[bool, Option("--with-decisions", help="Also drop a lexicon's review decisions.")] = False,
 ) -> None:
     """Drop a named thing."""
-    from glossbase.store import objects
-
     with open_store() as store:
-        note(f"Dropped {', '.join(map(str, objects.drop(store, kind, name, cascade=cascade)))}.")
+        api.drop(store, kind, name, cascade=cascade, with_decisions=with_decisions)
 
 
 @top.command()
@@ -131,8 +122,6 @@ def sql(
     style: Style = Format.TABLE,
 ) -> None:
     """Run SQL, read-only unless asked otherwise."""
-    from glossbase.query.explore import run_sql
-
     with open_store() as store:
-        columns, rows = run_sql(store, query, write=write)
+        columns, rows = api.run_sql(store, query, write=write)
     emit(rows, style, columns, digits=None)

@@ -2,10 +2,11 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
+from glossbase import api
 from glossbase.commands.methods import with_settings
 from glossbase.commands.options import (
     Encoding,
@@ -22,11 +23,9 @@ from glossbase.commands.options import (
     stored,
 )
 from glossbase.commands.output import Format, emit
-from glossbase.errors import GlossbaseError
+from glossbase.errors import BadInput
+from glossbase.files import text_output
 from glossbase.progress import note
-
-if TYPE_CHECKING:
-    from glossbase.query.settings import Settings
 
 app = group()
 
@@ -39,7 +38,7 @@ Metrics = Annotated[
 @app.command()
 @with_settings
 def predict(
-    settings: "Settings",
+    settings: "api.Settings",
     task: Annotated[str, Argument(help="The task.")],
     run: Annotated[str, Option(help="The name for its answers.")],
     guesses: Annotated[int, Option(min=1, max=1000, help="How many answers count as Best guesses.")] = 1,
@@ -49,23 +48,16 @@ def predict(
     replace: Replace = False,
 ) -> None:
     """Rank the candidates of every instance of a task, and store them as a run."""
-    from glossbase.query import predict
-    from glossbase.store.objects import check_free
-
-    runs = predict.grid(run, settings, {key: listed([text]) for key, text in assignments(grid, "--grid").items()})
+    values = {key: listed([text]) for key, text in assignments(grid, "--grid").items()}
     with open_store() as store:
-        for name, varied in runs:  # so that a mistake in the last shows before the first has run
-            check_free(store, "run", name, replace)
-            if len(runs) > 1:
-                predict.prepare(store, task, varied)
-        for name, varied in runs:
-            stored(predict.predict(store, task, name, varied, guesses=guesses, replace=replace))
+        for found in api.predict_grid(store, task, run, values, settings, guesses=guesses, replace=replace):
+            stored(found)
 
 
 @app.command()
 @with_settings
 def tune(
-    settings: "Settings",
+    settings: "api.Settings",
     name: Name,
     task: Annotated[str, Option(help="The task.")],
     gold: Annotated[str, Option(help="Its gold, whose votes the weights are fitted to.")],
@@ -76,10 +68,8 @@ def tune(
     style: Style = Format.TABLE,
 ) -> None:
     """Fit the ranker's weights to a gold, for use as --ranker NAME."""
-    from glossbase.train.ranker import tune
-
     with open_store() as store:
-        found = tune(
+        found = api.tune(
             store,
             name,
             task=task,
@@ -109,14 +99,11 @@ def score(
     style: Style = Format.TABLE,
 ) -> None:
     """Score a run or an answer file: precision and recall in percent, by word and for all."""
-    from glossbase.query import scoring
-    from glossbase.store.objects import lookup
-
     with open_store() as store:
         if answers or gold_file:
             if not (answers and gold_file and answer_type) or run or gold or perfect:
-                raise GlossbaseError("score either RUN --gold NAME, or --answers FILE --gold-file FILE --type TYPE")
-            rows = scoring.score_files(
+                raise BadInput("score either RUN --gold NAME, or --answers FILE --gold-file FILE --type TYPE")
+            rows = api.score_files(
                 store,
                 answers,
                 gold_file,
@@ -125,14 +112,10 @@ def score(
                 encoding=encoding,
                 gold_encoding=gold_encoding,
             )
-            settings: dict[str, object] = {"answers": [path.name for path in answers], "type": answer_type}
+            signature = api.run_signature(store, None, answers=[path.name for path in answers], type=answer_type)
         else:
-            rows = scoring.score(
-                store, run, gold, metrics=listed(metric) or listed([answer_type or ""]), perfect=perfect
-            )
-            found = lookup(store, "run", run or "")
-            settings = (found.settings if found else {}) | {"run": run, "gold": gold, "perfect": perfect or None}
-    signature = scoring.signature(settings)
+            rows = api.score(store, run, gold, metrics=listed(metric) or listed([answer_type or ""]), perfect=perfect)
+            signature = api.run_signature(store, run, gold=gold, perfect=perfect or None)
     emit(
         [row | {"settings": signature} for row in rows],
         style,
@@ -154,10 +137,8 @@ def compare(
     style: Style = Format.TABLE,
 ) -> None:
     """Print the second run's lead over the first, with a paired test and a 95% interval."""
-    from glossbase.query.scoring import compare
-
     with open_store() as store:
-        emit(compare(store, first, second, gold, metrics=listed(metric), rounds=rounds, seed=seed), style)
+        emit(api.compare(store, first, second, gold, metrics=listed(metric), rounds=rounds, seed=seed), style)
 
 
 @app.command()
@@ -170,12 +151,8 @@ def coverage(
     style: Style = Format.TABLE,
 ) -> None:
     """Show how many of a gold's words and votes a dictionary has."""
-    from glossbase.query import scoring
-
     with open_store() as store:
-        emit(
-            scoring.frequency_bins(store, corpus, gold) if corpus else scoring.coverage(store, gold, dictionary), style
-        )
+        emit(api.frequency_bins(store, corpus, gold) if corpus else api.coverage(store, gold, dictionary), style)
 
 
 @app.command()
@@ -196,17 +173,14 @@ def report(
     replace: Replace = False,
 ) -> None:
     """Write one self-contained HTML page on runs or lexicons."""
-    from glossbase.files import text_output
-    from glossbase.query.report import lexicon_report, run_report
-
     if bool(runs) == bool(lexicon):
-        raise GlossbaseError("name either runs, or --lexicon")
+        raise BadInput("name either runs, or --lexicon")
     file = output or Path("report.html" if sys.stdout.isatty() else "-")
     with open_store() as store, text_output(file, replace=replace) as out:
         out.write(
-            run_report(store, runs, gold, baseline)
+            api.run_report(store, runs, gold, baseline)
             if runs
-            else lexicon_report(store, lexicon or [], gold_file, encoding)
+            else api.lexicon_report(store, lexicon or [], gold_file, encoding)
         )
     if str(file) != "-":
         note(f"Wrote {file}.")

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from glossbase.commands.options import Corpus, Limit, Seed, Style, assignments, group, open_store
+from glossbase import api
+from glossbase.commands.options import Corpus, Limit, Offset, Seed, Style, assignments, group, open_store
 from glossbase.commands.output import Format, emit, say
 
 app = group()
@@ -30,23 +31,23 @@ def kwic(
     count: Annotated[bool, Option("--count", help="Print only the number of matches.")] = False,
     literal: Annotated[bool, Option("--literal", help="The query is text, even if it looks like CQL.")] = False,
     sql: Annotated[bool, Option("--sql", help="Print the query as SQL, and do not run it.")] = False,
+    offset: Offset = 0,
     style: Style = Format.TABLE,
 ) -> None:
     """Print concordance lines. Plain words match forms and lemmas, in any case."""
-    from glossbase.query import explore
-
     metadata = assignments(where, "--where")
     with open_store() as store:
         if sql:
-            say(explore.kwic_sql(store, query, corpus=corpus, literal=literal))
+            say(api.kwic_sql(store, query, corpus=corpus, literal=literal))
         elif count:
-            emit([{"count": explore.count(store, query, corpus=corpus, where=metadata, literal=literal)}], style)
+            emit([{"count": api.count_matches(store, query, corpus=corpus, where=metadata, literal=literal)}], style)
         else:
-            rows = explore.kwic(
+            rows = api.kwic(
                 store,
                 query,
                 corpus=corpus,
                 limit=(sample or 50) if limit is None else limit,
+                offset=offset,
                 width=width,
                 sort=sort,
                 sample=sample,
@@ -69,14 +70,22 @@ def freq(
     pos: Pos = None,
     where: Where = None,
     limit: Limit = 50,
+    offset: Offset = 0,
     style: Style = Format.TABLE,
 ) -> None:
     """Print a frequency list."""
-    from glossbase.query.explore import freq
-
     with open_store() as store:
         emit(
-            freq(store, corpus=corpus, unit=unit, n=n, limit=limit, pos=pos, where=assignments(where, "--where")),
+            api.freq(
+                store,
+                corpus=corpus,
+                unit=unit,
+                n=n,
+                limit=limit,
+                offset=offset,
+                pos=pos,
+                where=assignments(where, "--where"),
+            ),
             style,
             digits=2,
         )
@@ -93,13 +102,12 @@ def collocates(
     pos: Pos = None,
     where: Where = None,
     limit: Limit = 50,
+    offset: Offset = 0,
     style: Style = Format.TABLE,
 ) -> None:
     """Print the lemmas that go with a word or pattern."""
-    from glossbase.query.explore import collocates
-
     with open_store() as store:
-        rows = collocates(
+        rows = api.collocates(
             store,
             query,
             corpus=corpus,
@@ -107,6 +115,7 @@ def collocates(
             after=after,
             measure=measure,
             limit=limit,
+            offset=offset,
             min_count=min_count,
             pos=pos,
             where=assignments(where, "--where"),
@@ -121,10 +130,13 @@ def keywords(
     min_count: MinCount = 3,
     pos: Pos = None,
     limit: Limit = 50,
+    offset: Offset = 0,
     style: Style = Format.TABLE,
 ) -> None:
     """Print the lemmas that set one corpus apart from another."""
-    from glossbase.query.explore import keywords
-
     with open_store() as store:
-        emit(keywords(store, corpus, reference, limit=limit, pos=pos, min_count=min_count), style, digits=2)
+        emit(
+            api.keywords(store, corpus, reference, limit=limit, offset=offset, pos=pos, min_count=min_count),
+            style,
+            digits=2,
+        )

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from glossbase import api
 from glossbase.commands.options import Name, Replace, group, open_store
 from glossbase.commands.output import say
 
@@ -14,10 +15,8 @@ app = group("Write runs and corpora as files.")
 @app.command()
 def answers(run: Name, answer_type: Annotated[str, Option("--type", help="best, oof or oot.")]) -> None:
     """Print a run as a SemEval answer file."""
-    from glossbase.query.scoring import answer_lines
-
     with open_store() as store:
-        for line in answer_lines(store, run, answer_type):
+        for line in api.answer_lines(store, run, answer_type):
             say(line)
 
 
@@ -33,7 +32,5 @@ def corpus(
     replace: Replace = False,
 ) -> None:
     """Write a corpus with its tags, spacing and metadata."""
-    from glossbase.query.export import export_corpus
-
     with open_store() as store:
-        export_corpus(store, name, file, file_format=output_format, replace=replace)
+        api.export_corpus(store, name, file, file_format=output_format, replace=replace)

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from glossbase import api
 from glossbase.commands.options import (
     Encoding,
     Name,
@@ -18,7 +19,7 @@ from glossbase.commands.options import (
     open_store,
     stored,
 )
-from glossbase.errors import GlossbaseError
+from glossbase.errors import BadInput
 
 app = group("Load files into the store.")
 
@@ -58,16 +59,12 @@ def corpus(
     """Load text, and tag it if it has no tags."""
     import sys
 
-    from glossbase.ingest.corpus import append_corpus, ingest_corpus
-
     if not files and sys.stdin.isatty():
-        raise GlossbaseError("name the files to load, or pipe text in")
+        raise BadInput("name the files to load, or pipe text in")
     if append and (replace or tagger != "fast" or spacy_model):
-        raise GlossbaseError(
-            "--append keeps the corpus and its tagger; leave out --replace, --tagger and --spacy-model"
-        )
+        raise BadInput("--append keeps the corpus and its tagger; leave out --replace, --tagger and --spacy-model")
     if not append and not lang:
-        raise GlossbaseError("name the corpus's language, as in --lang de")
+        raise BadInput("name the corpus's language, as in --lang de")
     shared: dict[str, Any] = {
         "lang": lang,
         "input_format": input_format,
@@ -79,10 +76,10 @@ def corpus(
     }
     with open_store() as store:
         if append:
-            stored(append_corpus(store, name, files or "-", **shared))
+            stored(api.append_corpus(store, name, files or "-", **shared))
         else:
             stored(
-                ingest_corpus(
+                api.ingest_corpus(
                     store,
                     name,
                     files or "-",
@@ -105,10 +102,8 @@ def domain(
     replace: Replace = False,
 ) -> None:
     """Draw a corpus on one subject from a general one."""
-    from glossbase.ingest.domain import draw_domain
-
     with open_store() as store:
-        stored(draw_domain(store, name, corpus=corpus, core=core, threshold=threshold, top=top, replace=replace))
+        stored(api.draw_domain(store, name, corpus=corpus, core=core, threshold=threshold, top=top, replace=replace))
 
 
 @app.command()
@@ -124,11 +119,9 @@ def dictionary(
     replace: Replace = False,
 ) -> None:
     """Load a dictionary or a glossary. It serves both directions."""
-    from glossbase.ingest.dictionary import ingest_dictionary
-
     with open_store() as store:
         stored(
-            ingest_dictionary(
+            api.ingest_dictionary(
                 store,
                 name,
                 file,
@@ -144,22 +137,22 @@ def dictionary(
 @app.command()
 def task(name: Name, files: Files, replace: Replace = False) -> None:
     """Load words in context, from SemEval XML."""
-    from glossbase.ingest.semeval import ingest_task
-
     with open_store() as store:
-        stored(ingest_task(store, name, files, replace=replace))
+        stored(api.ingest_task(store, name, files, replace=replace))
 
 
 @app.command()
 def gold(name: Name, files: Files, task: Task = None, encoding: Encoding = "utf-8", replace: Replace = False) -> None:
     """Load a task's gold translations."""
-    from glossbase.ingest.semeval import ingest_gold
-    from glossbase.store.objects import find_or_sole
-
     with open_store() as store:
         stored(
-            ingest_gold(
-                store, name, files, task=find_or_sole(store, "task", task).name, encoding=encoding, replace=replace
+            api.ingest_gold(
+                store,
+                name,
+                files,
+                task=api.find_or_default(store, "task", task).name,
+                encoding=encoding,
+                replace=replace,
             )
         )
 
@@ -174,13 +167,12 @@ def answers(
     replace: Replace = False,
 ) -> None:
     """Load another system's answer files as a run."""
-    from glossbase.ingest.semeval import ingest_answers
-    from glossbase.store.objects import find_or_sole
-
     with open_store() as store:
-        task = find_or_sole(store, "task", task).name
+        task = api.find_or_default(store, "task", task).name
         stored(
-            ingest_answers(store, name, files, answer_type=answer_type, task=task, encoding=encoding, replace=replace)
+            api.ingest_answers(
+                store, name, files, answer_type=answer_type, task=task, encoding=encoding, replace=replace
+            )
         )
 
 
@@ -202,11 +194,9 @@ def parallel(
     replace: Replace = False,
 ) -> None:
     """Load parallel text. Its sides become the corpora NAME.en and NAME.de."""
-    from glossbase.ingest.parallel import ingest_parallel
-
     with open_store() as store:
         stored(
-            ingest_parallel(
+            api.ingest_parallel(
                 store,
                 name,
                 files,

@@ -1,14 +1,16 @@
 """Bilingual lexicons from comparable corpora."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
+from glossbase import api
 from glossbase.commands.options import (
     Encoding,
     Limit,
     Name,
+    Offset,
     Replace,
     Rounds,
     Seed,
@@ -20,11 +22,8 @@ from glossbase.commands.options import (
     with_options,
 )
 from glossbase.commands.output import Format, emit, printable, say
-from glossbase.errors import GlossbaseError
+from glossbase.errors import BadInput
 from glossbase.progress import note
-
-if TYPE_CHECKING:
-    from glossbase.train.lexicon.inputs import Extraction
 
 app = group("Bilingual lexicons from comparable corpora.")
 
@@ -48,10 +47,8 @@ def _extraction(
     source_idf: Annotated[str | None, Option(help="A larger corpus for the source's document frequencies.")] = None,
     target_idf: Annotated[str | None, Option(help="A larger corpus for the target's document frequencies.")] = None,
     keep: Annotated[int, Option(min=1, max=100, help="Translations to keep for each term.")] = 50,
-) -> "Extraction":
-    from glossbase.train.lexicon.inputs import Extraction
-
-    return Extraction(
+) -> "api.Extraction":
+    return api.Extraction(
         source,
         target,
         senses,
@@ -73,7 +70,7 @@ with_extraction = with_options("settings", _extraction)
 @app.command()
 @with_extraction
 def extract(
-    settings: "Extraction",
+    settings: "api.Extraction",
     name: Name,
     method: Annotated[str, Option(help="default, or the article's mf, clmf, cl-n, cl-na or cl-nav.")] = "default",
     hold_out: Annotated[
@@ -87,11 +84,9 @@ def extract(
     """Rank translations for every frequent term."""
     import dataclasses
 
-    from glossbase.train.lexicon.extract import extract_lexicon
-
     with open_store() as store:
         stored(
-            extract_lexicon(
+            api.extract_lexicon(
                 store,
                 name,
                 dataclasses.replace(settings, method=method),
@@ -107,13 +102,13 @@ def show(
     name: Name,
     word: Annotated[str | None, Argument(help="A source term. [default: every entry]")] = None,
     top: Annotated[int | None, Option(min=1, help="Translations of each term. [default: all; 10 for one term]")] = None,
+    limit: Limit = 0,
+    offset: Offset = 0,
     style: Style = Format.TABLE,
 ) -> None:
     """Print entries; for one term, with shared context words and examples."""
-    from glossbase.query.lexicon import show_lexicon
-
     with open_store() as store:
-        rows = show_lexicon(store, name, word, top=top)
+        rows = api.show_lexicon(store, name, word, top=top, limit=limit, offset=offset)
     if word is None or style is not Format.TABLE:
         emit(rows, style)
         return
@@ -128,10 +123,8 @@ def show(
 @app.command()
 def score(name: Name, gold_file: GoldFile, encoding: Encoding = "utf-8", style: Style = Format.TABLE) -> None:
     """Measure MRR, precision at 1, 5 and 10, and coverage."""
-    from glossbase.query.lexicon import score_lexicon
-
     with open_store() as store:
-        emit([score_lexicon(store, name, gold_file, encoding=encoding)], style)
+        emit([api.score_lexicon(store, name, gold_file, encoding=encoding)], style)
 
 
 @app.command()
@@ -145,26 +138,24 @@ def compare(
     style: Style = Format.TABLE,
 ) -> None:
     """Test two lexicons' difference in MRR by approximate randomisation."""
-    from glossbase.query.lexicon import compare_lexicons
-
     with open_store() as store:
-        emit([compare_lexicons(store, first, second, gold_file, rounds=rounds, seed=seed, encoding=encoding)], style)
+        emit(
+            [api.compare_lexicons(store, first, second, gold_file, rounds=rounds, seed=seed, encoding=encoding)], style
+        )
 
 
 @app.command()
 @with_extraction
-def features(settings: "Extraction", word: Word, limit: Limit = 20, style: Style = Format.TABLE) -> None:
+def features(settings: "api.Extraction", word: Word, limit: Limit = 20, style: Style = Format.TABLE) -> None:
     """Show how a term's context features are disambiguated."""
-    from glossbase.train.lexicon.inspection import disambiguate
-
     with open_store() as store:
-        emit(disambiguate(store, word, settings)[: limit or None], style)
+        emit(api.lexicon_features(store, word, settings)[: limit or None], style)
 
 
 @app.command()
 @with_extraction
 def sweep(
-    settings: "Extraction",
+    settings: "api.Extraction",
     gold_file: GoldFile,
     weights: Annotated[str, Option(help="The minimum feature weights to try.")] = "0,0.0025,0.005,0.01,0.02",
     picture: Annotated[Path | None, Option(help="Draw the curves in this .png, .svg or .pdf file.")] = None,
@@ -173,25 +164,20 @@ def sweep(
     style: Style = Format.TABLE,
 ) -> None:
     """Measure MRR against the minimum feature weight, for each of the article's methods. Stores nothing."""
-    from glossbase.query.charts import draw_sweep
-    from glossbase.train.lexicon.inspection import sweep
-
     try:
         values = [float(value) for value in listed([weights])]
     except ValueError:
-        raise GlossbaseError("--weights takes numbers between commas") from None
+        raise BadInput("--weights takes numbers between commas") from None
     with open_store() as store:
-        rows = sweep(store, settings, gold_file, values, hold_out=hold_out)
+        rows = api.sweep_lexicon(store, settings, gold_file, values, hold_out=hold_out)
     emit(rows, style, digits=4)
     if picture:
-        draw_sweep(rows, picture, replace=replace)
+        api.draw_sweep(rows, picture, replace=replace)
 
 
 def _review(name: str, word: str, targets: list[str], status: str) -> None:
-    from glossbase.query.lexicon import review
-
     with open_store() as store:
-        review(store, name, word, targets, status)
+        api.review(store, name, word, targets, status)
     note(f"{word}: {', '.join(targets)} now {status}.")
 
 
@@ -224,10 +210,8 @@ def export(
     replace: Replace = False,
 ) -> None:
     """Write entries with their status."""
-    from glossbase.query.lexicon import export_lexicon
-
     with open_store() as store:
-        export_lexicon(store, name, file, file_format=output_format, top=top, replace=replace)
+        api.export_lexicon(store, name, file, file_format=output_format, top=top, replace=replace)
 
 
 @app.command()
@@ -238,7 +222,5 @@ def save(
     replace: Replace = False,
 ) -> None:
     """Store a lexicon as a dictionary, without its rejected entries."""
-    from glossbase.query.lexicon import save_as_dictionary
-
     with open_store() as store:
-        stored(save_as_dictionary(store, name, dictionary, top=top, replace=replace))
+        stored(api.save_as_dictionary(store, name, dictionary, top=top, replace=replace))

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from glossbase import api
 from glossbase.commands.options import (
     Corpus,
     Encoding,
@@ -20,7 +21,7 @@ from glossbase.commands.options import (
     stored,
 )
 from glossbase.commands.output import Format, emit
-from glossbase.errors import GlossbaseError
+from glossbase.errors import BadInput
 
 app = group("N-gram language models.")
 
@@ -49,13 +50,11 @@ def train(
     replace: Replace = False,
 ) -> None:
     """Train an interpolated modified Kneser-Ney model."""
-    from glossbase.train.lm import train_lm
-
     if not all(count.isdecimal() for count in listed([prune])):
-        raise GlossbaseError("--prune takes counts between commas, as in 0,0,1")
+        raise BadInput("--prune takes counts between commas, as in 0,0,1")
     with open_store() as store:
         stored(
-            train_lm(
+            api.train_lm(
                 store,
                 name,
                 corpus=corpus,
@@ -85,19 +84,15 @@ def perplexity(
     style: Style = Format.TABLE,
 ) -> None:
     """Measure perplexity, with and without unknown words."""
-    from glossbase.query.lm import perplexity
-
     with open_store() as store:
-        emit([perplexity(store, name, corpus=corpus, held_out=held_out, dictionary_bound=dictionary_bound)], style)
+        emit([api.perplexity(store, name, corpus=corpus, held_out=held_out, dictionary_bound=dictionary_bound)], style)
 
 
 @app.command()
 def growth(name: Name, corpus: Corpus = None, held_out: HeldOut = False, style: Style = Format.TABLE) -> None:
     """Print the dictionary growth curve: entries and OOV rate by frequency cut-off."""
-    from glossbase.query.lm import growth
-
     with open_store() as store:
-        emit(growth(store, name, corpus=corpus, held_out=held_out), style, digits=2)
+        emit(api.growth(store, name, corpus=corpus, held_out=held_out), style, digits=2)
 
 
 @app.command()
@@ -113,19 +108,15 @@ def rank(
     style: Style = Format.TABLE,
 ) -> None:
     """Order alternative word choices and word orders by perplexity."""
-    from glossbase.query.lm import rank_alternatives
-
     with open_store() as store:
-        emit(rank_alternatives(store, name, patterns, tokenized=tokenized)[: limit or None], style)
+        emit(api.rank_alternatives(store, name, patterns, tokenized=tokenized)[: limit or None], style)
 
 
 @app.command()
 def export(name: Name, file: Arpa, replace: Replace = False) -> None:
     """Write a model as an ARPA file."""
-    from glossbase.query.lm import export_lm
-
     with open_store() as store:
-        export_lm(store, name, file, replace=replace)
+        api.export_lm(store, name, file, replace=replace)
 
 
 @app.command("import")
@@ -139,9 +130,9 @@ def import_arpa(
     replace: Replace = False,
 ) -> None:
     """Load an ARPA file."""
-    from glossbase.ingest.arpa import import_lm
-
     with open_store() as store:
         stored(
-            import_lm(store, name, file, lang=lang, unit=unit, lowercase=lowercase, encoding=encoding, replace=replace)
+            api.import_lm(
+                store, name, file, lang=lang, unit=unit, lowercase=lowercase, encoding=encoding, replace=replace
+            )
         )

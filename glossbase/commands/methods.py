@@ -1,19 +1,19 @@
 """The options that choose resources and a method, for translate, gloss, predict and tune."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
+from glossbase import api
 from glossbase.commands.options import Corpus, Seed, listed, with_options
-
-if TYPE_CHECKING:
-    from glossbase.query.settings import Settings
 
 
 def _settings(
     corpus: Corpus = None,
     dictionary: Annotated[list[str] | None, Option(help="A dictionary; repeat it to use several.")] = None,
-    glossary: Annotated[list[str] | None, Option(help="A dictionary whose entries outrank all others.")] = None,
+    glossary: Annotated[
+        list[str] | None, Option(help="A dictionary whose entries outrank all others, or none.")
+    ] = None,
     source: Annotated[str | None, Option(help="The text's language, if the store's resources leave it open.")] = None,
     method: Annotated[
         str,
@@ -57,14 +57,12 @@ def _settings(
         int | None, Option(min=1, max=10**6, help="Space: samples that vote. [default: 1; mbl 25]")
     ] = None,
     seed: Seed = 0,
-) -> "Settings":
-    from glossbase.query.settings import ENCODER, Settings, SpaceSettings
-
-    space = SpaceSettings(
+) -> "api.Settings":
+    space = api.SpaceSettings(
         samples, by, min_count, max_share, window, weighting, dimensions, measure, centroids, approximate, seed
     )
     generators = [name for name in listed(generate) if name != "none"] if generate else None
-    return Settings(
+    return api.Settings(
         corpus,
         listed(dictionary),
         listed(glossary),
@@ -75,7 +73,7 @@ def _settings(
         lm,
         vectors,
         ranker,
-        encoder or ENCODER,
+        encoder or api.Settings.encoder,
         neighbours,
         space,
     )

@@ -5,17 +5,14 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
+from glossbase import api
 from glossbase.commands.output import Format
-from glossbase.errors import GlossbaseError
+from glossbase.errors import BadInput
 from glossbase.progress import note
-
-if TYPE_CHECKING:
-    from glossbase.store.connection import Store
-    from glossbase.store.objects import Object
 
 Command = Callable[..., None]
 
@@ -23,10 +20,11 @@ Name = Annotated[str, Argument(help="The name in the store.", show_default=False
 Style = Annotated[Format, Option("--format", help="How to print rows.")]
 Replace = Annotated[bool, Option("--replace", help="Replace what has this name, once the new one is complete.")]
 Encoding = Annotated[str, Option(help="The encoding of the input files.")]
-Corpus = Annotated[str | None, Option(help="The corpus, unless the store has just one that fits.")]
+Corpus = Annotated[str | None, Option(help="The corpus. [default: that of `use`, or the only one that fits]")]
 Gold = Annotated[str | None, Option(help="The gold, unless the store has just one that fits.")]
 Seed = Annotated[int, Option(min=0, max=2**31 - 1, help="The seed of whatever is drawn at random.")]
 Limit = Annotated[int, Option(min=0, help="The most rows to print; 0 for all.")]
+Offset = Annotated[int, Option(min=0, help="Rows to pass over first, for paging.")]
 Processes = Annotated[int | None, Option(min=1, help="Local processes. [default: one a core, up to 8]")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run the shards on this Dask scheduler.")]
 SourceLang = Annotated[str, Option("--source", help="The source language, such as en.")]
@@ -45,17 +43,15 @@ class Location:
 location = Location()
 
 
-def open_store(*, migrate: bool = True) -> "Store":
-    from glossbase.store.connection import connect
-
-    return connect(location.url, home=location.home, migrate=migrate)
+def open_store(*, migrate: bool = True) -> "api.Store":
+    return api.connect(location.url, home=location.home, migrate=migrate)
 
 
 def group(description: str = "") -> Typer:
     return Typer(help=description, no_args_is_help=True, rich_markup_mode=None)
 
 
-def stored(found: "Object") -> None:
+def stored(found: "api.Object") -> None:
     counts = ", ".join(
         f"{value:,} {key.replace('_', ' ')}" for key, value in found.summary.items() if type(value) is int
     )
@@ -69,10 +65,10 @@ def listed(values: list[str] | None) -> list[str]:
 
 def assignments(values: list[str] | None, option: str) -> dict[str, str]:
     if any("=" not in value for value in values or ()):
-        raise GlossbaseError(f"{option} takes KEY=VALUE")
+        raise BadInput(f"{option} takes KEY=VALUE")
     pairs = [value.split("=", 1) for value in values or ()]
     if len(dict(pairs)) < len(pairs):
-        raise GlossbaseError(f"{option} takes each key once")
+        raise BadInput(f"{option} takes each key once")
     return dict(pairs)
 
 

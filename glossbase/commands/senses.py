@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from glossbase import api
 from glossbase.commands.options import Name, Replace, Style, group, open_store, stored
 from glossbase.commands.output import Format, emit
 
@@ -17,10 +18,8 @@ Parallel = Annotated[str, Argument(help="The parallel text.")]
 @align.command()
 def run(parallel: Parallel, replace: Replace = False) -> None:
     """Align words in both directions with eflomal."""
-    from glossbase.train.alignment import align
-
     with open_store() as store:
-        stored(align(store, parallel, replace=replace))
+        stored(api.align(store, parallel, replace=replace))
 
 
 @align.command("import")
@@ -31,10 +30,8 @@ def import_links(
     replace: Replace = False,
 ) -> None:
     """Load another aligner's links."""
-    from glossbase.train.alignment import import_alignment
-
     with open_store() as store:
-        stored(import_alignment(store, parallel, file, reverse, replace=replace))
+        stored(api.import_alignment(store, parallel, file, reverse, replace=replace))
 
 
 @align.command()
@@ -45,10 +42,8 @@ def score(
     style: Style = Format.TABLE,
 ) -> None:
     """Measure the alignment error rate."""
-    from glossbase.train.alignment import error_rate
-
     with open_store() as store:
-        emit(error_rate(store, parallel, gold_file, first=first), style)
+        emit(api.score_alignment(store, parallel, gold_file, first=first), style)
 
 
 @app.command()
@@ -62,16 +57,13 @@ def induce(
     replace: Replace = False,
 ) -> None:
     """Cluster each word's translations into senses; also store them as the dictionary NAME. Aligns first if need be."""
-    from glossbase.train.seed import Filters
-    from glossbase.train.senses import induce_senses
-
     with open_store() as store:
         stored(
-            induce_senses(
+            api.induce_senses(
                 store,
                 name,
                 parallel=parallel,
-                filters=Filters(min_score, min_count, same_pos, both_directions),
+                filters=api.Filters(min_score, min_count, same_pos, both_directions),
                 replace=replace,
             )
         )
@@ -80,7 +72,5 @@ def induce(
 @app.command()
 def show(name: Name, word: Annotated[str, Argument(help="A source word.")], style: Style = Format.TABLE) -> None:
     """Print a word's senses, with the context words that mark each."""
-    from glossbase.query.lexicon import show_senses
-
     with open_store() as store:
-        emit(show_senses(store, name, word), style)
+        emit(api.show_senses(store, name, word), style)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
+from glossbase import api
 from glossbase.commands.options import Corpus, Name, Processes, Replace, Seed, group, open_store, stored
 
 app = group("Train word vectors or translation probabilities.")
@@ -21,11 +22,9 @@ def vectors(
     replace: Replace = False,
 ) -> None:
     """Train word vectors, which the default ranker then uses for candidates and context."""
-    from glossbase.train.vectors import train_vectors
-
     with open_store() as store:
         stored(
-            train_vectors(
+            api.train_vectors(
                 store,
                 name,
                 corpus=corpus,
@@ -49,11 +48,9 @@ def em(
     replace: Replace = False,
 ) -> None:
     """Learn a dictionary's probabilities from monolingual text, and store the result as a dictionary."""
-    from glossbase.train.em import train_em
-
     with open_store() as store:
         stored(
-            train_em(
+            api.train_em(
                 store, name, source=source, target=target, dictionary=dictionary, iterations=iterations, replace=replace
             )
         )

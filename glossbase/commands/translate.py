@@ -4,17 +4,15 @@ import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from glossbase import api
 from glossbase.commands.methods import with_settings
 from glossbase.commands.options import Encoding, Style, group, open_store
 from glossbase.commands.output import Format, Row, emit, printable, say
-from glossbase.errors import GlossbaseError
-
-if TYPE_CHECKING:
-    from glossbase.query.settings import Settings
+from glossbase.errors import BadInput, GlossbaseError
 
 app = group()
 
@@ -23,12 +21,9 @@ SpacyModel = Annotated[str | None, Option(help="An installed spaCy model for the
 
 
 def _lines(file: Path | None, encoding: str) -> Iterator[tuple[int, str]]:
-    from glossbase.ingest.sources import sources
-
     if file is None and sys.stdin.isatty():
-        raise GlossbaseError("give a sentence, or --file, or pipe sentences in")
-    [source] = sources(file or "-", encoding)
-    return ((number, line) for number, line in source.lines() if line.strip())
+        raise BadInput("give a sentence, or --file, or pipe sentences in")
+    return api.read_lines(file or "-", encoding)
 
 
 def _each(
@@ -65,7 +60,7 @@ def _each(
 @app.command()
 @with_settings
 def translate(
-    settings: "Settings",
+    settings: "api.Settings",
     sentence: Annotated[
         str | None, Argument(help="With the word or phrase in [brackets]. [default: lines of standard input]")
     ] = None,
@@ -80,17 +75,21 @@ def translate(
     style: Style = Format.TABLE,
 ) -> None:
     """Rank a word's translations in its context, with evidence and examples."""
-    from glossbase.query.translate import COLUMNS, translate
-
     with open_store() as store:
 
         def answer(text: str) -> list[Row]:
-            return translate(store, text, settings, limit=limit, pos=pos, tagger=tagger, spacy_model=spacy_model)
+            return api.translate(store, text, settings, limit=limit, pos=pos, tagger=tagger, spacy_model=spacy_model)
 
         if sentence not in (None, "-"):
-            emit(answer(sentence or ""), style, COLUMNS)
+            emit(answer(sentence or ""), style, api.TRANSLATE_COLUMNS)
         else:
-            _each(_lines(file, encoding), answer, lambda rows: emit(rows, style, COLUMNS), style, COLUMNS)
+            _each(
+                _lines(file, encoding),
+                answer,
+                lambda rows: emit(rows, style, api.TRANSLATE_COLUMNS),
+                style,
+                api.TRANSLATE_COLUMNS,
+            )
 
 
 def interlinear(rows: list[Row], alternatives: int) -> None:
@@ -120,7 +119,7 @@ def interlinear(rows: list[Row], alternatives: int) -> None:
 @app.command()
 @with_settings
 def gloss(
-    settings: "Settings",
+    settings: "api.Settings",
     sentence: Annotated[str | None, Argument(help="A sentence. [default: lines of standard input]")] = None,
     file: File = None,
     alternatives: Annotated[int, Option(min=0, max=4, help="Other translations to print under each word.")] = 2,
@@ -132,16 +131,16 @@ def gloss(
     style: Style = Format.TABLE,
 ) -> None:
     """Translate all the content words of a sentence together, and print them interlinear."""
-    from glossbase.query.gloss import COLUMNS, gloss
-
     with open_store() as store:
 
         def answer(text: str) -> list[Row]:
-            return gloss(store, text, settings, tagger=tagger, spacy_model=spacy_model)
+            return api.gloss(store, text, settings, tagger=tagger, spacy_model=spacy_model)
 
         if sentence in (None, "-"):
-            _each(_lines(file, encoding), answer, lambda rows: interlinear(rows, alternatives), style, COLUMNS)
+            _each(
+                _lines(file, encoding), answer, lambda rows: interlinear(rows, alternatives), style, api.GLOSS_COLUMNS
+            )
         elif style is Format.TABLE:
             interlinear(answer(sentence or ""), alternatives)
         else:
-            emit(answer(sentence or ""), style, COLUMNS)
+            emit(answer(sentence or ""), style, api.GLOSS_COLUMNS)

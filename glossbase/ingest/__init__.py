@@ -1,1 +1,1 @@
-"""Files in: readers, taggers and loaders."""
+"""Records into the store."""

@@ -1,5 +1,6 @@
 """Loading a corpus, and appending to one."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import asdict, dataclass, fields, replace
@@ -8,14 +9,15 @@ from typing import Any
 import numpy as np
 from psycopg.types.json import Jsonb
 
-from glossbase.errors import GlossbaseError, choose
-from glossbase.ingest import taggers
-from glossbase.ingest.readers.corpora import read_corpus
-from glossbase.ingest.readers.records import CorpusRecord, Document
-from glossbase.ingest.sources import PathLike, Source, sources
+from glossbase.errors import BadInput, choose
+from glossbase.formats.corpora import read_corpus
+from glossbase.formats.records import CorpusRecord, Document
+from glossbase.formats.sources import PathLike, Source, sources
 from glossbase.ingest.spool import Chunk, Spool
-from glossbase.ingest.vocabulary import LEMMA_COLUMNS, WORD_COLUMNS, Vocabulary
-from glossbase.language import language_code
+from glossbase.ingest.vocabulary import LEMMA_COLUMNS, WORD_COLUMNS, Vocabulary, analyse_types, known_words
+from glossbase.lang import taggers
+from glossbase.lang.codes import language_code
+from glossbase.lang.tags import Word
 from glossbase.progress import note, progress
 from glossbase.store import bulk, objects, tokens, wire
 from glossbase.store.connection import Store
@@ -23,6 +25,7 @@ from glossbase.store.objects import Draft, Object
 from glossbase.store.wire import Array
 from glossbase.workers import Workers
 
+_PROBES = 2000  # beyond so many words, reading the whole corpus is quicker than its index
 _SENTENCE_COLUMNS = {
     "id": "int8",
     "document_id": "int8",
@@ -45,11 +48,9 @@ class Tagging:
         lang = language_code(lang)
         model = taggers.model_for(lang, spacy_model)
         if choose("tagger", tagger, {"fast": False, "spacy": True}) and not model:
-            raise GlossbaseError(
-                f"--tagger spacy needs a model for '{lang}': install one and name it with --spacy-model"
-            )
+            raise BadInput(f"--tagger spacy needs a model for '{lang}': install one and name it with --spacy-model")
         if model and spacy_model and (found := taggers.load_model(model).lang) not in (lang, "xx"):
-            raise GlossbaseError(f"the spaCy model {model!r} is for '{found}', not '{lang}'")
+            raise BadInput(f"the spaCy model {model!r} is for '{found}', not '{lang}'")
         return cls(lang, tagger, model, seed)
 
     @classmethod
@@ -100,13 +101,11 @@ def ingest_corpus(
 
 def write_corpus(draft: Draft, spool: Spool, tagging: Tagging, workers: Workers) -> None:
     vocabulary = Vocabulary()
-    vocabulary.extend(spool, tagging.spacy_model, workers, tagging.seed)
+    vocabulary.add(analyse_types(spool, tagging.spacy_model, workers, tagging.seed), spool.counts())
     draft.copy("word", WORD_COLUMNS, vocabulary.word_rows())
     draft.copy("lemma", LEMMA_COLUMNS, vocabulary.lemma_rows(tagging.lang))
     tables = {table: draft.partition(table) for table in ("sentence", "document")}
     draft.summary |= _write_sentences(draft.store, tables, spool, vocabulary, 0, 0)
-    with progress("Indexing"):
-        draft.attach()
 
 
 def append_corpus(
@@ -130,24 +129,26 @@ def append_corpus(
         objects.check_unowned(store, corpus)
         tagging = Tagging.of(corpus)
         if lang and language_code(lang) != tagging.lang:
-            raise GlossbaseError(f"{corpus} is in '{tagging.lang}', not '{lang}'")
+            raise BadInput(f"{corpus} is in '{tagging.lang}', not '{lang}'")
         with Workers(processes, scheduler) as workers, tagging.spool() as spool:
             _read(spool, inputs, input_format, columns, workers)
-            vocabulary, added = Vocabulary.stored(store, corpus.id), {}
+            known, added = known_words(store, corpus.id, spool), {}
             if drop_repeats or corpus.settings.get("drop_repeats"):
-                forms = _form_hashes(["", *(word.form for word in vocabulary.words)])
-                known = [chunk.mapped(forms).hashes() for chunk in tokens.read(store, corpus.id)]
-                added["repeats_dropped"] = _drop_repeats(spool, np.concatenate(known))
+                added["repeats_dropped"] = _drop_repeats(spool, _possible_twins(store, corpus, spool, known))
                 if not spool.counts().any():
                     note("The corpus has all these sentences already.")
                     return corpus
-            vocabulary.extend(spool, tagging.spacy_model, workers, tagging.seed)
-            _add_counts(store, f"word_{corpus.id}", WORD_COLUMNS, vocabulary.word_rows())
-            _add_counts(store, f"lemma_{corpus.id}", LEMMA_COLUMNS, vocabulary.lemma_rows(tagging.lang))
+            words = analyse_types(spool, tagging.spacy_model, workers, tagging.seed, list(known))
+            vocabulary = Vocabulary()
+            vocabulary.recall(store, corpus.id, words)
+            vocabulary.add(words, spool.counts())
+            _merge(store, f"word_{corpus.id}", WORD_COLUMNS, vocabulary.word_rows())
+            _merge(store, f"lemma_{corpus.id}", LEMMA_COLUMNS, vocabulary.lemma_rows(tagging.lang))
             tables = {table: f"{table}_{corpus.id}" for table in ("sentence", "document")}
             last = [store.value(f"SELECT max(id) FROM {table}") for table in tables.values()]
             added |= _write_sentences(store, tables, spool, vocabulary, *last)
-        store.execute(f"ANALYZE {', '.join(tables.values())}, word_{corpus.id}, lemma_{corpus.id}")
+        if added["tokens"] > corpus.summary["tokens"] / 10:
+            store.execute(f"ANALYZE {', '.join(tables.values())}, word_{corpus.id}, lemma_{corpus.id}")
         objects.outdate(store, corpus, f"{corpus} has grown")
         summary = corpus.summary | {key: corpus.summary.get(key, 0) + value for key, value in added.items()}
         settings = corpus.settings | {"files": corpus.settings["files"] + [source.name for source in inputs]}
@@ -168,7 +169,7 @@ def _read(spool: Spool, inputs: list[Source], input_format: str | None, columns:
 
     spool.fill(records(), workers)
     if not spool.types:
-        raise GlossbaseError(f"{', '.join(map(str, inputs[:3]))}: no text found")
+        raise BadInput(f"{', '.join(map(str, inputs[:3]))}: no text found")
 
 
 def _write_sentences(
@@ -179,7 +180,7 @@ def _write_sentences(
     last_sentence: int,
     last_document: int,
 ) -> dict[str, int]:
-    totals = {"sentences": 0, "tokens": int(vocabulary.counts.sum()), "documents": 0}
+    totals = {"sentences": 0, "tokens": int(spool.counts().sum()), "documents": 0}
 
     def documents() -> Iterator[tuple[int, Jsonb]]:
         written = 0
@@ -211,20 +212,41 @@ def _sentence_rows(chunk: Chunk, vocabulary: Vocabulary, last_sentence: int, las
         (found.ids + last_sentence).tolist(),
         (chunk.documents + last_document).tolist(),
         wire.arrays(words, bounds),
-        wire.arrays(vocabulary.lemma_of_word[words], bounds),
+        wire.arrays(vocabulary.lemma_of_type[found.tokens], bounds),
         wire.arrays(positions, np.searchsorted(unspaced, bounds), ">i2"),
         (Jsonb(described[number]) if number in described else None for number in found.ids.tolist()),
         strict=True,
     )
 
 
-def _add_counts(store: Store, table: str, columns: Mapping[str, str], rows: Iterable[tuple[Any, ...]]) -> None:
+def _merge(store: Store, table: str, columns: Mapping[str, str], rows: Iterable[tuple[Any, ...]]) -> None:
     store.execute(f"CREATE TEMP TABLE addition (LIKE {table} INCLUDING DEFAULTS)")
     bulk.copy(store, "addition", columns, rows)
+    updates = ", ".join(f"{name} = excluded.{name}" for name in columns)
     store.execute(
-        f"INSERT INTO {table} AS old SELECT * FROM addition"
-        " ON CONFLICT (id, corpus_id) DO UPDATE SET count = old.count + excluded.count; DROP TABLE addition"
+        f"INSERT INTO {table} AS old SELECT * FROM addition ON CONFLICT (id, corpus_id)"
+        f" DO UPDATE SET {updates} WHERE old.count <> excluded.count; DROP TABLE addition"
     )
+
+
+def _possible_twins(store: Store, corpus: Object, spool: Spool, known: Mapping[Word, int]) -> Array:
+    """The hashes of the stored sentences that have the rarest form of a new one."""
+    ids: defaultdict[str, list[int]] = defaultdict(list)
+    for word, number in known.items():
+        ids[word.form].append(number)
+    forms = [word if isinstance(word, str) else word.form for word in spool.types]
+    # Ids were given by falling frequency; a form that the corpus lacks is the rarest of all.
+    rarity = np.array([min(ids.get(form) or [2**31]) for form in forms])
+    rarest = {int(rarity[sentence].max()) for chunk in spool for sentence in chunk.sentences.split()}
+    wanted = [number for numbers in ids.values() if min(numbers) in rarest for number in numbers]
+    hashes = np.zeros(max(known.values(), default=0) + 2, np.uint64)
+    hashes[list(known.values())] = _form_hashes(word.form for word in known)
+    if len(wanted) > _PROBES:
+        chunks = tokens.read(store, corpus.id)
+    else:
+        query = f"SELECT id, words AS tokens FROM sentence_{corpus.id} WHERE words && %s::int[]"
+        chunks = iter([tokens.fetch(store, query, [wanted])])
+    return np.concatenate([replace(c, tokens=hashes.take(c.tokens, mode="clip")).hashes() for c in chunks])
 
 
 def _form_hashes(forms: Iterable[str]) -> Array:

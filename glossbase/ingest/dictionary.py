@@ -4,12 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace as with_fields
 from typing import Any
 
-from glossbase.errors import GlossbaseError
-from glossbase.ingest.readers.dictionaries import read_dictionary
-from glossbase.ingest.readers.records import Entry
-from glossbase.ingest.sources import PathLike, sources
-from glossbase.ingest.taggers import stop_words
-from glossbase.language import language_pair
+from glossbase.errors import BadInput
+from glossbase.formats.dictionaries import read_dictionary
+from glossbase.formats.records import Entry
+from glossbase.formats.sources import PathLike, sources
+from glossbase.lang.codes import language_pair
 from glossbase.progress import progress
 from glossbase.store import objects
 from glossbase.store.connection import Store
@@ -43,7 +42,7 @@ def ingest_dictionary(
     with objects.creating(store, "dictionary", name, settings, replace=replace) as draft:
         with progress("Reading", found.size or None) as advance:
             entries = read_dictionary(with_fields(found, advance=advance), langs, input_format)
-            write_dictionary(draft, langs, _pairs(entries), {lang: stop_words(lang) for lang in langs})
+            write_dictionary(draft, langs, _pairs(entries))
         if not draft.summary["pairs"]:
             raise found.error(None, f"holds no {'-'.join(langs)} entries")
     return objects.find(store, "dictionary", name)
@@ -53,7 +52,7 @@ def _pairs(entries: Iterable[Entry]) -> Iterator[Pair]:
     """Every source with every target. The nth synonym weighs 1/n as a translation."""
     for entry in entries:
         if len(entry.sources) * len(entry.targets) > MAX_ENTRY_PAIRS:
-            raise GlossbaseError(f"the entry for {entry.sources[0][:40]!r} has over {MAX_ENTRY_PAIRS:,} pairs")
+            raise BadInput(f"the entry for {entry.sources[0][:40]!r} has over {MAX_ENTRY_PAIRS:,} pairs")
         weight = entry.weight * (1 if entry.headword else SUB_ENTRY_WEIGHT)
         for i, source in enumerate(filter(None, entry.sources), 1):
             for j, target in enumerate(filter(None, entry.targets), 1):

@@ -3,9 +3,9 @@
 from dataclasses import asdict
 from typing import Any
 
-from glossbase.errors import GlossbaseError
+from glossbase.errors import BadInput
 from glossbase.ingest.corpus import Tagging, write_corpus
-from glossbase.query.export import stored_records
+from glossbase.ingest.stored import stored_records
 from glossbase.store import objects
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
@@ -40,7 +40,7 @@ def draw_domain(
             chosen = [row["document_id"] for row in ranked if row["similarity"] >= threshold]
             if not chosen:
                 best = ranked[0]["similarity"] if ranked else 0
-                raise GlossbaseError(
+                raise BadInput(
                     f"no document reaches a similarity of {threshold}; the best has {best:.3f}. Lower --threshold"
                 )
             with Workers(1) as workers, Tagging(tagging.lang, "fast", None, 0).spool() as spool:

@@ -3,17 +3,16 @@
 import pickle
 import tempfile
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
-from dataclasses import replace as with_fields
+from dataclasses import asdict, replace as with_fields
 
 import numpy as np
 
-from glossbase.errors import GlossbaseError, choose
+from glossbase.errors import BadInput, choose
+from glossbase.formats import bitext
+from glossbase.formats.records import CorpusRecord, Document
+from glossbase.formats.sources import PathLike, Source, sources
 from glossbase.ingest.corpus import Tagging, write_corpus
-from glossbase.ingest.readers import bitext
-from glossbase.ingest.readers.records import CorpusRecord, Document
-from glossbase.ingest.sources import PathLike, Source, sources
-from glossbase.language import language_pair
+from glossbase.lang.codes import language_pair
 from glossbase.progress import note, progress
 from glossbase.store import objects
 from glossbase.store.connection import Store
@@ -84,9 +83,7 @@ def ingest_parallel(
         empty, kept = int((shorter == 0).sum()), int(keep.sum())
         unequal = len(keep) - kept - empty
         if not kept:
-            raise GlossbaseError(
-                f"no usable pairs: {empty:,} have an empty side, and {unequal:,} differ too much in length"
-            )
+            raise BadInput(f"no usable pairs: {empty:,} have an empty side, and {unequal:,} differ too much in length")
         draft.summary = {"sentences": kept, "read": len(keep), "dropped_empty": empty, "dropped_length": unequal}
         if empty or unequal:
             note(f"Of {len(keep):,} pairs, dropped {empty:,} with an empty side and {unequal:,} of unequal length.")

@@ -4,18 +4,19 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, pairwise
 
 import numpy as np
 
 from glossbase import limits
-from glossbase.ingest.readers.plain import split_tokens
-from glossbase.ingest.readers.records import Tagged, Text, Word
-from glossbase.language import token_pattern
+from glossbase.formats.plain import split_tokens
+from glossbase.formats.records import Tagged, Text
+from glossbase.lang import language
+from glossbase.lang.taggers import tag_sentences
+from glossbase.lang.tags import Word
+from glossbase.lang.text import token_pattern
 from glossbase.store.wire import Array, offsets
 
-# Languages that write ordinals with a full stop: "am 28. Oktober".
-_DOTTED_ORDINALS = frozenset({"de", "sl", "cs", "sk", "pl", "hu", "fi", "da", "nb", "nn", "hr", "et", "lv", "tr"})
 _TERMINAL = re.compile(r"[.!?…。！？।؟]+")
 _CLOSERS = frozenset("\"'“”‘’«»)]")
 _OPENERS = frozenset("\"'„“‘‚«»([¿¡–—-")
@@ -43,8 +44,6 @@ class Batch:
 def process(job: Job) -> Batch:
     batch = segment(job)
     if job.model:
-        from glossbase.ingest.taggers import tag_in_context
-
         types, tokens = tag_in_context(job.model, batch.types, batch.tokens, batch.glued, batch.lengths)
         return replace(batch, types=types, tokens=tokens)
     return batch
@@ -94,7 +93,7 @@ def _sentence_ends(types: Sequence[Word | str], tokens: Array, glued: Array, job
     """Offsets after a full stop, with its closing quotes, that a space and a capital or an opening mark follow."""
     forms = [word if isinstance(word, str) else word.form for word in types]
     terminal = np.array([_TERMINAL.fullmatch(form) is not None for form in forms])
-    ordinals = job.lang in _DOTTED_ORDINALS
+    ordinals = language(job.lang).dotted_ordinals
     ends, last = [], len(tokens) - 1
     ids, unspaced = tokens.tolist(), glued.tolist()
     for at in np.flatnonzero(terminal[tokens]).tolist():
@@ -121,3 +120,17 @@ def _forced_cuts(ends: Array) -> Array:
     step, bounds = limits.RAW_SENTENCE_TOKENS, offsets(np.diff(ends, prepend=0))
     long = np.flatnonzero(np.diff(bounds) > step)
     return np.concatenate([ends[:0], *(np.arange(bounds[i] + step, bounds[i + 1], step) for i in long)])
+
+
+def tag_in_context(
+    model: str, types: Sequence[Word | str], tokens: Array, glued: Array, lengths: Array
+) -> tuple[list[Word | str], Array]:
+    """New types and tokens, with every untagged sentence tagged."""
+    words: list[Word | str] = [types[token] for token in tokens.tolist()]
+    spans = [(a, b) for a, b in pairwise(offsets(lengths).tolist()) if a < b and isinstance(words[a], str)]
+    sentences = [([str(form) for form in words[a:b]], (~glued[a:b]).tolist()) for a, b in spans]
+    for (start, end), tagged in zip(spans, tag_sentences(model, sentences), strict=True):
+        words[start:end] = tagged
+    numbers: defaultdict[Word | str, int] = defaultdict(count().__next__)
+    renumbered = np.array([numbers[word] for word in words], np.int32)
+    return list(numbers), renumbered

@@ -8,12 +8,15 @@ import tempfile
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 
 import numpy as np
 
-from glossbase.ingest import segment, taggers
-from glossbase.ingest.readers.records import CorpusRecord, Document, Metadata, Tagged, Text, Word
+from glossbase.formats.records import CorpusRecord, Document, Metadata, Tagged, Text
+from glossbase.ingest import segment
+from glossbase.lang import taggers
+from glossbase.lang.tags import Word
 from glossbase.store.tokens import Sentences
 from glossbase.store.wire import Array
 from glossbase.workers import Workers
@@ -51,6 +54,9 @@ class Spool:
     def fill(self, records: Iterable[CorpusRecord], workers: Workers) -> None:
         context: deque[tuple[list[int], dict[int, Metadata], list[Metadata | None]]] = deque()
         abbreviations = taggers.abbreviations(self.lang)
+
+        if self.context_model:
+            workers.provide(partial(taggers.pack_model, self.context_model), taggers.adopt_model)
 
         def jobs() -> Iterator[segment.Job]:
             limit = TAGGING_BATCH_CHARS if self.context_model else BATCH_CHARS

@@ -1,18 +1,17 @@
 """From a spool's word types to the rows of the tables word and lemma."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import islice
-from sys import intern
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 
-from glossbase.ingest import taggers
-from glossbase.ingest.readers.records import Word
 from glossbase.ingest.spool import Spool
-from glossbase.language import UNKNOWN, fold
+from glossbase.lang import taggers
+from glossbase.lang.tags import UNKNOWN, Word
+from glossbase.lang.text import fold
 from glossbase.progress import note, progress
 from glossbase.store.connection import Store
 from glossbase.store.wire import Array
@@ -29,83 +28,101 @@ _SAMPLE_BATCH = 2000
 _FALLBACK_STOP_WORDS = 100
 
 
-@dataclass
+def analyse_types(
+    spool: Spool, model: str | None, workers: Workers, seed: int, known: Sequence[Word] = ()
+) -> list[Word | None]:
+    """Each of the spool's types with its lemma and tags. `known` are a corpus's words, the commonest last."""
+    types, counts = list(spool.types), spool.counts()
+    form_counts: Counter[str] = Counter()
+    for word, seen in zip(types, counts.tolist(), strict=True):
+        form_counts[word if isinstance(word, str) else word.form] += seen
+    # Appended text keeps the analyses that the corpus has already.
+    earlier = {word.form: word for word in known}
+    settled = {word._replace(lemma=None): word for word in known}
+    untagged = np.array([isinstance(word, str) and word not in earlier for word in types]) & (counts > 0)
+    sample: Counter[Word] = Counter()
+    if model and untagged.any():
+        sample = _tag_sample(spool, types, untagged, model, workers, seed)
+    elif untagged.any():
+        note(f"No tagger for '{spool.lang}': parts of speech are unknown, and a stop list finds content words.")
+    workers.rest()
+    guess = taggers.TypeTagger(sample)
+
+    def analysis(word: Word | str) -> Word:
+        if isinstance(word, str) and word in earlier:
+            return earlier[word]
+        if isinstance(word, Word) and word.lemma is not None and not spool.context_model:
+            return word
+        word = guess(word) if isinstance(word, str) else word
+        return settled.get(word._replace(lemma=None)) or word._replace(
+            lemma=taggers.settle_lemma(word, spool.lang, form_counts)
+        )
+
+    return [analysis(word) if seen else None for word, seen in zip(types, counts.tolist(), strict=True)]
+
+
+def known_words(store: Store, corpus_id: int, spool: Spool) -> dict[Word, int]:
+    """The ids of a corpus's words that have one of the spool's forms, the commonest last."""
+    keys = list({fold(word if isinstance(word, str) else word.form) for word in spool.types})
+    query = f"SELECT id, form, lemma, tag, pos FROM word_{corpus_id} WHERE key = ANY (%s) ORDER BY count, id DESC"
+    return {Word(*fields): number for number, *fields in store.stream(query, [keys])}
+
+
 class Vocabulary:
-    """A corpus's words and lemmas by id, from 1. Counts are those of the text being added."""
+    """The words and lemmas that a text touches, with their ids and their counts in the whole corpus."""
 
-    words: dict[Word, int] = field(default_factory=dict)
-    lemmas: dict[str, int] = field(default_factory=dict)
-    word_of_type: Array = field(default_factory=lambda: np.zeros(0, np.int32))
-    lemma_of_word: Array = field(default_factory=lambda: np.zeros(0, np.int32))
-    counts: Array = field(default_factory=lambda: np.zeros(0, np.int64))
+    def __init__(self) -> None:
+        self.words: dict[Word, int] = {}
+        self.lemmas: dict[str, int] = {}
+        self.counts: Counter[int] = Counter()
+        self.last_word = self.last_lemma = 0
+        self.word_of_type = self.lemma_of_type = np.zeros(0, np.int32)
 
-    @classmethod
-    def stored(cls, store: Store, corpus_id: int) -> "Vocabulary":
-        query = "SELECT form, lemma, tag, pos, id FROM word WHERE corpus_id = %s ORDER BY id"
-        words = {
-            Word(form, lemma, intern(tag), intern(pos)): number
-            for form, lemma, tag, pos, number in store.stream(query, [corpus_id])
-        }
-        lemmas: dict[str, int] = dict(store.stream("SELECT key, id FROM lemma WHERE corpus_id = %s", [corpus_id]))
-        return cls(words, lemmas)
+    def recall(self, store: Store, corpus_id: int, words: Iterable[Word | None]) -> None:
+        """Fetch what a corpus has of these words' lemmas."""
+        self.last_word, self.last_lemma = (
+            store.value(f"SELECT max(id) FROM {table}_{corpus_id}") for table in ("word", "lemma")
+        )
+        for key, lemma_id, number, count, *fields in store.stream(
+            f"SELECT l.key, l.id, w.id, w.count, form, lemma, tag, w.pos FROM lemma_{corpus_id} l"
+            f" JOIN word_{corpus_id} w ON w.lemma_id = l.id WHERE l.key = ANY (%s) ORDER BY w.id",
+            [list({fold(word.lemma or "") for word in words if word})],
+        ):
+            self.words[Word(*fields)], self.lemmas[key], self.counts[number] = number, lemma_id, count
 
-    def extend(self, spool: Spool, model: str | None, workers: Workers, seed: int) -> None:
-        """Tag the spool's types, and number them: the most frequent first."""
-        types, counts = list(spool.types), spool.counts()
-        form_counts: Counter[str] = Counter()
-        for word, seen in zip(types, counts.tolist(), strict=True):
-            form_counts[word if isinstance(word, str) else word.form] += seen
-        # Appended text keeps the analyses that the corpus has already.
-        earlier = {word.form: word for word in reversed(self.words)}
-        settled = {word._replace(lemma=None): word for word in reversed(self.words)}
-        untagged = np.array([isinstance(word, str) and word not in earlier for word in types]) & (counts > 0)
-        sample: Counter[Word] = Counter()
-        if model and untagged.any():
-            sample = _tag_sample(spool, types, untagged, model, workers, seed)
-        elif untagged.any():
-            note(f"No tagger for '{spool.lang}': parts of speech are unknown, and a stop list finds content words.")
-        workers.rest()
-        guess = taggers.TypeTagger(sample)
-        self.word_of_type = np.zeros(len(types), np.int32)
-        for index in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
-            word = types[index]
-            if isinstance(word, str) and word in earlier:
-                word = earlier[word]
-            elif isinstance(word, str) or word.lemma is None or spool.context_model:
-                word = guess(word) if isinstance(word, str) else word
-                word = settled.get(word._replace(lemma=None)) or word._replace(
-                    lemma=taggers.settle_lemma(word, spool.lang, form_counts)
-                )
-            self.word_of_type[index] = self.words.setdefault(word, len(self.words) + 1)
-        lemma_ids = (self.lemmas.setdefault(fold(word.lemma or ""), len(self.lemmas) + 1) for word in self.words)
-        self.lemma_of_word = np.array([0, *lemma_ids], np.int32)
-        self.counts = np.zeros(len(self.words) + 1, np.int64)
-        np.add.at(self.counts, self.word_of_type, counts)
+    def add(self, words: Sequence[Word | None], counts: Array) -> None:
+        """Count the analyses of a spool's types, and number the new ones: the most frequent first."""
+        self.word_of_type, self.lemma_of_type = np.zeros((2, len(words)), np.int32)
+        for index in np.argsort(-counts, kind="stable").tolist():
+            if word := words[index]:
+                key = fold(word.lemma or "")
+                self.word_of_type[index] = number = self.words.setdefault(word, self.last_word + 1)
+                self.lemma_of_type[index] = lemma_id = self.lemmas.setdefault(key, self.last_lemma + 1)
+                self.last_word, self.last_lemma = max(self.last_word, number), max(self.last_lemma, lemma_id)
+                self.counts[number] += int(counts[index])
 
     def word_rows(self) -> Iterator[tuple[Any, ...]]:
-        counts, lemma_ids = self.counts.tolist(), self.lemma_of_word.tolist()
         for (form, lemma, tag, pos), number in self.words.items():
-            if counts[number]:
-                yield number, counts[number], lemma_ids[number], form, fold(form), lemma, tag, pos
+            yield number, self.counts[number], self.lemmas[fold(lemma or "")], form, fold(form), lemma, tag, pos
 
     def lemma_rows(self, lang: str) -> Iterator[tuple[Any, ...]]:
         """Each lemma with its commonest part of speech, and the commonest spelling under that."""
-        words = list(self.words)
-        totals = np.bincount(self.lemma_of_word, self.counts).astype(np.int64)
-        tags = {pos: index for index, pos in enumerate({word.pos for word in words})}
-        groups = self.lemma_of_word.astype(np.int64) * len(tags) + np.array([0, *(tags[w.pos] for w in words)])
-        _, group = np.unique(groups, return_inverse=True)
-        order = np.lexsort((self.counts, np.bincount(group, self.counts)[group], self.lemma_of_word))
-        last = np.append(np.diff(self.lemma_of_word[order]) > 0, True)
-        typical = order[last].tolist()
-        stops = taggers.stop_words(lang) or frozenset(
-            islice(self.lemmas, min(_FALLBACK_STOP_WORDS, len(self.lemmas) // 20))
-        )
-        for key, number in self.lemmas.items():
-            if totals[number]:
-                word = words[typical[number] - 1]
-                pos = word.pos or UNKNOWN
-                yield number, int(totals[number]), taggers.is_content(key, pos, stops), key, word.lemma, pos
+        stops = taggers.stop_words(lang)
+        # Without a stop list, the most frequent lemmas stand in for one.
+        commonest = 0 if stops else min(_FALLBACK_STOP_WORDS, self.last_lemma // 20)
+        for key, group in groupby(sorted(self.words, key=_lemma_key), _lemma_key):
+            counts = {word: self.counts[self.words[word]] for word in group}
+            by_pos: Counter[str | None] = Counter()
+            for word, seen in counts.items():
+                by_pos[word.pos] += seen
+            typical = max(counts, key=lambda word: (by_pos[word.pos], counts[word], word))
+            number, pos = self.lemmas[key], typical.pos or UNKNOWN
+            content = taggers.is_content(key, pos, frozenset([key]) if number <= commonest else stops)
+            yield number, by_pos.total(), content, key, typical.lemma, pos
+
+
+def _lemma_key(word: Word) -> str:
+    return fold(word.lemma or "")
 
 
 def _tag_sample(
@@ -128,6 +145,7 @@ def _tag_sample(
     ]
     jobs = [(model, sentences[start : start + _SAMPLE_BATCH]) for start in range(0, len(sentences), _SAMPLE_BATCH)]
     sample: Counter[Word] = Counter()
+    workers.provide(partial(taggers.pack_model, model), taggers.adopt_model)
     with progress("Tagging a sample", len(jobs)) as advance:
         for counted in workers.map(taggers.count_tags, jobs):
             sample.update(counted)

@@ -1,12 +1,7 @@
-"""Alembic's entry point. Revisions change tables; views and functions are then loaded from schema/sql."""
+"""Alembic's entry point. Revisions change tables and their data; store/routines.py sees to views and functions."""
 
 from alembic import context
 
-from glossbase.schema import REVISION, SCHEMA, routines
-
-connection = context.config.attributes["connection"]
-context.configure(connection=connection, version_table_schema=SCHEMA)
-before = context.get_context().get_current_revision()
+attributes = context.config.attributes
+context.configure(connection=attributes["connection"], version_table_schema=attributes["schema"])
 context.run_migrations()
-if before != REVISION and context.get_context().get_current_revision() == REVISION:
-    connection.connection.driver_connection.execute(routines())

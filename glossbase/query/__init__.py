@@ -1,1 +1,1 @@
-"""Answers out: thin wrappers over the SQL functions in schema/sql."""
+"""Answers out: thin wrappers over the SQL functions."""

@@ -1,12 +1,52 @@
-"""The store's tables (tables.py), and its views and functions (sql/)."""
+"""The store's tables (tables.py), its types, functions and views (sql/), and the data that those read."""
+
+import hashlib
+import json
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from glossbase.lang import known_languages, language
+from glossbase.schema.methods import METHODS
 
 SCHEMA = "glossbase"
-REVISION = "0001"  # the newest migration; kept here so that connecting need not import Alembic
+REVISION = "0002"  # the newest migration; kept here so that connecting need not import Alembic
+
+# The folders of sql/, each resting on those before it. Their files load in the order of their names.
+SUBJECTS = (
+    "store",
+    "corpus",
+    "dictionaries",
+    "search",
+    "lm",
+    "context",
+    "candidates",
+    "features",
+    "ranking",
+    "spaces",
+    "lexicons",
+    "scoring",
+)
 
 
-def routines() -> str:
-    """Every view and function. Files are numbered in the order in which they depend on each other."""
-    from importlib.resources import files
+@cache
+def routine_sql() -> str:
+    folders = (Path(__file__).with_name("sql") / subject for subject in SUBJECTS)
+    return "\n".join(script.read_text("utf-8") for folder in folders for script in sorted(folder.glob("*.sql")))
 
-    scripts = sorted((files(__name__) / "sql").iterdir(), key=lambda script: script.name)
-    return "\n".join(script.read_text("utf-8") for script in scripts if script.name.endswith(".sql"))
+
+def routine_names() -> list[str]:
+    return re.findall(r"^CREATE (?:OR REPLACE )?(?:FUNCTION|VIEW|TYPE) (\w+)", routine_sql(), re.MULTILINE)
+
+
+@cache
+def shipped() -> dict[str, Any]:
+    """The rows of the table `shipped`."""
+    rules = {f"language {code}": language(code).for_sql() for code in ("", *known_languages())}
+    return rules | {f"method {name}": method.for_sql() for name, method in METHODS.items()}
+
+
+@cache
+def digest() -> str:
+    return hashlib.sha256((routine_sql() + json.dumps(shipped())).encode()).hexdigest()

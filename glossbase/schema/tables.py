@@ -65,9 +65,23 @@ _table(
     Column("owner_id", Integer, ForeignKey("object.id", ondelete="CASCADE"), comment="What it is a part of"),
     _column("version", Text),
     Column("created_at", DateTime(timezone=True), nullable=False, server_default=func.now()),
+    Column("edition", Integer, nullable=False, server_default="1", comment="Rises with each change in place"),
     UniqueConstraint("kind", "name"),
 )
 _table("dependency", "What each object was made from", _owner("object_id"), _owner("input_id"))
+_table(
+    "default_choice",
+    "What `glossbase use` remembers",
+    _owner("object_id"),
+    _key("role", comment="corpus, dictionary, glossary or memory"),
+    Column("chosen_at", DateTime(timezone=True), nullable=False, server_default=func.clock_timestamp()),
+)
+_table(
+    "shipped",
+    "Data that comes with Glossbase's functions: the rules of languages, and the methods' weights",
+    _key("name"),
+    _column("data", JSONB),
+)
 
 # Corpora
 
@@ -151,6 +165,16 @@ _table(
     "stop_word", "The function words of a dictionary's languages", _owner("dictionary_id"), _key("lang"), _key("key")
 )
 
+_table(
+    "forbidden_pair",
+    "Pairs that are never proposed while their dictionary is in use, once in each direction",
+    _owner("dictionary_id"),
+    _key("lang", comment="The language of source"),
+    _key("source", comment="fold() of the term looked up"),
+    _key("key", comment="fold(target)"),
+    _column("target", Text),
+)
+
 # Tasks, gold and runs
 
 _table(
@@ -200,14 +224,16 @@ _table(
     _column("near", SPARSEVEC(), "Counts within three tokens of it"),
     _column("near_total", Integer),
     _column("example_id", BigInteger, "A sample of readable length", null=True),
+    Column("serial", BigInteger, Identity(), nullable=False),
     Index("profile_key", "key", postgresql_using="hash"),
 )
 _table(
     "candidate_cache",
     "A cache of each source word's candidates, with the evidence that needs no context",
-    _column("inputs", ARRAY(Integer), "The objects that it was computed from"),
+    Column("corpus_id", Integer, ForeignKey("object.id", ondelete="CASCADE"), nullable=False),
     _column("request", Text),
     _column("candidates", JSONB),
+    Column("serial", BigInteger, Identity(), nullable=False),
     Index("candidate_cache_request", "request", postgresql_using="hash"),
 )
 _partitioned(

@@ -2,11 +2,19 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from psycopg import sql
 
+from glossbase.errors import BadInput, Busy, Cancelled
 from glossbase.store.connection import Store, explained
+
+# Another sweep may have been quicker.
+_DROP_AT_ONCE = (
+    "DO $$ BEGIN LOCK TABLE ONLY {parent}, {name} NOWAIT; DROP TABLE {name};"
+    " EXCEPTION WHEN undefined_table THEN NULL; END $$"
+)
 
 
 def copy(store: Store, table: str, columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> None:
@@ -47,24 +55,42 @@ def create_partition(store: Store, table: str, object_id: int) -> None:
     )
 
 
-def attach_partitions(store: Store, tables: Sequence[str], object_id: int) -> None:
-    """Index first and attach last, because attaching keeps other writers of that table waiting."""
-    for table in tables:
-        for definition in store.column(
-            "SELECT pg_get_indexdef(indexrelid) FROM pg_index WHERE indrelid = %s::regclass", [table]
-        ):
-            store.execute(re.sub(r"INDEX \S+ ON ONLY \S+", f"INDEX ON {table}_{object_id}", definition))
-        # Statistics on arrays' elements take seconds, and serve only a search through an index.
-        columns = store.column(
-            "SELECT attname FROM pg_attribute WHERE attrelid = %s::regclass AND attnum > 0 AND NOT attisdropped"
-            " AND (attndims = 0 OR EXISTS (SELECT FROM pg_index WHERE indrelid = attrelid AND attnum = ANY (indkey)))",
-            [table],
-        )
-        names = sql.SQL(", ").join(map(sql.Identifier, columns))
-        store.execute(sql.SQL("ANALYZE {} ({})").format(sql.Identifier(f"{table}_{object_id}"), names))
-    for table in tables:
+def index_partition(store: Store, table: str, object_id: int) -> None:
+    for definition in store.column(
+        "SELECT pg_get_indexdef(indexrelid) FROM pg_index WHERE indrelid = %s::regclass", [table]
+    ):
+        store.execute(re.sub(r"INDEX \S+ ON ONLY \S+", f"INDEX ON {table}_{object_id}", definition))
+    # Statistics on arrays' elements take seconds, and serve only a search through an index.
+    columns = store.column(
+        "SELECT attname FROM pg_attribute WHERE attrelid = %s::regclass AND attnum > 0 AND NOT attisdropped"
+        " AND (attndims = 0 OR EXISTS (SELECT FROM pg_index WHERE indrelid = attrelid AND attnum = ANY (indkey)))",
+        [table],
+    )
+    names = sql.SQL(", ").join(map(sql.Identifier, columns))
+    store.execute(sql.SQL("ANALYZE {} ({})").format(sql.Identifier(f"{table}_{object_id}"), names))
+
+
+def attach_partitions(store: Store, partitions: Iterable[tuple[str, int]]) -> None:
+    """Readers never notice, but others who attach must wait for the commit: so do it last, and in one order."""
+    for table, object_id in sorted(partitions):
         store.execute(
             sql.SQL("ALTER TABLE {} ATTACH PARTITION {} FOR VALUES IN ({})").format(
                 sql.Identifier(table), sql.Identifier(f"{table}_{object_id}"), object_id
             )
         )
+
+
+def sweep(store: Store) -> None:
+    """Drop the partitions of objects that are gone, where that keeps nobody waiting.
+
+    Dropping a partition needs its whole table for an instant. If anyone is using that, a later sweep gets it.
+    """
+    busy = set()
+    with suppress(Cancelled):
+        for row in store.rows("SELECT parent, name FROM abandoned_partition WHERE can_change()"):
+            if row["parent"] not in busy:
+                names = {key: sql.Identifier(name) for key, name in row.items()}
+                try:
+                    store.execute(sql.SQL(_DROP_AT_ONCE).format(**names))
+                except (Busy, BadInput):  # or a user's view rests on it, or this role does not own it
+                    busy.add(row["parent"])

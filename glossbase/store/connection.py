@@ -1,8 +1,10 @@
 """A connection to a store, and the few ways in which the rest of Glossbase talks to it."""
 
-import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+import math
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any, Self
@@ -13,9 +15,8 @@ from psycopg import errors, sql
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.rows import dict_row
 
-from glossbase.errors import GlossbaseError
-from glossbase.schema import REVISION, SCHEMA
-from glossbase.store.server import EmbeddedServer
+from glossbase.errors import BadInput, Busy, Cancelled, GlossbaseError, NotFound
+from glossbase.schema import SCHEMA
 
 Row = dict[str, Any]
 Query = str | sql.SQL | sql.Composed
@@ -41,17 +42,22 @@ SELECT set_config('search_path', concat_ws(', ', '{SCHEMA}',
 def explain(error: psycopg.Error) -> GlossbaseError:
     """A database error in a user's terms."""
     message = error.diag.message_primary or " ".join(str(error).split())
-    if isinstance(error, errors.RaiseException):
-        return GlossbaseError(message)
+    # Our SQL raises these three, with messages for users.
+    for theirs, ours in ((errors.RaiseException, BadInput), (errors.NoDataFound, NotFound), (errors.ObjectInUse, Busy)):
+        if isinstance(error, theirs):
+            return ours(message)
     if isinstance(error, errors.LockNotAvailable | errors.DeadlockDetected):
-        return GlossbaseError("another command is using this data; nothing was changed. Try again after it")
+        return Busy("another command is using this data; nothing was changed. Try again after it")
+    if isinstance(error, errors.QueryCanceled):
+        return Cancelled("cancelled; what was unfinished is undone")
     if isinstance(error, errors.DiskFull):
         return GlossbaseError(f"the server's disk is full; nothing was changed ({message})")
     if isinstance(error, errors.ReadOnlySqlTransaction):
-        return GlossbaseError(f"{message}; `glossbase sql` changes data only with --write")
+        return BadInput(f"{message}; `glossbase sql` changes data only with --write")
     if isinstance(error, psycopg.OperationalError) and (error.sqlstate or "08").startswith(("08", "57P")):
         return GlossbaseError(f"lost the server ({message}); what was unfinished is undone. Try again")
-    return GlossbaseError(f"the database says: {message}")
+    mistaken = isinstance(error, psycopg.ProgrammingError | psycopg.DataError)
+    return (BadInput if mistaken else GlossbaseError)(f"the database says: {message}")
 
 
 @contextmanager
@@ -61,12 +67,12 @@ def explained() -> Iterator[None]:
     except psycopg.Error as error:
         raise explain(error) from error
     except UnicodeEncodeError:
-        raise GlossbaseError("an argument is not valid UTF-8; check the terminal's encoding") from None
+        raise BadInput("an argument is not valid UTF-8; check the terminal's encoding") from None
 
 
 def parse_url(url: str) -> dict[str, Any]:
     # libpq's own messages quote the URL, or the part of a password that it mistook for a host.
-    malformed = GlossbaseError(
+    malformed = BadInput(
         "the database URL is malformed. It reads postgresql://USER:PASSWORD@HOST:PORT/DATABASE, "
         "with @, / and % in the password written as %40, %2F and %25"
     )
@@ -89,19 +95,31 @@ def public_url(url: str) -> str:
     return f"postgresql://{user}/{database}" + (f"?{query}" if query else "")
 
 
+def connection_options(url: str) -> dict[str, Any]:
+    defaults = {"connect_timeout": 15, "application_name": "glossbase"}
+    return defaults | parse_url(url) | {"client_encoding": "UTF8", "autocommit": True}
+
+
 class Store:
     """One connection, in autocommit mode. Use it from one thread at a time."""
 
-    def __init__(self, url: str) -> None:
-        self.url = url
-        options: dict[str, Any] = {"connect_timeout": 15, "application_name": "glossbase", **parse_url(url)}
-        options["client_encoding"] = "UTF8"
+    def __init__(self, url: str, connection: psycopg.Connection[Any] | None = None, home: Path | None = None) -> None:
+        self.url, self.home = url, home
+        # Work for the last moment of the outermost transaction, and for just after it.
+        self.before_commit: list[Callable[[], None]] = []
+        self.after_commit: list[Callable[[], None]] = []
+        self._depth = 0
+        self._stopped: str | None = None
         try:
-            self.connection = psycopg.connect(autocommit=True, **options)
+            self.connection = connection or psycopg.connect(**connection_options(url))
         except psycopg.Error as error:
             cause = " ".join(str(error).split())
             raise GlossbaseError(f"cannot connect to {public_url(url)}: {cause}") from None
-        self.configure()
+        if not connection:
+            self.configure()
+
+    def __str__(self) -> str:
+        return f"the store in {self.home}" if self.home else f"the store at {public_url(self.url)}"
 
     def __enter__(self) -> Self:
         return self
@@ -116,11 +134,11 @@ class Store:
         self.execute(_SESSION)
 
     def execute(self, query: Query, params: Params = None) -> None:
-        with explained():
+        with self._checked():
             self.connection.execute(query, params)
 
     def rows(self, query: Query, params: Params = None, *, binary: bool = False) -> list[Row]:
-        with explained(), self.connection.cursor(row_factory=dict_row) as cursor:
+        with self._checked(), self.connection.cursor(row_factory=dict_row) as cursor:
             return cursor.execute(query, params, binary=binary).fetchall()
 
     def stream(self, query: Query, params: Params = None) -> Iterator[tuple[Any, ...]]:
@@ -130,50 +148,77 @@ class Store:
             yield from cursor.execute(query, params)
 
     def column(self, query: Query, params: Params = None) -> list[Any]:
-        with explained():
+        with self._checked():
             return [row[0] for row in self.connection.execute(query, params)]
 
     def value(self, query: Query, params: Params = None) -> Any:
         return next(iter(self.column(query, params)), None)
 
-    def call(self, function: str, /, **arguments: Any) -> list[Row]:
-        """The rows of a SQL function. An argument that is None keeps the function's default."""
+    def call(self, function: str, /, skip: int = 0, **arguments: Any) -> list[Row]:
+        """The rows of a SQL function, after the first `skip`. An argument that is None keeps its default."""
         given = {name: value for name, value in arguments.items() if value is not None}
         named = sql.SQL(", ").join(
             sql.SQL("{} => {}").format(sql.Identifier(name), sql.Placeholder(name)) for name in given
         )
-        return self.rows(sql.SQL("SELECT * FROM {}({})").format(sql.Identifier(function), named), given)
+        return self.rows(sql.SQL("SELECT * FROM {}({}) OFFSET {}").format(sql.Identifier(function), named, skip), given)
 
     @contextmanager
     def transaction(self, *, rollback: bool = False) -> Iterator[None]:
-        with explained(), self.connection.transaction(force_rollback=rollback):
+        """A transaction, or a savepoint inside another."""
+        earlier = len(self.before_commit), len(self.after_commit)
+        kept = False
+        self._depth += 1
+        try:
+            with self._checked(), self.connection.transaction(force_rollback=rollback):
+                yield
+                while self._depth == 1 and not rollback and self.before_commit:
+                    self.before_commit.pop()()
+            kept = not rollback
+        finally:
+            self._depth -= 1
+            if not kept:
+                del self.before_commit[earlier[0] :], self.after_commit[earlier[1] :]
+        while self._depth == 0 and self.after_commit:
+            self.after_commit.pop(0)()
+
+    @contextmanager
+    def limited(self, seconds: float | None = None, cancel: threading.Event | None = None) -> Iterator[None]:
+        """End the block's work with `Cancelled` after so many seconds, or once another thread sets `cancel`."""
+        deadline, done = time.monotonic() + (math.inf if seconds is None else seconds), threading.Event()
+
+        def watch() -> None:
+            while not done.wait(0.05):
+                if cancel and cancel.is_set():
+                    self._stopped = "cancelled"
+                elif time.monotonic() > deadline:
+                    self._stopped = f"stopped at the time limit of {seconds:g} s"
+                if self._stopped:  # again and again, since a request between two statements is lost
+                    with suppress(psycopg.Error):
+                        self.connection.cancel_safe()
+
+        watcher = threading.Thread(target=watch, daemon=True)
+        watcher.start()
+        try:
             yield
+        except Cancelled:
+            self.check()
+            raise
+        finally:
+            done.set()
+            watcher.join()
+            self._stopped = None
+
+    def check(self) -> None:
+        """Raise `Cancelled` if `limited` wants the work to end."""
+        if self._stopped:
+            raise Cancelled(f"{self._stopped}; what was unfinished is undone")
+
+    def _checked(self) -> AbstractContextManager[None]:
+        self.check()
+        return explained()
 
     def revision(self) -> str | None:
         if not self.value("SELECT to_regclass(%s)::text", [f"{SCHEMA}.alembic_version"]):
             return None
         found: str | None = self.value("SELECT version_num FROM alembic_version")
         return found
-
-
-def connect(url: str | None = None, *, home: Path | None = None, migrate: bool = True) -> Store:
-    """Open the store at `url` or GLOSSBASE_DB, else the embedded one, creating and migrating it as needed."""
-    url = url or (None if home else os.environ.get("GLOSSBASE_DB"))
-    if url:
-        store = Store(url)
-    else:
-        server = EmbeddedServer(home)
-        try:
-            store = Store(server.url())
-        except GlossbaseError:
-            server.start()
-            store = Store(server.url())
-    if migrate and store.revision() != REVISION:
-        from glossbase.store.migrate import upgrade
-
-        try:
-            upgrade(store)
-        except BaseException:
-            store.close()
-            raise
-    return store

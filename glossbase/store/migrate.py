@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from importlib.resources import files
 
 import psycopg
@@ -11,7 +12,8 @@ from alembic.config import Config
 from alembic.script import ScriptDirectory
 
 from glossbase.errors import GlossbaseError
-from glossbase.schema import SCHEMA
+from glossbase.schema import REVISION, SCHEMA
+from glossbase.store import routines
 from glossbase.store.connection import Store, explain
 
 
@@ -32,7 +34,7 @@ def check_known(revision: str | None, what: str) -> None:
 
 @contextmanager
 def migrating(url: str) -> Iterator[tuple[Store, Callable[[str], None]]]:
-    """A store inside a transaction, and a function that takes it up or down to a revision."""
+    """A store inside a transaction, and a function that takes its tables up to a revision."""
     with Store(url) as store:
         store.connection.autocommit = False
         engine = sqlalchemy.create_engine(
@@ -42,26 +44,24 @@ def migrating(url: str) -> Iterator[tuple[Store, Callable[[str], None]]]:
             with engine.begin() as connection:
                 store.execute("SELECT pg_advisory_xact_lock(hashtextextended('glossbase migration', 0))")
                 config = configuration()
-                config.attributes["connection"] = connection
-
-                def move(revision: str) -> None:
-                    current = store.revision()
-                    check_known(current, "this store")
-                    backwards = current is not None and revision != "head" and revision < current
-                    (command.downgrade if backwards else command.upgrade)(config, revision)
-
-                yield store, move
+                config.attributes |= {"connection": connection, "schema": SCHEMA}
+                yield store, partial(command.upgrade, config)
         except sqlalchemy.exc.DBAPIError as error:
+            if isinstance(error.orig, psycopg.errors.DependentObjectsStillExist):
+                raise routines.in_the_way(error.orig) from error
             if isinstance(error.orig, psycopg.Error):
                 raise explain(error.orig) from error
             raise
 
 
-def upgrade(store: Store) -> None:
-    check_known(store.revision(), "this store")
-    with migrating(store.url) as (session, move):
+def migrate(store: Store) -> None:
+    with migrating(store.url) as (session, upgrade_to):
+        check_known(session.revision(), "this store")
         _prepare(session)
-        move("head")
+        if session.revision() != REVISION or not routines.are_current(session):  # else another command was quicker
+            routines.unload(session)
+            upgrade_to("head")
+            routines.load(session)
     store.configure()
 
 

@@ -2,20 +2,22 @@
 
 Whoever resolves a name holds a shared lock on that object until their transaction ends (see object_id in
 schema/sql). Drop, replace and append take it exclusively, so no command sees an object change midway.
+Dropping deletes the object's row, which hides its partitions; bulk.sweep frees their space afterwards.
 """
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from psycopg import sql
 from psycopg.types.json import Jsonb
 
 from glossbase import __version__, limits
-from glossbase.errors import GlossbaseError, choose
-from glossbase.progress import note
+from glossbase.errors import BadInput, Busy, Cancelled, GlossbaseError, choose
+from glossbase.progress import note, progress
 from glossbase.store import bulk
 from glossbase.store.connection import Row, Store
 
@@ -39,6 +41,8 @@ KINDS = {
 }
 CACHES = [kind for kind, role in KINDS.items() if role == "cache"]
 DROP_WAIT = "10s"
+# What passes from an object to the one that replaces it.
+_HEIRLOOMS = (("dependency", "input_id"), ("verdict", "lexicon_id"), ("default_choice", "object_id"))
 
 
 @dataclass(frozen=True)
@@ -54,40 +58,31 @@ class Object:
     def __str__(self) -> str:
         return f"{self.kind} {self.name!r}"
 
+    @property
+    def langs(self) -> frozenset[str]:
+        """A corpus's language, or both of a dictionary's or of parallel text."""
+        return frozenset(self.settings[key] for key in (["lang"] if self.kind == "corpus" else ["source", "target"]))
 
-_SELECT = "SELECT id, kind, name, settings, summary, stale, owner_id FROM object"
+
+SELECT = "SELECT id, kind, name, settings, summary, stale, owner_id FROM object"
 
 
 def lookup(store: Store, kind: str, name: str) -> Object | None:
     """The object of that name, stale or not, if there is one."""
-    rows = store.rows(f"{_SELECT} WHERE kind = %s AND name = %s", [kind, name])
+    rows = store.rows(f"{SELECT} WHERE kind = %s AND name = %s", [kind, name])
     return Object(**rows[0]) if rows else None
 
 
 def find(store: Store, kind: str, name: str) -> Object:
     """The object of that name, locked against change until the transaction ends."""
-    found = Object(**store.rows(f"{_SELECT} WHERE id = (SELECT object_id(%s, %s))", [kind, name])[0])
+    found = Object(**store.rows(f"{SELECT} WHERE id = (SELECT object_id(%s, %s))", [kind, name])[0])
     if found.stale:
         note(f"Note: {found} is out of date: {found.stale}.")
     return found
 
 
 def everything(store: Store, kind: str) -> list[Object]:
-    return [Object(**row) for row in store.rows(f"{_SELECT} WHERE kind = %s ORDER BY id", [kind])]
-
-
-def sole(kind: str, fitting: Sequence[Object], wanted: str = "") -> Object:
-    """The one object that fits, for an option that was left out. Parts of other objects come last."""
-    fitting = [found for found in fitting if not found.owner_id] or fitting
-    if not fitting:
-        raise GlossbaseError(f"the store has no {kind}{wanted}; see `glossbase list` and `glossbase --help`")
-    if len(fitting) > 1:
-        raise GlossbaseError(f"choose one with --{kind}: {', '.join(found.name for found in fitting)}")
-    return fitting[0]
-
-
-def find_or_sole(store: Store, kind: str, name: str | None) -> Object:
-    return find(store, kind, name or sole(kind, everything(store, kind)).name)
+    return [Object(**row) for row in store.rows(f"{SELECT} WHERE kind = %s ORDER BY id", [kind])]
 
 
 def list_objects(store: Store, kind: str | None = None) -> list[Row]:
@@ -106,8 +101,11 @@ class Draft:
 
     store: Store
     id: int
+    name: str
+    old: Object | None  # what it replaces
     summary: dict[str, Any] = field(default_factory=dict)
     partitions: set[str] = field(default_factory=set)
+    parts: list["Draft"] = field(default_factory=list)
 
     def partition(self, table: str) -> str:
         """This object's part of a partitioned table. It gets its indexes when it is complete."""
@@ -119,10 +117,6 @@ class Draft:
     def copy(self, table: str, columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> None:
         """Bulk-load this object's partition of `table`."""
         bulk.copy(self.store, self.partition(table), columns, rows)
-
-    def attach(self) -> None:
-        bulk.attach_partitions(self.store, sorted(self.partitions), self.id)
-        self.partitions.clear()
 
 
 def claim(store: Store, kind: str, name: str, *, wait: bool = False) -> None:
@@ -139,12 +133,12 @@ def claim(store: Store, kind: str, name: str, *, wait: bool = False) -> None:
 def check_free(store: Store, kind: str, name: str, replace: bool) -> Object | None:
     """Refuse a bad or taken name. Returns the object that is to be replaced."""
     if len(name) > limits.NAME_CHARS or not re.fullmatch(r"\w[\w.+ -]*(?<! )", name):
-        raise GlossbaseError(
+        raise BadInput(
             f"{name[:120]!r} cannot be a name: use up to {limits.NAME_CHARS} letters, digits, spaces and . _ + -"
         )
     old = lookup(store, kind, name)
     if old and not replace:
-        raise GlossbaseError(f"{old} exists already; choose another name, or pass --replace")
+        raise BadInput(f"{old} exists already; choose another name, or pass --replace")
     return old
 
 
@@ -166,68 +160,113 @@ def creating(
         if old and old.owner_id and not owner:
             check_unowned(store, old)
         if old and owner and not old.owner_id:
-            raise GlossbaseError(f"{old} exists already and would be overwritten; choose another name")
+            raise BadInput(f"{old} exists already and would be overwritten; choose another name")
         # The name comes last: until then it still means the old object.
-        draft = Draft(
-            store,
-            store.value(
-                "INSERT INTO object (kind, settings, version, owner_id) VALUES (%s, %s, %s, %s) RETURNING id",
-                [kind, Jsonb(dict(settings)), __version__, owner.id if owner else None],
-            ),
+        number = store.value(
+            "INSERT INTO object (kind, settings, version, owner_id) VALUES (%s, %s, %s, %s) RETURNING id",
+            [kind, Jsonb(dict(settings)), __version__, owner.id if owner else None],
         )
+        draft = Draft(store, number, name, old)
+        made_from_old = {old.id, *(found.id for found in dependents(store, old))} if old else set()
         for source in {source.id: source for source in inputs}.values():
-            if old and source.id == old.id:
-                raise GlossbaseError(f"{old} cannot be replaced by something made from it; use another name")
+            if source.id in made_from_old:
+                raise BadInput(f"{old} cannot be replaced by something made from it; use another name")
             store.execute("SELECT hold_object(%s)", [source.id])
             store.execute("INSERT INTO dependency VALUES (%s, %s)", [draft.id, source.id])
         yield draft
-        draft.attach()
-        if old:
-            outdate(store, old, f"{old} was replaced")
-            store.execute("UPDATE dependency SET input_id = %s WHERE input_id = %s", [draft.id, old.id])
-            store.execute("UPDATE verdict SET lexicon_id = %s WHERE lexicon_id = %s", [draft.id, old.id])
-            _delete(store, [old.id])
-        store.execute("UPDATE object SET name = %s, summary = %s WHERE id = %s", [name, Jsonb(draft.summary), draft.id])
+        with progress("Indexing") if kind not in CACHES else nullcontext():
+            for table in sorted(draft.partitions):
+                bulk.index_partition(store, table, draft.id)
+        if owner:
+            owner.parts.append(draft)
+        else:
+            _publish(draft, cache=kind in CACHES)
+
+
+def _publish(whole: Draft, *, cache: bool) -> None:
+    """Give an object and its parts their names. Whatever may wait comes before attaching, which others wait for."""
+    store, drafts = whole.store, [whole, *whole.parts]
+    if whole.old:
+        outdate(store, whole.old, f"{whole.old} was replaced")
+        for draft in drafts:
+            for table, column in _HEIRLOOMS if draft.old else ():
+                query = f"UPDATE {table} SET {column} = %s WHERE {column} = %s"
+                store.execute(query, [draft.id, draft.old and draft.old.id])
+        _delete(store, [whole.old.id])
+        store.after_commit.append(partial(note, f"Replaced {whole.old} in {store}."))
+    for draft in drafts:
+        store.execute(
+            "UPDATE object SET name = %s, summary = %s WHERE id = %s", [draft.name, Jsonb(draft.summary), draft.id]
+        )
+    attach = partial(bulk.attach_partitions, store, [(table, d.id) for d in drafts for table in d.partitions])
+    if cache:  # it is built in the middle of longer work, and read by its partitions' own names
+        store.before_commit.append(attach)
+        store.after_commit.append(partial(_trim_caches, store))
+    else:
+        attach()
+
+
+def _trim_caches(store: Store) -> None:
+    """Drop the oldest spaces and encodings that nobody is using, beyond the limit."""
+    with suppress(Cancelled), store.transaction():
+        query = "SELECT id FROM surplus_caches() id WHERE pg_try_advisory_xact_lock(hashtext('glossbase'), id)"
+        _delete(store, store.column(query))
 
 
 def outdate(store: Store, changed: Object, reason: str) -> None:
     """Lock an object that is changing, drop what was cached from it, and mark what was made from it."""
     _lock(store, [changed.id])
-    made = _dependents(store, changed)
+    made = dependents(store, changed)
     _lock(store, [found.id for found in made])
     _delete(store, [found.id for found in made if found.kind in CACHES])
     store.execute("DELETE FROM profile WHERE corpus_id = %s", [changed.id])
-    store.execute("DELETE FROM candidate_cache WHERE %s = ANY (inputs)", [changed.id])
-    if kept := [found for found in made if found.kind not in CACHES]:
+    # Cached candidates name their inputs' editions, so those of this one are never read again.
+    store.execute("UPDATE object SET edition = edition + 1 WHERE id = %s", [changed.id])
+    if kept := [found for found in made if found.kind not in CACHES and found.owner_id != changed.id]:
         store.execute("UPDATE object SET stale = %s WHERE id = ANY (%s)", [reason, [k.id for k in kept]])
         note(f"Now out of date: {', '.join(map(str, kept))}.")
 
 
-def drop(store: Store, kind: str, name: str, *, cascade: bool = False) -> list[Object]:
-    """Drop an object with its parts and caches. What else was made from it goes only with `cascade`."""
+def drop(store: Store, kind: str, name: str, *, cascade: bool = False, with_decisions: bool = False) -> list[Object]:
+    """Drop an object with its parts and caches.
+
+    What else was made from it goes only with `cascade`, and a lexicon's review decisions only `with_decisions`.
+    """
     choose("kind", kind, KINDS)
-    busy = f"another command is using {kind} {name!r} or its tables; nothing was dropped. Try again after it"
+    busy = f"another command is using {kind} {name!r}; nothing was dropped. Try again after it"
     with store.transaction(), _waiting(store, DROP_WAIT, busy):
         claim(store, kind, name, wait=True)
         target = lookup(store, kind, name) or find(store, kind, name)
         check_unowned(store, target)
         _lock(store, [target.id])
-        made = _dependents(store, target)
+        made = dependents(store, target)
         _lock(store, [found.id for found in made])
-        made = _dependents(store, target)  # with whatever finished while we waited
+        made = dependents(store, target)  # with whatever finished while we waited
         needed = [found for found in made if not _is_incidental(found, target)]
         if needed and not cascade:
-            raise GlossbaseError(
-                f"{target} is needed by {', '.join(map(str, needed))}; drop those first, or pass --cascade"
+            raise BadInput(f"{target} is needed by {', '.join(map(str, needed))}; drop those first, or pass --cascade")
+        ids = [found.id for found in (target, *made)]
+        reviewed = store.column(
+            "SELECT format('lexicon %%L holds %%s review decisions', name, count(*))"
+            " FROM verdict JOIN object o ON o.id = lexicon_id WHERE o.id = ANY (%s) GROUP BY name ORDER BY name",
+            [ids],
+        )
+        if reviewed and not with_decisions:
+            raise BadInput(
+                f"{', '.join(reviewed)}; nothing was dropped. `glossbase lexicon export` saves them, "
+                "and --with-decisions drops them too"
             )
-        _delete(store, [found.id for found in (target, *made)])
+        _delete(store, ids)
+    note(f"Dropped {', '.join(map(str, [target, *needed]))} from {store}.")
     return [target, *needed]
 
 
 def drop_everything(store: Store) -> None:
-    ids = store.column("SELECT id FROM object ORDER BY id")
-    _lock(store, ids)
-    _delete(store, ids)
+    """For a restore, which needs the ids and so the partitions' names."""
+    _lock(store, store.column("SELECT id FROM object ORDER BY id"))
+    for partition in store.column("SELECT name FROM object_partition ORDER BY name"):
+        store.execute(sql.SQL("DROP TABLE {}").format(sql.Identifier(partition)))
+    store.execute("DELETE FROM object")
 
 
 def _is_incidental(found: Object, target: Object) -> bool:
@@ -236,12 +275,12 @@ def _is_incidental(found: Object, target: Object) -> bool:
 
 def check_unowned(store: Store, part: Object) -> None:
     if part.owner_id:
-        owner = Object(**store.rows(f"{_SELECT} WHERE id = %s", [part.owner_id])[0])
-        raise GlossbaseError(f"{part} is part of {owner}, and changes only with it")
+        owner = Object(**store.rows(f"{SELECT} WHERE id = %s", [part.owner_id])[0])
+        raise BadInput(f"{part} is part of {owner}, and changes only with it")
 
 
-def _dependents(store: Store, source: Object) -> list[Object]:
-    rows = store.rows(f"{_SELECT} WHERE id IN (SELECT dependents(%s)) AND name IS NOT NULL ORDER BY id", [source.id])
+def dependents(store: Store, source: Object) -> list[Object]:
+    rows = store.rows(f"{SELECT} WHERE id IN (SELECT dependents(%s)) AND name IS NOT NULL ORDER BY id", [source.id])
     return [Object(**row) for row in rows]
 
 
@@ -250,13 +289,9 @@ def _lock(store: Store, ids: list[int]) -> None:
 
 
 def _delete(store: Store, ids: list[int]) -> None:
-    parts = store.column("SELECT id FROM object WHERE owner_id = ANY (%s)", [ids])
-    for partition in store.column(
-        "SELECT name FROM object_partition WHERE object_id = ANY (%s) ORDER BY name", [ids + parts]
-    ):
-        store.execute(sql.SQL("DROP TABLE {}").format(sql.Identifier(partition)))
-    store.execute("DELETE FROM candidate_cache WHERE inputs && %s::int[]", [ids + parts])
-    store.execute("DELETE FROM object WHERE id = ANY (%s)", [ids])
+    if ids:
+        store.execute("DELETE FROM object WHERE id = ANY (%s)", [ids])
+        store.after_commit.append(partial(bulk.sweep, store))
 
 
 @contextmanager
@@ -269,6 +304,6 @@ def _waiting(store: Store, timeout: str, message: str) -> Iterator[None]:
         yield
     except GlossbaseError as error:
         if isinstance(error.__cause__, LockNotAvailable):
-            raise GlossbaseError(message) from None
+            raise Busy(message) from None
         raise
     store.execute("SELECT set_config('lock_timeout', %s, true)", [usual])

@@ -11,9 +11,10 @@ from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from urllib.parse import quote
 
+from glossbase import programs
 from glossbase.errors import GlossbaseError
+from glossbase.programs import is_root, postgres_bin
 from glossbase.progress import note
-from glossbase.store.programs import is_root, postgres_bin
 
 ACCOUNT = "glossbase"  # the system account that runs root's server, and the database role
 SOCKET_FOLDER_BYTES = 85  # a socket's whole path may have about 104
@@ -63,6 +64,11 @@ class EmbeddedServer:
 
     def url(self, role: str = ACCOUNT, database: str = "glossbase") -> str:
         return f"postgresql://{role}@/{database}?host={quote(str(self.socket_folder()))}&port=5432"
+
+    def programs(self) -> Path:
+        """The binaries of the major version that wrote the cluster: no other can open it."""
+        written = self.cluster / "PG_VERSION"
+        return postgres_bin(int(written.read_text()) if written.exists() else programs.POSTGRES_MAJOR)
 
     def socket_folder(self) -> Path:
         """The cluster's folder, or a short link to it where libpq could not use that path."""
@@ -151,7 +157,7 @@ class EmbeddedServer:
         """Build the cluster beside its place and rename it, so that it is there whole or not at all."""
         import tempfile
 
-        postgres_bin()
+        self.programs()
         note(f"Creating the store in {self.home}.")
         for leftover in self.home.glob("cluster-draft-*"):
             shutil.rmtree(leftover, ignore_errors=True)
@@ -194,7 +200,7 @@ class EmbeddedServer:
         data = "/proc/self/cwd" if sys.platform == "linux" else str(folder)
         try:
             return subprocess.run(
-                [postgres_bin() / program, *arguments],
+                [self.programs() / program, *arguments],
                 cwd=folder,
                 env={"PGDATA": data, "PATH": os.defpath, "LC_ALL": "C"},
                 user=owner.st_uid if root else None,

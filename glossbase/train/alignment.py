@@ -9,12 +9,12 @@ from subprocess import CalledProcessError
 
 import numpy as np
 
-from glossbase.errors import GlossbaseError, missing_extra
-from glossbase.ingest.readers.bitext import parse_links
-from glossbase.ingest.sources import PathLike, Source, sources
+from glossbase.errors import BadInput, missing_extra
+from glossbase.formats.bitext import parse_links
+from glossbase.formats.sources import PathLike, Source, sources
 from glossbase.progress import note, progress
 from glossbase.store import objects, tokens, wire
-from glossbase.store.connection import Row, Store
+from glossbase.store.connection import Store
 from glossbase.store.objects import Draft, Object
 from glossbase.store.tokens import Sentences
 from glossbase.store.wire import Array
@@ -57,7 +57,7 @@ def _run_eflomal(texts: list[Sentences]) -> list[str]:
         try:
             eflomal.Aligner().align(*lines, links_filename_fwd=str(files[0]), links_filename_rev=str(files[1]))
         except CalledProcessError as error:
-            raise GlossbaseError(f"eflomal ended with status {error.returncode}; nothing was stored") from None
+            raise BadInput(f"eflomal ended with status {error.returncode}; nothing was stored") from None
         return [file.read_text() for file in files]
 
 
@@ -82,7 +82,7 @@ def align(store: Store, parallel: str, *, replace: bool = False) -> Object:
     return objects.find(store, "alignment", parallel)
 
 
-def _link_lines(source: Source) -> Iterator[tuple[int, Array]]:
+def link_lines(source: Source) -> Iterator[tuple[int, Array]]:
     """Links stand alone on their line, or in its last column."""
     for number, line in source.lines(aligned=True):
         yield number, np.array(parse_links(source, number, line.rstrip(" ").rpartition("\t")[2]), np.int16)
@@ -96,13 +96,13 @@ def import_alignment(
     with store.transaction():
         found = objects.find(store, "parallel", parallel)
         if found.settings["input_format"] != "tokenized":
-            raise GlossbaseError(f"links count the aligner's tokens, so load {found} with --input-format tokenized")
+            raise BadInput(f"links count the aligner's tokens, so load {found} with --input-format tokenized")
         settings = {"aligner": "imported", "files": [source.name for source in inputs]}
         with objects.creating(store, "alignment", parallel, settings, inputs=[found], replace=replace) as draft:
             left, right = _texts(store, found, "words")
             directions = []
             for source in inputs:
-                lines, expected = [links for _, links in _link_lines(source)], found.summary["read"]
+                lines, expected = [links for _, links in link_lines(source)], found.summary["read"]
                 if len(lines) < left.ids[-1] or any(map(len, lines[expected:])):
                     raise source.error(None, f"has {len(lines):,} lines, but {found} was read from {expected:,} pairs")
                 directions.append([lines[number - 1] for number in left.ids.tolist()])
@@ -115,18 +115,6 @@ def import_alignment(
                         )
             _write(draft, left.ids, [directions[0], directions[-1]])
     return objects.find(store, "alignment", parallel)
-
-
-def error_rate(store: Store, parallel: str, gold_file: PathLike, *, first: int = 1) -> list[Row]:
-    """The alignment error rate against sure links for the pairs from number `first` on."""
-    [source] = sources(gold_file)
-    lines = [(first + number - 1, links.reshape(-1, 2).tolist()) for number, links in _link_lines(source)]
-    gold = [(pair, i, j) for pair, links in lines for i, j in links]
-    if not gold:
-        raise source.error(None, "holds no links")
-    pairs, lefts, rights = map(list, zip(*gold, strict=True))
-    query = "SELECT * FROM alignment_error_rate(%s, %s::bigint[], %s::int[], %s::int[])"
-    return store.rows(query, [parallel, pairs, lefts, rights])
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from glossbase.errors import GlossbaseError
-from glossbase.ingest.taggers import stop_words
+from glossbase.errors import BadInput
 from glossbase.store import objects, tokens
 from glossbase.store.connection import Store
+from glossbase.store.defaults import find_or_default
 from glossbase.store.dictionaries import Pair, write_dictionary
 from glossbase.store.objects import Object
 from glossbase.store.wire import Array
@@ -70,16 +70,16 @@ def train_em(
     """Store a dictionary's source words with learnt probabilities, as a new dictionary."""
     with store.transaction():
         corpora = [objects.find(store, "corpus", corpus) for corpus in (source, target)]
-        base = objects.find_or_sole(store, "dictionary", dictionary)
+        base = find_or_default(store, "dictionary", dictionary)
         langs = corpora[0].settings["lang"], corpora[1].settings["lang"]
         if set(langs) != {base.settings["source"], base.settings["target"]}:
-            raise GlossbaseError(f"{base} is not for {'-'.join(langs)}, the corpora's languages")
+            raise BadInput(f"{base} is not for {'-'.join(langs)}, the corpora's languages")
         settings = {"source": langs[0], "target": langs[1], "learnt": "em", "iterations": iterations}
         with objects.creating(store, "dictionary", name, settings, inputs=[*corpora, base], replace=replace) as draft:
             ids = {"source": corpora[0].id, "target": corpora[1].id, "dictionary": base.id}
             pairs = store.rows(_PAIRS, ids | {"lang": langs[0], "most": SOURCE_WORDS})
             if not pairs:
-                raise GlossbaseError(f"{base} has no pair whose words are both in the corpora")
+                raise BadInput(f"{base} has no pair whose words are both in the corpora")
             sources, rows = np.unique([pair["source_id"] for pair in pairs], return_inverse=True)
             targets, columns = np.unique([pair["target_id"] for pair in pairs], return_inverse=True)
             seen = _neighbours(store, corpora[0], sources), _neighbours(store, corpora[1], targets)
@@ -109,5 +109,5 @@ def train_em(
                     entry["source"], entry["target"], entry["pos"], weight, back * entry["share"], entry["headword"]
                 )
 
-            write_dictionary(draft, langs, map(relearnt, entries), {lang: stop_words(lang) for lang in langs})
+            write_dictionary(draft, langs, map(relearnt, entries))
     return objects.find(store, "dictionary", name)

@@ -10,10 +10,11 @@ from typing import IO, Any
 import numpy as np
 
 from glossbase import limits
-from glossbase.errors import GlossbaseError, choose
+from glossbase.errors import BadInput, choose
 from glossbase.progress import note, progress
 from glossbase.store import ngrams, objects, tokens, wire
 from glossbase.store.connection import Store
+from glossbase.store.defaults import find_or_default
 from glossbase.store.objects import Draft, Object
 from glossbase.store.wire import Array
 from glossbase.train import kneser_ney
@@ -49,12 +50,12 @@ def train_lm(
     """
     choose("unit", unit, UNITS)
     if not 1 <= order <= limits.LM_ORDER:
-        raise GlossbaseError(f"the order must be from 1 to {limits.LM_ORDER}")
+        raise BadInput(f"the order must be from 1 to {limits.LM_ORDER}")
     thresholds = [*prune, *[prune[-1] if prune else 0] * order][:order]
     if thresholds != sorted(thresholds) or thresholds[0] < 0 or len(prune) > order:
-        raise GlossbaseError("--prune takes up to one count for each order, none below the one before, as in 0,0,1")
+        raise BadInput("--prune takes up to one count for each order, none below the one before, as in 0,0,1")
     with store.transaction():
-        source = objects.find_or_sole(store, "corpus", corpus)
+        source = find_or_default(store, "corpus", corpus)
         settings = {
             "corpus": source.name,
             "lang": source.settings["lang"],
@@ -103,7 +104,7 @@ def _read(draft: Draft, corpus: Object, settings: dict[str, Any], text: IO[bytes
                 sentences += len(chunk.ids)
                 pickle.dump(chunk, text, pickle.HIGHEST_PROTOCOL)
     if not sentences:
-        raise GlossbaseError("no sentence is left to train on; check --max-length and --hold-out")
+        raise BadInput("no sentence is left to train on; check --max-length and --hold-out")
     counts = np.bincount(unit_of_word, word_counts).astype(np.int64)
     kept = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts > settings["prune"][0])]
     kept = kept[: settings["vocabulary"]]

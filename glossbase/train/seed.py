@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from glossbase.language import UNKNOWN
+from glossbase.lang.tags import UNKNOWN
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
 from glossbase.store.wire import Array

@@ -8,12 +8,12 @@ from statistics import median
 import numpy as np
 from scipy import sparse
 
-from glossbase.errors import GlossbaseError
-from glossbase.ingest.taggers import stop_words
-from glossbase.language import UNKNOWN
+from glossbase.errors import BadInput
+from glossbase.lang.tags import UNKNOWN
 from glossbase.progress import note
 from glossbase.store import bulk, objects
 from glossbase.store.connection import Store
+from glossbase.store.defaults import find_or_default
 from glossbase.store.dictionaries import Pair, write_dictionary
 from glossbase.store.objects import Draft, Object
 from glossbase.store.wire import Array
@@ -50,7 +50,7 @@ def induce_senses(
     """
     filters = filters or Filters()
     objects.check_free(store, "senses", name, replace)
-    text = objects.find_or_sole(store, "parallel", parallel)
+    text = find_or_default(store, "parallel", parallel)
     alignment = objects.lookup(store, "alignment", text.name)
     if not alignment or (alignment.stale and alignment.settings["aligner"] == "eflomal"):
         align(store, text.name, replace=True)
@@ -65,11 +65,9 @@ def induce_senses(
             ]:
                 note(f"No parts of speech for {' and '.join(untagged)}: going on without the part-of-speech filter.")
             if not lexicon.pairs.nnz:
-                raise GlossbaseError(
-                    "no pair of words passes the filters; lower --min-count, or load more parallel text"
-                )
+                raise BadInput("no pair of words passes the filters; lower --min-count, or load more parallel text")
             with objects.creating(store, "dictionary", name, settings, replace=replace, owner=draft) as part:
-                write_dictionary(part, langs, _pairs(lexicon), {lang: stop_words(lang) for lang in langs})
+                write_dictionary(part, langs, _pairs(lexicon))
             _write(draft, lexicon)
     return objects.find(store, "senses", name)
 

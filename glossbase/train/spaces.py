@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from glossbase.query.settings import SpaceSettings
 from glossbase.store import objects, tokens, wire
 from glossbase.store.connection import Store
 from glossbase.store.objects import Draft, Object
 from glossbase.store.wire import Array
 from glossbase.train import space_index, transforms
+from glossbase.train.space_settings import SpaceSettings, space_of
 
 LOCAL_WINDOW = 2  # a word expert's local features: content words this close, by side
 # One fit at a time: BLAS uses every core already, and random projection seeds NumPy's global generator.
@@ -29,7 +29,7 @@ def feature_codes(lemmas: Array, distances: Array, method: str, window: int | No
     """Each feature as 3 x lemma + slot + 1, and the index of the token that gives it. Distances are signed."""
     index = np.flatnonzero(np.abs(distances) <= window) if window else np.arange(len(lemmas))
     slots = np.zeros(len(index), np.int64)
-    if method == "mbl":
+    if space_of(method).expert:
         local = np.flatnonzero((distances != 0) & (np.abs(distances) <= LOCAL_WINDOW))
         index, slots = np.append(index, local), np.append(slots, np.sign(distances[local]))
     return 3 * lemmas[index].astype(np.int64) + slots + 1, index
@@ -102,12 +102,12 @@ def _fill(
     }
     if not cells:
         return
-    counts = counts.sign() if method == "mbl" else counts
+    counts = counts.sign() if space_of(method).expert else counts
     weights = transforms.WEIGHTS[settings.weighting](counts, labels)
     weighted, projection = transforms.weigh(counts, weights, settings.weighting), None
-    if method in transforms.PROJECTIONS and settings.dimensions and weighted.count_nonzero():
+    if (kind := space_of(method).projection) and settings.dimensions and weighted.count_nonzero():
         with _FITTING:
-            projection = transforms.PROJECTIONS[method](weighted, settings.dimensions, settings.seed)
+            projection = transforms.PROJECTIONS[kind](weighted, settings.dimensions, settings.seed)
     vectors, mass = transforms.normalised(
         transforms.apply(counts, weights, projection, method, settings), settings.measure
     )

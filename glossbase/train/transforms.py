@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from glossbase.query.settings import SpaceSettings
 from glossbase.store.wire import Array
+from glossbase.train.space_settings import SpaceSettings, space_of
 
 Matrix = Any  # SciPy CSR, one row a sample
 
@@ -168,7 +168,7 @@ def apply(counts: Matrix, weights: Array, projection: Array | None, method: str,
     matrix = weigh(counts, weights, settings.weighting).astype(np.float32)
     if projection is None:
         return matrix
-    if method != "lda":
+    if space_of(method).projection != "lda":  # the one projection that is not linear
         return matrix @ projection.astype(np.float32)
     model = _lda_model(len(projection), projection.shape[1], settings.seed)
     model.expElogbeta = np.ascontiguousarray(projection.T, np.float32)

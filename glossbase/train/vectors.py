@@ -5,10 +5,11 @@ import tempfile
 import numpy as np
 
 from glossbase import limits
-from glossbase.errors import GlossbaseError
+from glossbase.errors import BadInput
 from glossbase.progress import progress
 from glossbase.store import objects, tokens, wire
 from glossbase.store.connection import Store
+from glossbase.store.defaults import find_or_default
 from glossbase.store.objects import Object
 from glossbase.workers import cores
 
@@ -29,9 +30,9 @@ def train_vectors(
     from gensim.models import Word2Vec
 
     if not 2 <= dimensions <= limits.DIMENSIONS:
-        raise GlossbaseError(f"--dimensions must be from 2 to {limits.DIMENSIONS:,}")
+        raise BadInput(f"--dimensions must be from 2 to {limits.DIMENSIONS:,}")
     with store.transaction():
-        source = objects.find_or_sole(store, "corpus", corpus)
+        source = find_or_default(store, "corpus", corpus)
         settings = {
             "corpus": source.name,
             "dimensions": dimensions,
@@ -43,7 +44,7 @@ def train_vectors(
             query = "SELECT id, pos FROM lemma WHERE corpus_id = %s AND content AND count >= %s"
             tags = dict(store.stream(query, [source.id, min_count]))
             if len(tags) < 2:
-                raise GlossbaseError(f"{source} has too few content words seen {min_count} times; lower --min-count")
+                raise BadInput(f"{source} has too few content words seen {min_count} times; lower --min-count")
             wanted = np.array(list(tags))
             with tempfile.NamedTemporaryFile("w") as text, progress("Training"):
                 for chunk in tokens.read(store, source.id, "lemmas"):

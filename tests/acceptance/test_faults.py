@@ -1,4 +1,4 @@
-"""A short round of the fault trials; `make bench-faults` runs the long one."""
+"""A short round of the fault trials; `make bench PARTS=faults` runs the long one."""
 
 import random
 

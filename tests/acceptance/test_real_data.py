@@ -16,8 +16,8 @@ from glossbase.api import (
     score_files,
     train_lm,
 )
-from glossbase.ingest.readers.dictionaries import read_dictionary
-from glossbase.ingest.sources import Source
+from glossbase.formats.dictionaries import read_dictionary
+from glossbase.formats.sources import Source
 
 
 def test_all_official_scores_match(store, data):

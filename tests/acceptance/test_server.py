@@ -12,9 +12,11 @@ import psutil
 import pytest
 
 from benchmarks.faults import orphans
+from glossbase import programs
 from glossbase.api import GlossbaseError, Settings, connect, drop, list_objects, predict, score
-from glossbase.query import predict as predicting
-from glossbase.store import objects, programs
+from glossbase.evaluate import runs as predicting
+from glossbase.schema import REVISION
+from glossbase.store import objects
 from glossbase.store.connection import public_url
 from glossbase.store.server import EmbeddedServer
 
@@ -36,7 +38,7 @@ def test_two_first_starts_in_a_long_private_path_with_spaces(tmp_path, cli):
     server = EmbeddedServer(above / ("long name " * 12).strip() / "hôme")
     try:
         first, second = (start("--home", server.home, "db", "status", "--format", "json") for _ in range(2))
-        assert json.loads(finish(first))[0]["revision"] == json.loads(finish(second))[0]["revision"] == "0001"
+        assert json.loads(finish(first))[0]["revision"] == json.loads(finish(second))[0]["revision"] == REVISION
         assert above.stat().st_mode & 0o777 == 0o700
         process = psutil.Process(server.pid())
         assert process.uids().real != 0

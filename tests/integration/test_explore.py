@@ -5,8 +5,8 @@ from math import log, log2
 import pytest
 
 from glossbase.api import GlossbaseError, collocates, freq, keywords, kwic, run_sql
-from glossbase.query import cql
-from glossbase.query.explore import count, kwic_sql
+from glossbase.query.explore import cql
+from glossbase.query.explore.concordance import count_matches, kwic_sql
 
 
 def matches(store, query, **options):
@@ -86,7 +86,7 @@ def test_patterns_equal_a_naive_matcher(store, add_corpus, seed):
             if (end := min(ends(tokens, start, elements), default=0))
         ]
         assert [(row["sentence"], row["match"]) for row in kwic(store, query, limit=15)] == expected[:15], query
-        assert count(store, query) == len(expected), query
+        assert count_matches(store, query) == len(expected), query
         found += bool(expected)
     assert found > 50
 
@@ -156,7 +156,7 @@ def test_frequencies(years):
         {"item": "rot Wein", "count": 2, "per_million": pytest.approx(2e6 / 14)}
     ]
     assert freq(years, n=3, unit="pos")[0]["count"] == 4
-    assert count(years, "rot", where={"year": "2"}) == 2
+    assert count_matches(years, "rot", where={"year": "2"}) == 2
     with pytest.raises(GlossbaseError, match=r"no metadata called 'jahr'.*year"):
         freq(years, where={"jahr": "1"})
 

@@ -21,7 +21,7 @@ from glossbase.api import (
     translate,
 )
 from glossbase.ingest import spool
-from glossbase.language import fold
+from glossbase.lang.text import fold
 
 
 def texts(store, corpus):

@@ -25,9 +25,11 @@ from glossbase.api import (
     show_senses,
     translate,
 )
-from glossbase.train.alignment import error_rate
+from glossbase.evaluate.alignments import score_alignment
+from glossbase.evaluate.lexicons import sweep_lexicon
+from glossbase.store.objects import drop
 from glossbase.train.lexicon.inputs import METHODS
-from glossbase.train.lexicon.inspection import disambiguate, sweep
+from glossbase.train.lexicon.inspection import lexicon_features
 
 UNTAGGED = {"source": "en", "target": "de", "input_format": "tokenized", "source_model": "none", "target_model": "none"}
 GOLD = "fever\tFieber\nsaddle\tSattel\n"
@@ -89,7 +91,8 @@ def test_imported_links_are_checked_and_scored(store, write):
             import_alignment(store, "p", write("links", links))
     import_alignment(store, "p", write("forward", "0-0 1-1\n\n0-1\n"), write("reverse", "0-0\n\n0-0\n"))
     rates = {
-        row["links"]: row["error_rate"] for row in error_rate(store, "p", write("gold", "a b\tx y\t0-0 1-1\n\n0-0\n"))
+        row["links"]: row["error_rate"]
+        for row in score_alignment(store, "p", write("gold", "a b\tx y\t0-0 1-1\n\n0-0\n"))
     }
     assert rates == pytest.approx(
         {"forward": 1 - 4 / 6, "reverse": 1 - 4 / 5, "intersection": 1 - 2 / 4, "union": 1 - 6 / 7}
@@ -106,7 +109,7 @@ def test_eflomal_aligns_on_demand(store, tmp_path, monkeypatch, caplog):
     induce_senses(store, "s")
     assert "without the part-of-speech filter" in caplog.text
     assert {("river", "Fluss"), ("doctor", "Arzt")} <= pairs(store, "s")
-    assert max(row["error_rate"] for row in error_rate(store, "p", tmp_path / "links")) < 0.1
+    assert max(row["error_rate"] for row in score_alignment(store, "p", tmp_path / "links")) < 0.1
 
 
 @pytest.mark.parametrize(
@@ -153,7 +156,9 @@ def test_dice_by_hand(store, add_corpus, add_dictionary):
 def test_features_are_disambiguated_by_their_vector(bilingual):
     chosen = {
         word: next(
-            row["chosen"] for row in disambiguate(bilingual, word, settings(method="mf")) if row["feature"] == "bank"
+            row["chosen"]
+            for row in lexicon_features(bilingual, word, settings(method="mf"))
+            if row["feature"] == "bank"
         )
         for word in ("boat", "coin")
     }
@@ -192,7 +197,7 @@ def test_scores_count_an_unranked_term_as_a_miss(bilingual, write):
 
 
 def test_sweep_stores_nothing(bilingual, write):
-    rows = sweep(bilingual, settings(), write("gold.tsv", GOLD), [0, 0.01], hold_out=True)
+    rows = sweep_lexicon(bilingual, settings(), write("gold.tsv", GOLD), [0, 0.01], hold_out=True)
     assert [row["mrr"] for row in rows] == [1] * 10
     assert not list_objects(bilingual, "lexicon")
 
@@ -228,3 +233,35 @@ def test_exports_load_as_the_saved_dictionary(bilingual, tmp_path, name):
     assert saved == pairs(bilingual, "file")
     assert {("river", "=Strom & <Bach>"), ("horse", "Pferd")} <= saved
     assert not {("fever", "Fieber"), ("river", "Fluss")} & saved
+
+
+def test_decisions_are_dropped_only_when_asked_for_by_name(bilingual):
+    extract_lexicon(bilingual, "l", settings())
+    review(bilingual, "l", "fever", ["Fieber", "Hitze"], "accepted")
+    for kind, name in (("lexicon", "l"), ("corpus", "en")):
+        with pytest.raises(GlossbaseError, match=r"lexicon 'l' holds 2 review decisions.*--with-decisions"):
+            drop(bilingual, kind, name, cascade=True)
+    drop(bilingual, "lexicon", "l", with_decisions=True)
+    assert not list_objects(bilingual, "lexicon")
+
+
+def test_a_saved_dictionary_follows_later_decisions(bilingual):
+    def proposed():
+        return [row["translation"] for row in translate(bilingual, "fever", Settings("de", ["saved", "senses"]))]
+
+    extract_lexicon(bilingual, "l", settings())
+    save_as_dictionary(bilingual, "l", "saved")
+    before = pairs(bilingual, "saved")
+    assert proposed()[0] == "Fieber"
+    review(bilingual, "l", "fever", ["Fieber"], "rejected")
+    assert "Fieber" not in proposed()
+    assert ("fever", "Fieber") not in pairs(bilingual, "saved")
+    review(bilingual, "l", "fever", ["Fieber"], "proposed")
+    assert (proposed()[0], pairs(bilingual, "saved")) == ("Fieber", before)
+
+
+def test_a_lexicon_is_not_saved_over_its_own_seed(bilingual, add_dictionary):
+    add_dictionary(bilingual, "d", "sick\tkrank\n")
+    extract_lexicon(bilingual, "l", settings(senses=None, dictionary="d"))
+    with pytest.raises(GlossbaseError, match="cannot be replaced by something made from it"):
+        save_as_dictionary(bilingual, "l", "d", replace=True)

@@ -24,7 +24,7 @@ from glossbase.api import (
     train_lm,
 )
 from glossbase.ingest import spool
-from glossbase.query.lm import alternatives
+from glossbase.query.explore.lm import alternatives
 
 
 def random_text(seed, sentences=300, words=40):

@@ -12,7 +12,7 @@ from glossbase.api import (
     score,
     score_files,
 )
-from glossbase.query.scoring import frequency_bins
+from glossbase.evaluate.scoring import frequency_bins
 
 GOLD = "a.n.de 1 :: Ärger 3;west-bank 2;Teil 0;x 9;x 1;\na.n.de 2 :: y 2;z 2;\na.n.de 3 :: y 1;\nb.v.de 1 :: k 1;\n"
 

@@ -20,11 +20,13 @@ from glossbase.api import (
     translate,
     tune,
 )
-from glossbase.query.predict import grid
-from glossbase.query.settings import MEASURES, SPACE_METHODS, WEIGHTINGS
+from glossbase.evaluate.runs import grid
+from glossbase.schema.methods import METHODS
 from glossbase.store import objects
 from glossbase.train import space_index, spaces
+from glossbase.train.space_settings import MEASURES, WEIGHTINGS
 
+SPACE_METHODS = [name for name, method in METHODS.items() if method.space]
 RIVER, MONEY = (
     "We sat on the [bank] of the river and watched the boats.",
     "The [bank] gave the customer money and a loan.",

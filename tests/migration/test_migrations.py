@@ -1,4 +1,7 @@
-import hashlib
+import gzip
+import json
+import re
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -7,33 +10,31 @@ from alembic.script import ScriptDirectory
 
 from glossbase.api import (
     GlossbaseError,
-    Settings,
     connect,
-    kwic,
-    list_objects,
-    perplexity,
     restore,
-    score,
-    show_lexicon,
-    translate,
 )
-from glossbase.schema import REVISION, routines
+from glossbase.schema import REVISION, routine_sql
 from glossbase.schema.tables import metadata
+from glossbase.store import routines
 from glossbase.store.migrate import configuration
+from glossbase.store.objects import KINDS
+from tests.migration import released
 
-FIRST_BACKUP = Path(__file__).with_name("backup-0001.zip")
+RELEASES = sorted(path for path in Path(__file__).parent.iterdir() if path.name.isdigit())
 
 _DEFINITIONS = """
 WITH own AS (SELECT oid, relname, relkind FROM pg_class WHERE relnamespace = 'glossbase'::regnamespace
-    AND relname NOT LIKE 'alembic%')
+    AND relname NOT LIKE 'alembic%' AND NOT relispartition)
 SELECT concat_ws(' ', relname, relkind, pg_get_partkeydef(oid), pg_get_indexdef(oid), pg_get_viewdef(oid),
     obj_description(oid, 'pg_class')) FROM own
-UNION ALL SELECT concat_ws(' ', relname, attnum, attname, format_type(atttypid, atttypmod), attnotnull, attidentity,
+UNION ALL SELECT concat_ws(' ', relname, attname, format_type(atttypid, atttypmod), attnotnull, attidentity,
     pg_get_expr(adbin, adrelid), col_description(own.oid, attnum))
-FROM own JOIN pg_attribute ON attrelid = own.oid AND attnum > 0
+FROM own JOIN pg_attribute ON attrelid = own.oid AND attnum > 0 AND NOT attisdropped
 LEFT JOIN pg_attrdef ON (adrelid, adnum) = (attrelid, attnum)
 UNION ALL SELECT relname || pg_get_constraintdef(c.oid) FROM own JOIN pg_constraint c ON conrelid = own.oid
-UNION ALL SELECT pg_get_functiondef(oid) FROM pg_proc WHERE pronamespace = 'glossbase'::regnamespace
+UNION ALL SELECT pg_get_functiondef(oid) || obj_description(oid, 'pg_proc') FROM pg_proc
+WHERE pronamespace = 'glossbase'::regnamespace
+UNION ALL SELECT pg_get_triggerdef(t.oid) FROM own JOIN pg_trigger t ON tgrelid = own.oid WHERE NOT tgisinternal
 """
 
 
@@ -42,21 +43,10 @@ def test_migrations_and_schema_agree(store, bare_url):
         plain.execute("CREATE SCHEMA glossbase")
         with sqlalchemy.create_engine("postgresql+psycopg://", creator=lambda: plain.connection).begin() as connection:
             metadata.create_all(connection)
-            plain.execute(routines())
+            plain.execute(routine_sql())
             declared = sorted(plain.column(_DEFINITIONS))
     assert len(declared) > 300
     assert sorted(store.column(_DEFINITIONS)) == declared
-
-
-def test_changed_routines_need_a_new_revision():
-    head = ScriptDirectory.from_config(configuration()).get_revision("head")
-    assert head.revision == REVISION
-    assert head.module.routines == hashlib.sha256(routines().encode()).hexdigest()
-
-
-def test_routines_load_over_themselves(sample):
-    sample.execute(routines())
-    assert sample.value("SELECT count(*) FROM matches('demo', 'Kutsche')") == 5
 
 
 def test_every_view_and_function_has_a_comment(store):
@@ -76,15 +66,110 @@ def test_a_newer_store_is_refused_untouched(sample):
     assert (sample.revision(), sorted(sample.column(_DEFINITIONS))) == ("9999", before)
 
 
-def test_the_first_schemas_backup_still_opens(store):
-    restore(store, FIRST_BACKUP)
-    assert store.revision() == REVISION
-    assert len({row["kind"] for row in list_objects(store)}) == 12
-    for method in ("bayes", "tfidf", "lsi"):
-        best = translate(store, "the [bank] of the river", Settings("demo", ["demo"], method=method))[0]
-        assert best["translation"] == "Ufer"
-    assert len(list_objects(store, "space")) == 2  # the stored ones were used
-    assert len(kwic(store, "Kutsche", corpus="demo")) == 5
-    assert [round(row["recall"], 2) for row in score(store, "bayes", "demo") if row["word"] == "all"] == [56.25, 82.29]
-    assert perplexity(store, "demo", corpus="demo")["oov"] == 0
-    assert [row["target"] for row in show_lexicon(store, "terms") if row["status"] == "accepted"] == ["Kneipe"]
+def test_the_newest_revision_is_named():
+    assert ScriptDirectory.from_config(configuration()).get_revision("head").revision == REVISION
+
+
+def test_the_sweeper_knows_every_partitioned_table(store):
+    listed = re.search(r"'\{(.*?)\}'", store.value("SELECT pg_get_viewdef('object_partition')"))[1].split(",")
+    assert set(listed) == {
+        name for name, table in metadata.tables.items() if table.kwargs.get("postgresql_partition_by")
+    }
+
+
+def test_changed_routines_load_without_a_revision(sample):
+    before = sorted(sample.column(_DEFINITIONS))
+    sample.execute(
+        "UPDATE shipped SET data = '0' WHERE name = 'digest'; ALTER TYPE passage ADD ATTRIBUTE outdated int;"
+        " CREATE OR REPLACE FUNCTION item_word(item text) RETURNS text RETURN 'outdated'"
+    )
+    connect(sample.url).close()
+    assert sorted(sample.column(_DEFINITIONS)) == before
+
+
+def test_a_migration_may_change_any_column(sample):
+    with sample.transaction(rollback=True):
+        routines.unload(sample)
+        sample.execute("ALTER TABLE lemma ALTER count TYPE numeric; ALTER TABLE object DROP settings")
+        assert not sample.value("SELECT count(*) FROM pg_proc WHERE pronamespace = 'glossbase'::regnamespace")
+
+
+@pytest.fixture(params=RELEASES, ids=lambda path: path.name)
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def old_url(release, bare_url, server):
+    """A store as that release left it."""
+    dump = gzip.decompress((release / "store.sql.gz").read_bytes())
+    psql = [server.programs() / "psql", "-Xq", "-v", "ON_ERROR_STOP=1", bare_url]
+    subprocess.run(psql, input=dump, check=True, stdout=subprocess.DEVNULL)
+    return bare_url
+
+
+def rounded(value):
+    if isinstance(value, list):
+        return [rounded(item) for item in value]
+    return pytest.approx(value, rel=1e-5) if isinstance(value, float) else value
+
+
+def assert_answers_as_before(release, cli, url):
+    for name, rows in json.loads(gzip.decompress((release / "answers.json.gz").read_bytes())).items():
+        now = json.loads(cli("--db", url, *released.command(name)))
+        assert len(now) == len(rows), name
+        for old, new in zip(rows, now, strict=True):
+            assert {key: new[key] for key in old} == {key: rounded(value) for key, value in old.items()}, name
+    assert {row["kind"] for row in cli.json("--db", url, "sql", "SELECT kind FROM object")} == set(KINDS)
+
+
+def test_an_upgraded_store_equals_a_new_one_and_answers_as_before(store, release, old_url, cli):
+    with connect(old_url) as upgraded:
+        assert sorted(upgraded.column(_DEFINITIONS)) == sorted(store.column(_DEFINITIONS))
+    assert_answers_as_before(release, cli, old_url)
+
+
+def test_a_restored_backup_equals_a_new_store_and_answers_as_before(sample, release, cli):
+    before = sorted(sample.column(_DEFINITIONS))
+    sample.execute("CREATE VIEW public_names AS SELECT name FROM catalog")
+    restore(sample, release / "backup.zip", replace=True)
+    assert "tuned" in sample.column("SELECT name FROM public_names")
+    sample.execute("DROP VIEW public_names")
+    assert sorted(sample.column(_DEFINITIONS)) == before
+    assert_answers_as_before(release, cli, sample.url)
+
+
+OWN = {
+    "my_forms": "VIEW {} AS SELECT form FROM token WHERE corpus = 'demo' AND sentence = 1",
+    "my_lines": "VIEW {} AS SELECT * FROM kwic('demo', 'Ufer'), freq('demo', most => 1), lm_logp('demo', 'Bus')",
+    "my_matches": "MATERIALIZED VIEW {} AS SELECT * FROM matches('demo', 'Ufer'), collocates('demo', 'Bank', 5, 5)",
+    "my_answers": "VIEW {} AS SELECT translation FROM translate_word('a river [bank]', 'demo', 'demo', most => 1)",
+    "my_keywords": "VIEW {} AS SELECT keyword FROM keywords('de', 'demo')",
+    "my_pairs": "VIEW {} AS SELECT source FROM dictionary_entry JOIN lexicon_entry USING (source, target) ORDER BY 1",
+    "my_notes": "TABLE {} AS SELECT 'Wort' AS word",
+}
+
+
+def test_a_users_own_things_survive_and_are_named_by_backup(old_url, cli, tmp_path):
+    with connect(old_url, migrate=False) as old:
+        for name, definition in OWN.items():
+            old.execute(f"CREATE {definition.format(name)}")
+        old.execute("CREATE INDEX ON my_notes (fold(word)); GRANT SELECT ON vocabulary TO postgres")
+        old.execute("CREATE TABLE own (n int) PARTITION BY LIST (n); CREATE TABLE own_999 PARTITION OF own DEFAULT")
+        before = {name: old.rows(f"SELECT * FROM {name}") for name in OWN}
+    with connect(old_url) as store:
+        store.execute("REFRESH MATERIALIZED VIEW my_matches")
+        assert {name: store.rows(f"SELECT * FROM {name}") for name in OWN} == before
+        assert all(before.values())
+        assert store.value("SELECT relacl::text LIKE '%postgres=r%' FROM pg_class WHERE relname = 'vocabulary'")
+        assert store.value("SELECT to_regclass('own_999')::text")
+    cli("--db", old_url, "db", "backup", tmp_path / "b.zip")
+    assert set(re.findall(r"glossbase\.(\w+)", cli.err)) == {*OWN, "own"}
+
+
+def test_an_upgrade_that_would_break_a_users_view_touches_nothing(old_url):
+    with connect(old_url, migrate=False) as old:
+        old.execute("CREATE VIEW mine AS SELECT writes_compounds('de')")
+        with pytest.raises(GlossbaseError, match="view mine depends on function writes_compounds"):
+            connect(old_url)
+        assert old.value("SELECT * FROM mine")

@@ -5,17 +5,18 @@ import unicodedata
 
 import docx
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
+from hypothesis import HealthCheck, given, settings, strategies as st
 
 from glossbase import limits
 from glossbase.errors import GlossbaseError
-from glossbase.ingest.readers import bitext, semeval
-from glossbase.ingest.readers.arpa import read_arpa
-from glossbase.ingest.readers.corpora import FORMATS, read_corpus
-from glossbase.ingest.readers.records import Document, Tagged, Text, Word
-from glossbase.ingest.sources import Source, sources
-from glossbase.query.export import conllu_lines, vertical_lines
+from glossbase.formats import bitext, semeval
+from glossbase.formats.arpa import read_arpa
+from glossbase.formats.conllu import conllu_lines
+from glossbase.formats.corpora import FORMATS, read_corpus
+from glossbase.formats.records import Document, Tagged, Text
+from glossbase.formats.sources import Source, sources
+from glossbase.formats.vertical import vertical_lines
+from glossbase.lang.tags import Word
 
 reusing_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 CLEAN = "Der Bär.\n\nÖl\n"

@@ -4,13 +4,12 @@ import io
 
 import openpyxl
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
+from hypothesis import HealthCheck, given, settings, strategies as st
 
 from glossbase.errors import GlossbaseError
-from glossbase.ingest.readers.dictionaries import FORMATS, read_dictionary
-from glossbase.ingest.readers.ding import headwords
-from glossbase.ingest.sources import Source
+from glossbase.formats.dictionaries import FORMATS, read_dictionary
+from glossbase.formats.ding import headwords
+from glossbase.formats.sources import Source
 
 reusing_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 PAIRS = [("dog", "Hund"), ("bear", "Bär"), ("cat", "Katze")]

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from glossbase.query.gloss import best_path
-from glossbase.query.settings import SpaceSettings
-from glossbase.query.significance import interval, randomisation
+from glossbase.evaluate.significance import interval, randomisation
+from glossbase.query.translate.glossing import best_path
 from glossbase.store.tokens import Sentences
 from glossbase.train import clustering, kneser_ney, logit, transforms
 from glossbase.train.cooccurrence import Spans, cooccurrences
 from glossbase.train.em import expected_counts
 from glossbase.train.lexicon import article, spelling
+from glossbase.train.space_settings import SpaceSettings
 
 
 def test_global_and_local_weights():

@@ -2,14 +2,15 @@ import unicodedata
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from glossbase import limits
-from glossbase.ingest.readers.records import Text
+from glossbase.formats.records import Text
 from glossbase.ingest.segment import Job, segment
-from glossbase.language import fold, language_code, lemmatize, tokenize, universal_pos
-from glossbase.query.passage import Marked, analyse
+from glossbase.lang.codes import language_code
+from glossbase.lang.tags import universal_pos
+from glossbase.lang.text import fold, lemmatize, tokenize
+from glossbase.query.translate.passage import Marked, analyse
 
 
 def sentences(*paragraphs, lang="de"):

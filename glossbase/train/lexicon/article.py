@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from glossbase.language import UNKNOWN, fold
+from glossbase.lang.tags import UNKNOWN
+from glossbase.lang.text import fold
 from glossbase.store import tokens
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from glossbase.errors import GlossbaseError
-from glossbase.ingest.readers.dictionaries import read_pairs
-from glossbase.ingest.sources import PathLike
+from glossbase.errors import BadInput
+from glossbase.formats.dictionaries import read_pairs
+from glossbase.formats.sources import PathLike
 from glossbase.progress import progress
 from glossbase.store import bulk, objects, wire
 from glossbase.store.connection import Store
@@ -38,7 +38,7 @@ def extract_lexicon(
         old = objects.lookup(store, "lexicon", name)
         verdicts = store.rows("SELECT * FROM verdict WHERE lexicon_id = %s", [old.id]) if old else []
         if replace and old and verdicts and tuple(old.settings["langs"]) != inputs.langs:
-            raise GlossbaseError(f"{old} holds decisions for other languages; choose another name")
+            raise BadInput(f"{old} holds decisions for other languages; choose another name")
         recorded = asdict(settings) | {
             inputs.seed.kind: inputs.seed.name,
             "langs": inputs.langs,
@@ -83,7 +83,7 @@ def _seed_matrix(
         if s in source.feature_index and t in target.feature_index
     ]
     if not cells:
-        raise GlossbaseError("the seed translates no word of the source corpus into one of the target corpus")
+        raise BadInput("the seed translates no word of the source corpus into one of the target corpus")
     rows, columns, weights = zip(*cells, strict=True)
     return sparse.csr_matrix((weights, (rows, columns)), (len(source.features), len(target.features)))
 
@@ -157,7 +157,7 @@ def rank_by_dice(
     # A feature that only one side has counts in that side's mass, and need not be stored.
     shared = np.intersect1d(translated.indices, theirs.indices)
     if not len(shared):
-        raise GlossbaseError(
+        raise BadInput(
             "the translated contexts share no word with the target corpus; lower --min-weight, or use a larger seed"
         )
     _store_side(draft, "source", source, translated[:, shared], mass, np.zeros(len(mass)))

@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from glossbase.errors import GlossbaseError, choose
-from glossbase.language import fold, lemmatize
+from glossbase.errors import BadInput, choose
+from glossbase.lang.text import fold, lemmatize
 from glossbase.store import objects
 from glossbase.store.connection import Store
+from glossbase.store.defaults import find_or_default
 from glossbase.train.lexicon import article
 from glossbase.train.lexicon.terms import Side, load_side
 from glossbase.train.seed import AlignedLexicon, Filters
@@ -38,25 +39,25 @@ class Inputs:
     def __init__(self, store: Store, settings: Extraction) -> None:
         choose("method", settings.method, METHODS)
         if settings.senses and settings.dictionary:
-            raise GlossbaseError("the seed is --senses or --dictionary, not both")
+            raise BadInput("the seed is --senses or --dictionary, not both")
         if settings.dictionary and settings.method not in ("default", "mf"):
-            raise GlossbaseError(f"--method {settings.method} needs --senses; a dictionary serves default and mf")
+            raise BadInput(f"--method {settings.method} needs --senses; a dictionary serves default and mf")
         self.store, self.settings = store, settings
         self.corpora = [objects.find(store, "corpus", name) for name in (settings.source, settings.target)]
         self.langs = self.corpora[0].settings["lang"], self.corpora[1].settings["lang"]
         if settings.dictionary:
             self.seed = objects.find(store, "dictionary", settings.dictionary)
         else:
-            self.seed = objects.find_or_sole(store, "senses", settings.senses)
+            self.seed = find_or_default(store, "senses", settings.senses)
         pair = self.seed.settings["source"], self.seed.settings["target"]
         if self.langs != pair and not (settings.dictionary and self.langs == pair[::-1]):
-            raise GlossbaseError(f"{self.seed} is for {'-'.join(pair)}, but the corpora are {'-'.join(self.langs)}")
+            raise BadInput(f"{self.seed} is for {'-'.join(pair)}, but the corpora are {'-'.join(self.langs)}")
         self.references = [
             objects.find(store, "corpus", name) if name else None for name in (settings.source_idf, settings.target_idf)
         ]
         for reference, lang in zip(self.references, self.langs, strict=True):
             if reference and reference.settings["lang"] != lang:
-                raise GlossbaseError(f"{reference} cannot give document frequencies for '{lang}'")
+                raise BadInput(f"{reference} cannot give document frequencies for '{lang}'")
 
     def side(self, index: int) -> Side:
         least = (index and self.settings.min_target_count) or self.settings.min_count

@@ -10,12 +10,12 @@ from rapidfuzz.distance import Indel
 from rapidfuzz.process import cdist
 from scipy import sparse
 
+from glossbase.lang import language
 from glossbase.store.wire import Array
 from glossbase.train.lexicon.terms import Side
 
 # Letters that stand for the same sounds in Latin and Greek loans across European languages.
 _LOANS = (("ph", "f"), ("th", "t"), ("y", "i"), ("[kzq]", "c"), ("w", "v"), (r"(.)\1", r"\1"))
-_LINKS = ("", "s", "n", "en", "es", "e", "-")
 _PART_LETTERS = 3
 
 
@@ -34,12 +34,12 @@ def similarity(sources: Sequence[str], targets: Sequence[str]) -> Array:
 
 def _split(key: str, side: Side) -> tuple[int, ...]:
     """A compound's two features: of all splits, the one whose rarer part is the most frequent."""
-    index = side.feature_index
+    index, rules = side.feature_index, language(side.corpus.settings["lang"])
     splits = [
         (index[stem], index[key[cut:]])
         for cut in range(_PART_LETTERS, len(key) - _PART_LETTERS + 1)
         if key[cut:] in index
-        for stem in (*(key[:cut].removesuffix(link) for link in _LINKS), key[:cut] + "e")
+        for stem in rules.stems(key[:cut])
         if stem in index and len(stem) >= _PART_LETTERS
     ]
     return min(splits, key=max, default=())

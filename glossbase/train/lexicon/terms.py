@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from glossbase.errors import GlossbaseError
-from glossbase.language import fold
+from glossbase.errors import BadInput
+from glossbase.lang import language
+from glossbase.lang.text import fold
 from glossbase.store import tokens
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
@@ -78,7 +79,7 @@ def load_side(store: Store, corpus: Object, min_count: int, *, phrases: bool) ->
     text = whole.only_tokens(is_content).mapped(feature_of)
     nouns = [index for index, row in enumerate(lemmas) if _is_term(row, min_count)][:MAX_TERMS]
     if not nouns:
-        raise GlossbaseError(f"{corpus} has no noun seen {min_count} times; lower --min-count, or load more text")
+        raise BadInput(f"{corpus} has no noun seen {min_count} times; lower --min-count, or load more text")
     terms = [Term(lemmas[i]["key"], lemmas[i]["spelling"], lemmas[i]["count"], (i,)) for i in nouns]
     spans = Spans.of_words(np.append(index_map(nouns, len(lemmas)), -1)[text.tokens])
     pos = np.array([row["pos"] for row in lemmas])
@@ -88,12 +89,13 @@ def load_side(store: Store, corpus: Object, min_count: int, *, phrases: bool) ->
         modifies = is_noun | (tokens.attribute(store, "word", corpus.id, "(pos = 'ADJ')::int") > 0)
         stream = whole.mapped(feature_of)
         for size in range(2, _PHRASE_WORDS + 1):
-            for starts in _phrases(stream, is_noun[words.tokens], modifies[words.tokens], size, min_count)[
+            head = size - 1 if language(corpus.settings["lang"]).head_last else 0
+            for starts in _phrases(stream, is_noun[words.tokens], modifies[words.tokens], size, head, min_count)[
                 : MAX_TERMS // 4
             ]:
                 own = tuple(stream.tokens[starts[0] : starts[0] + size].tolist())
                 spelling = _spelling(
-                    store, corpus, words.tokens[starts[:, None] + np.arange(size)], [lemmas[i]["text"] for i in own]
+                    store, corpus, words.tokens[starts[:, None] + np.arange(size)], head, lemmas[own[head]]["text"]
                 )
                 spans = Spans(
                     np.append(spans.terms, np.full(len(starts), len(terms))),
@@ -110,10 +112,10 @@ def _is_term(lemma: dict[str, Any], min_count: int) -> bool:
     return bool(lemma["count"] >= min_count and often and len(lemma["key"]) > 1)
 
 
-def _phrases(stream: Sentences, noun: Array, modifier: Array, size: int, min_count: int) -> list[Array]:
-    """Where each frequent run of adjectives and nouns that ends in a noun starts; the most frequent first."""
+def _phrases(stream: Sentences, noun: Array, modifier: Array, size: int, head: int, min_count: int) -> list[Array]:
+    """Where each frequent run of adjectives and nouns with a noun at `head` starts; the commonest first."""
     ids, rows, count = stream.tokens, stream.rows, max(len(stream.tokens) - size + 1, 0)
-    fits = (rows[:count] == rows[size - 1 :]) & noun[size - 1 :]
+    fits = (rows[:count] == rows[size - 1 :]) & noun[head : head + count]
     for offset in range(size):
         fits &= (modifier & (ids >= 0))[offset : offset + count]
     starts = np.flatnonzero(fits)
@@ -135,11 +137,11 @@ def _phrases(stream: Sentences, noun: Array, modifier: Array, size: int, min_cou
     return [members[index] for index in np.argsort(-counts, kind="stable") if good[index]]
 
 
-def _spelling(store: Store, corpus: Object, occurrences: Array, lemmas: list[str]) -> str:
-    """A phrase's commonest spelling, if possible one whose last word is not inflected."""
+def _spelling(store: Store, corpus: Object, occurrences: Array, head: int, lemma: str) -> str:
+    """A phrase's commonest spelling, if possible one whose head is not inflected."""
     spellings, counts = np.unique(occurrences, axis=0, return_counts=True)
     spellings = spellings[np.argsort(-counts, kind="stable")[:8]]
     query = "SELECT id, form FROM word WHERE corpus_id = %s AND id = ANY (%s::int[])"
     forms = {row["id"]: row["form"] for row in store.rows(query, [corpus.id, np.unique(spellings).tolist()])}
-    plain = [ids for ids in spellings.tolist() if fold(forms[ids[-1]]) == fold(lemmas[-1])]
+    plain = [ids for ids in spellings.tolist() if fold(forms[ids[head]]) == fold(lemma)]
     return " ".join(forms[number] for number in (plain or spellings.tolist())[0])

@@ -1,0 +1,1 @@
+"""Everything that needs gold: runs, scores, significance, tuning and reports."""

@@ -1,0 +1,132 @@
+"""Running a method over a task, and storing its answers as a run."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from itertools import product
+from typing import Any
+
+from glossbase.errors import BadInput, choose
+from glossbase.progress import note, progress
+from glossbase.query.translate.passage import Marked, for_item
+from glossbase.query.translate.ranker import Ranker
+from glossbase.query.translate.ranking import rank
+from glossbase.query.translate.settings import Settings
+from glossbase.store import bulk, objects
+from glossbase.store.connection import Row, Store
+from glossbase.store.objects import Draft, Object
+from glossbase.train.space_settings import SpaceSettings
+from glossbase.workers import cores
+
+_COLUMNS = {
+    "run_id": "int4",
+    "item": "text",
+    "instance": "text",
+    "rank": "int4",
+    "translation": "text",
+    "score": "float4",
+    "origin": "text",
+    "evidence": "text[]",
+}
+
+
+@dataclass(frozen=True)
+class Answer:
+    item: str
+    instance: str
+    candidates: list[Row]
+
+
+def prepare(store: Store, task: str, settings: Settings) -> tuple[Object, Ranker]:
+    found = objects.find(store, "task", task)
+    return found, Ranker(store, replace(settings, source=found.settings["lang"]))
+
+
+def answer(ranker: Ranker, task: Object, connections: int | None) -> Iterator[Answer]:
+    instances = ranker.store.rows(
+        "SELECT item, id, context, heads FROM instance WHERE task_id = %s ORDER BY item, position", [task.id]
+    )
+    marked = [Marked(row["context"], *row["heads"][:2]) for row in instances]
+    items = [(text, for_item(text, row["item"], ranker.lang)) for text, row in zip(marked, instances, strict=True)]
+    ranked = rank(ranker, items, connections or cores())
+    with progress("Predicting", len(items)) as advance:
+        for row, candidates in zip(instances, ranked, strict=True):
+            advance(1)
+            yield Answer(row["item"], row["id"], candidates)
+
+
+def store_answers(draft: Draft, answers: Iterable[Answer]) -> None:
+    answers = list(answers)
+    rows = (
+        (draft.id, found.item, found.instance, rank, row["translation"], row["score"], row["origin"], row["evidence"])
+        for found in answers
+        for rank, row in enumerate(found.candidates, 1)
+    )
+    bulk.copy(draft.store, "prediction", _COLUMNS, rows)
+    draft.summary = {"instances": len(answers), "answered": sum(bool(found.candidates) for found in answers)}
+    if missing := sorted({found.item for found in answers if not found.candidates}):
+        note(f"No candidates for {', '.join(missing[:10])}{' and others' if missing[10:] else ''}.")
+
+
+def run_settings(ranker: Ranker, task: Object, guesses: int = 1) -> dict[str, Any]:
+    return ranker.settings.record() | {"task": task.name, "lang": ranker.corpus.settings["lang"], "guesses": guesses}
+
+
+def predict(
+    store: Store,
+    task: str,
+    run: str,
+    settings: Settings | None = None,
+    *,
+    guesses: int = 1,
+    connections: int | None = None,
+    replace: bool = False,
+) -> Object:
+    """Rank every instance's candidates. The first `guesses` of them are its answer under the Best metric."""
+    with store.transaction():
+        found, ranker = prepare(store, task, settings or Settings())
+        recorded = run_settings(ranker, found, guesses)
+        with objects.creating(store, "run", run, recorded, inputs=[found, *ranker.inputs], replace=replace) as draft:
+            store_answers(draft, answer(ranker, found, connections))
+    return objects.find(store, "run", run)
+
+
+def grid(run: str, settings: Settings, values: Mapping[str, Sequence[str]]) -> list[tuple[str, Settings]]:
+    """A name and settings for each combination of values, such as {"method": ["rp", "lsi"]}."""
+    in_space = {found.name for found in fields(SpaceSettings)}
+    parsers: dict[str, Any] = {
+        **dict.fromkeys(("method", "candidates", "corpus", "lm", "vectors", "by", "weighting", "measure"), str),
+        **dict.fromkeys(("samples", "min_count", "window", "dimensions", "neighbours", "seed"), int),
+        "max_share": float,
+        "centroids": lambda text: choose("value", text, {"yes": True, "no": False}),
+    }
+    keys = [key.replace("-", "_") for key in values]
+    runs = []
+    for combination in product(*values.values()):
+        try:
+            chosen = {
+                key: choose("grid option", key, parsers)(text) for key, text in zip(keys, combination, strict=True)
+            }
+        except ValueError as error:
+            raise BadInput(f"a --grid value is no number: {error}") from None
+        space = replace(settings.space, **{key: value for key, value in chosen.items() if key in in_space})
+        varied = replace(settings, space=space, **{key: value for key, value in chosen.items() if key not in in_space})
+        runs.append(("-".join([run, *combination]).replace(":", "."), varied))
+    return runs
+
+
+def predict_grid(
+    store: Store,
+    task: str,
+    run: str,
+    values: Mapping[str, Sequence[str]],
+    settings: Settings | None = None,
+    *,
+    guesses: int = 1,
+    replace: bool = False,
+) -> list[Object]:
+    """A run, RUN-A, RUN-B, for each combination of values."""
+    runs = grid(run, settings or Settings(), values)
+    for name, varied in runs if len(runs) > 1 else ():  # so that a mistake in the last shows before the first has run
+        objects.check_free(store, "run", name, replace)
+        prepare(store, task, varied)
+    return [predict(store, task, name, varied, guesses=guesses, replace=replace) for name, varied in runs]

@@ -1,0 +1,5 @@
+"""Croatian."""
+
+from glossbase.lang import Language
+
+LANGUAGE = Language(dotted_ordinals=True)

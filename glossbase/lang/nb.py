@@ -1,0 +1,5 @@
+"""Norwegian Bokmål."""
+
+from glossbase.lang import Language
+
+LANGUAGE = Language(compounds=True, links=("s", "e", "-"), endings=(("", "r"), ("", "er")), dotted_ordinals=True)

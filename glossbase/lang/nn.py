@@ -1,0 +1,5 @@
+"""Norwegian Nynorsk."""
+
+from glossbase.lang import nb
+
+LANGUAGE = nb.LANGUAGE

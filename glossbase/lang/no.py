@@ -1,0 +1,5 @@
+"""Norwegian."""
+
+from glossbase.lang import nb
+
+LANGUAGE = nb.LANGUAGE

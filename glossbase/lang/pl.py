@@ -1,0 +1,5 @@
+"""Polish."""
+
+from glossbase.lang import Language
+
+LANGUAGE = Language(dotted_ordinals=True)

@@ -1,0 +1,5 @@
+"""Slovene."""
+
+from glossbase.lang import Language
+
+LANGUAGE = Language(dotted_ordinals=True)

@@ -1,0 +1,1 @@
+"""Lexicons and senses: showing, reviewing and exporting them."""

@@ -1,0 +1,1 @@
+"""Translating words in context."""

@@ -1,0 +1,40 @@
+"""Ranking the candidates of words in context. The work is SQL's; this module chooses which function does it."""
+
+import json
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from glossbase.query.translate.passage import Marked, Passage
+from glossbase.query.translate.ranker import ASKED, Ranker
+from glossbase.store.connection import Row, Store
+
+Encoded = tuple[int | None, str | None]  # an encoding's id, and the word's vector under it
+
+_RANK = (
+    f"SELECT * FROM rank_candidates(ask({ASKED}, %(by_form)s, %(encoding)s::int, %(encoded)s::vector),"
+    " %(weights)s::jsonb)"
+)
+
+
+def rank(ranker: Ranker, items: Sequence[tuple[Marked, Passage]], connections: int = 1) -> Iterator[list[Row]]:
+    """Each passage's candidates, best first. More `connections` need the resources to be committed."""
+    passages = [passage for _, passage in items]
+    if ranker.settings.how.space:
+        from glossbase.query.translate.nearest import rank_in_spaces
+
+        return rank_in_spaces(ranker, passages, connections)
+    encoded: list[Encoded] = [(None, None)] * len(items)
+    if ranker.settings.how.uses("encoder"):
+        from glossbase.query.translate.encoder import encode
+
+        encoded = encode(ranker, items)
+        connections = 1  # others could not see the centroids that this transaction has added
+    return ranker.by_word(partial(_weighted, ranker), list(zip(passages, encoded, strict=True)), connections)
+
+
+def _weighted(ranker: Ranker, store: Store, group: list[tuple[Passage, Encoded]]) -> list[list[Row]]:
+    fixed = {"weights": json.dumps(ranker.weights), "by_form": ranker.settings.space.by == "form"}
+    return [
+        store.rows(_RANK, ranker.params(passage, encoding=encoding, encoded=vector, **fixed))
+        for passage, (encoding, vector) in group
+    ]

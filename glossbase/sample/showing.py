@@ -1,0 +1,55 @@
+"""The whole pipeline on the sample."""
+
+import secrets
+from dataclasses import replace as with_fields
+
+from glossbase.evaluate.report import run_report
+from glossbase.evaluate.runs import predict
+from glossbase.evaluate.scoring import score
+from glossbase.files import text_output
+from glossbase.formats.sources import PathLike
+from glossbase.ingest.corpus import ingest_corpus
+from glossbase.ingest.dictionary import ingest_dictionary
+from glossbase.ingest.tasks import ingest_gold, ingest_task
+from glossbase.progress import note
+from glossbase.query.translate.settings import Settings
+from glossbase.query.translate.word import translate
+from glossbase.sample import FOLDER
+from glossbase.store.connection import Row, Store
+
+
+def load_sample(store: Store, name: str, *, replace: bool = False) -> None:
+    """Store the sample's corpus, dictionary, task and gold, all under one name."""
+    ingest_corpus(store, name, FOLDER / "made-up.de.txt", lang="de", replace=replace)
+    ingest_dictionary(store, name, FOLDER / "made-up.ding", source="en", target="de", replace=replace)
+    ingest_task(store, name, FOLDER / "made-up.xml", replace=replace)
+    ingest_gold(store, name, FOLDER / "made-up.gold", task=name, replace=replace)
+
+
+SENTENCES = (
+    "I'll buy a train or [coach] ticket.",
+    "The team thanked its [coach] after the match.",
+    "We sat on the [bank] of the river and watched the boats.",
+    "The [central bank] raised interest rates.",
+)
+
+
+def demo(
+    store: Store, *, keep: bool = False, report: PathLike | None = None, replace: bool = False
+) -> tuple[dict[str, list[Row]], list[Row]]:
+    """Load the sample, translate and score. Returns each sentence's translations, and each method's scores."""
+    name = "demo" if keep else f"demo-{secrets.token_hex(3)}"
+    with store.transaction(rollback=not keep):
+        note("Loading a made-up German corpus, dictionary, task and gold.")
+        load_sample(store, name, replace=replace)
+        plain = Settings(name, [name], ["none"])
+        translations = {sentence: translate(store, sentence, plain, limit=3) for sentence in SENTENCES}
+        totals = []
+        for method in ("prior", "vsm", "bayes", "default"):
+            predict(store, name, f"{name}-{method}", with_fields(plain, method=method), connections=1, replace=replace)
+            scores = score(store, f"{name}-{method}", name)
+            totals.append({"method": method} | {row["metric"]: row["recall"] for row in scores if row["word"] == "all"})
+        if report:
+            with text_output(report, replace=replace) as out:
+                out.write(run_report(store, [f"{name}-default", f"{name}-vsm"], name, f"{name}-prior"))
+    return translations, totals

@@ -1,0 +1,83 @@
+-- Compounds: splitting them, and joining translations into them.
+
+CREATE OR REPLACE FUNCTION compound_parts(r resources, compound text) RETURNS TABLE (modifier text, head text)
+LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+    SELECT m.key, h.key
+    FROM generate_series(3, least(length(compound), 60) - 3) i, lemma_by_key((r).corpus, substr(compound, i + 1)) h,
+         LATERAL (SELECT stem FROM (
+                      SELECT left(compound, i) || ending FROM unnest(''::text || (r).target.dropped) ending
+                      UNION SELECT left(compound, i - length(link)) FROM unnest((r).target.links) link
+                      WHERE right(left(compound, i), length(link)) = link) stems (stem)
+                  WHERE h.count >= 5 AND pos_fits(h.pos, '{NOUN}') AND length(stem) >= 3 OFFSET 0) s,
+         lemma_by_key((r).corpus, s.stem) m
+    -- Corpora are full of three-letter scraps such as "ung", so only frequent ones count as words.
+    WHERE m.content AND m.count >= 5 AND (length(m.key) > 3 OR m.count >= 100) AND (length(h.key) > 3 OR h.count >= 100)
+      -- A word far more frequent than its parts is not made of them: Bildung, Dung.
+      AND 20 * least(m.count, h.count) >= coalesce((SELECT count FROM lemma_by_key((r).corpus, compound)), 0)
+    ORDER BY m.count::float8 * h.count DESC, m.id, h.id LIMIT 1;
+END;
+COMMENT ON FUNCTION compound_parts IS 'The split into two lemmas whose frequencies have the greatest product';
+
+CREATE OR REPLACE FUNCTION joining_forms(rules language_rules, modifier text) RETURNS SETOF text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+BEGIN ATOMIC
+    SELECT modifier || link FROM unnest(''::text || (rules).links) link
+    UNION ALL SELECT left(modifier, -length(ending)) FROM unnest((rules).dropped) ending
+    WHERE modifier LIKE '%' || ending;
+END;
+COMMENT ON FUNCTION joining_forms IS 'The shapes that a word may take as the first part of a compound';
+
+CREATE OR REPLACE FUNCTION from_compound_with_neighbour(q question, known jsonb)
+RETURNS TABLE (key text, translation text, strength float8) LANGUAGE plpgsql STABLE
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+#variable_conflict use_column
+DECLARE
+    r resources := q.r;
+    p passage := q.p;
+BEGIN
+    RETURN QUERY
+    WITH base AS MATERIALIZED (
+        SELECT k.key, coalesce((value -> 'forward')::float8, 0) AS forward FROM jsonb_each(known) k,
+             LATERAL (SELECT count FROM lemma_of(r.corpus, k.key)
+                      WHERE value ->> 'origin' = ANY (coalesce(q.origins, ARRAY[value ->> 'origin'])) OFFSET 0) l
+        ORDER BY (coalesce((value -> 'forward')::float8, 0) + 0.003 * coalesce((value -> 'phrases')::float8, 0))
+                 * l.count ^ 0.3 DESC, k.key COLLATE "C"
+        LIMIT 12
+    ), neighbour AS MATERIALIZED (
+        -- Of two words side by side, the language says which is the head. In "A of the B", it is A.
+        SELECT t.key, t.share, p.lemmas[c.place] AS source,
+               CASE WHEN c.distance = 1 THEN (c.place > p.last) = (r.source).head_last ELSE false END AS is_head
+        FROM unnest(q.context) c, unnest(c.keys, c.shares) t (key, share)
+        WHERE c.distance = 1 OR p.forms[p.last + 1] = ANY ((r.source).of_words) AND c.place - p.last IN (2, 3)
+                                AND is_stop_word(r, p.forms[c.place - 1])
+    )
+    SELECT l.key, min(l.text), max(n.share * (b.forward + 0.02)) AS strength
+    FROM neighbour n, base b, joining_forms(r.target, CASE WHEN is_head THEN b.key ELSE n.key END) modifier,
+         lemma_by_key(r.corpus, modifier || CASE WHEN is_head THEN n.key ELSE b.key END) l
+    WHERE (r.target).compounds AND pos_fits(l.pos, '{NOUN}') AND pos_fits('NOUN', p.pos)
+      -- One that the dictionary translates without either word has a meaning of its own: Mahlzeit, dinner time.
+      AND (SELECT bool_or(strpos(e.key, p.word) > 0 OR strpos(e.key, n.source) > 0)
+           FROM entries(r, l.key, r.target_lang) e) IS NOT FALSE
+    GROUP BY l.key ORDER BY strength DESC, l.key COLLATE "C" LIMIT 8;
+END $$;
+COMMENT ON FUNCTION from_compound_with_neighbour IS
+    'Attested compounds of its translations with a neighbour''s: soil test, Bodenprobe';
+
+CREATE OR REPLACE FUNCTION from_listed_head(r resources, word text, wanted text[])
+RETURNS TABLE (key text, strength float8) LANGUAGE plpgsql STABLE
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+#variable_conflict use_column
+BEGIN
+    RETURN QUERY
+    SELECT c.key, c.forward FROM (
+        SELECT head FROM generate_series(3, length(word) - 2) i, LATERAL (
+            SELECT CASE WHEN (r.source).head_last THEN substr(word, i) ELSE left(word, 1 - i) END,
+                   substr(word, CASE WHEN (r.source).head_last THEN i - 1 ELSE length(word) - i + 2 END, 1)
+        ) cut (head, seam)
+        WHERE (seam IN ('-', ' ') OR (r.source).compounds AND i BETWEEN 4 AND length(word) - 3)
+          AND NOT EXISTS (SELECT FROM entries(r, word, r.lang)) AND EXISTS (SELECT FROM entries(r, head, r.lang))
+        ORDER BY i LIMIT 1) longest, listed_candidates(r, longest.head, wanted) c;
+END $$;
+COMMENT ON FUNCTION from_listed_head IS
+    'An unlisted compound means roughly what its longest listed head does';

@@ -1,0 +1,121 @@
+-- Running the generators, and pooling what they find.
+
+-- links has each generator's strength by its name, and forward and backward from the word's own entries.
+CREATE TYPE candidate AS (key text, translation text, origin text, lemma_id int, frequency bigint, links jsonb);
+
+CREATE OR REPLACE FUNCTION run_word_generator(function text, r resources, word text, wanted text[])
+RETURNS TABLE (key text, strength float8) LANGUAGE plpgsql STABLE SET search_path FROM CURRENT AS $$
+BEGIN
+    RETURN QUERY EXECUTE format('SELECT * FROM %I($1, $2, $3)', function) USING r, word, wanted;
+END $$;
+COMMENT ON FUNCTION run_word_generator IS 'Calls a generator of the stage word by name';
+
+CREATE OR REPLACE FUNCTION run_context_generator(function text, q question, known jsonb)
+RETURNS TABLE (key text, translation text, strength float8) LANGUAGE plpgsql STABLE SET search_path FROM CURRENT AS $$
+BEGIN
+    RETURN QUERY EXECUTE format('SELECT * FROM %I($1, $2)', function) USING q, known;
+END $$;
+COMMENT ON FUNCTION run_context_generator IS 'Calls a generator of the stage context by name';
+
+CREATE OR REPLACE FUNCTION generated_words(r resources, word text, wanted text[], listed text[])
+RETURNS TABLE (key text, translation text, origin text, links jsonb) LANGUAGE plpgsql STABLE
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+#variable_conflict use_column
+DECLARE
+    -- They must be of a part of speech that the word itself can have here.
+    kinds text[] := (SELECT coalesce(array_agg(DISTINCT pos), wanted) FROM entries(r, word, r.lang)
+                     WHERE pos IS NOT NULL AND pos_fits(pos, wanted));
+BEGIN
+    RETURN QUERY
+    SELECT key, min(spelling), (array_agg(origin ORDER BY place) FILTER (WHERE is_new AND rank <= most))[1],
+           jsonb_object_agg(name, strength::real)
+    FROM (SELECT g.*, w.*, f.spelling, is_new, row_number() OVER (
+                     PARTITION BY g.name, is_new
+                     ORDER BY w.strength * f.count ^ g.frequency_power DESC, w.key COLLATE "C") AS rank
+          FROM (SELECT * FROM generator WHERE stage = 'word' OFFSET 0) g,
+               run_word_generator(g.function, r, word, kinds) w,
+               lemma_by_key(r.corpus, w.key) l, pos_frequency(r.corpus, l.id, kinds) f,
+               LATERAL (SELECT w.strength >= g.least_strength AND w.key <> ALL (listed)) n (is_new)
+          WHERE f.count >= 0.1 * l.count AND l.content) found
+    GROUP BY key;
+END $$;
+COMMENT ON FUNCTION generated_words IS 'All that generators link to a word. The strongest unlisted ones get an origin';
+
+CREATE OR REPLACE FUNCTION word_candidates(r resources, word text, wanted text[]) RETURNS jsonb LANGUAGE plpgsql
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+#variable_conflict use_column
+DECLARE
+    this_request text := (r.corpus, r.dictionaries, r.glossaries, r.editions, r.vectors, word, wanted)::text;
+    result jsonb := (SELECT candidates FROM candidate_cache WHERE request = this_request LIMIT 1);
+BEGIN
+    IF result IS NOT NULL THEN RETURN result; END IF;
+    WITH listed AS MATERIALIZED (SELECT * FROM listed_candidates(r, word, wanted))
+    SELECT coalesce(jsonb_object_agg(key, coalesce(g.links, '{}') || jsonb_strip_nulls(jsonb_build_object(
+        'translation', coalesce(c.translation, g.translation),
+        'origin', CASE WHEN c.glossary THEN 'glossary' WHEN c.forward IS NOT NULL THEN 'dictionary' ELSE g.origin END,
+        'forward', c.forward::real, 'backward', c.backward::real,
+        -- Counting a phrase takes a search, so the result is kept.
+        'frequency', CASE WHEN strpos(key, ' ') > 0 THEN term_frequency(r.corpus, key) END))), '{}')
+    INTO result FROM listed c FULL JOIN generated_words(r, word, wanted, ARRAY(SELECT key FROM listed)) g USING (key);
+    IF can_change() THEN
+        INSERT INTO candidate_cache VALUES (r.corpus, this_request, result);
+    END IF;
+    RETURN result;
+END $$;
+COMMENT ON FUNCTION word_candidates IS
+    'By key, what is known of a word''s candidates without a context. Those with an origin are proposed';
+
+CREATE OR REPLACE FUNCTION is_forbidden(r resources, terms text[], wanted text) RETURNS boolean LANGUAGE sql STABLE
+RETURN (r).forbidding <> '{}' AND EXISTS (
+    SELECT FROM forbidden_pair f
+    WHERE f.dictionary_id = ANY ((r).forbidding) AND f.lang = (r).lang AND f.source = ANY (terms)
+      AND wanted IN (f.key, (SELECT l.key FROM lemma_of((r).corpus, f.key) l)));
+COMMENT ON FUNCTION is_forbidden IS 'Whether a dictionary in use forbids this translation of any of the terms';
+
+CREATE OR REPLACE FUNCTION proposals(q question, known jsonb)
+RETURNS TABLE (key text, translation text, origin text, links jsonb) LANGUAGE plpgsql STABLE
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+#variable_conflict use_column
+BEGIN
+    RETURN QUERY
+    SELECT key, (array_agg(translation ORDER BY stage = 'context', translation COLLATE "C"))[1],
+           (array_agg(origin ORDER BY place) FILTER (WHERE origin IS NOT NULL))[1],
+           coalesce(jsonb_object_agg(name, strength ORDER BY strength) FILTER (WHERE stage = 'context'), '{}')
+    FROM (SELECT g.place, g.name, g.origin, g.stage, c.*
+          FROM (SELECT * FROM generator WHERE stage = 'context' OFFSET 0) g,
+               run_context_generator(g.function, q, known) c
+          UNION ALL
+          SELECT g.place, g.name, g.origin, g.stage, k.key, k.value ->> 'translation', NULL
+          FROM jsonb_each(known) k JOIN generator g ON g.name = k.value ->> 'origin') found
+    GROUP BY key;
+END $$;
+COMMENT ON FUNCTION proposals IS 'The known candidates and those that the neighbours bring, with the latter''s links';
+
+CREATE OR REPLACE FUNCTION candidates(q question) RETURNS SETOF candidate LANGUAGE plpgsql
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+#variable_conflict use_column
+DECLARE
+    r resources := q.r;
+    p passage := q.p;
+    known jsonb := word_candidates(r, p.word, p.pos);
+    terms text[] := ARRAY[p.word, array_to_string(p.forms[p.first:p.last], ' '),
+                          array_to_string(p.lemmas[p.first:p.last], ' ')] || q.spanning;
+    pos_is_listed boolean := (SELECT bool_or(pos_fits(pos, p.pos)) IS NOT FALSE FROM entries(r, p.word, r.lang));
+BEGIN
+    RETURN QUERY
+    WITH proposed AS MATERIALIZED (
+        SELECT * FROM proposals(q, known)
+    ), chosen AS (
+        SELECT * FROM proposed
+        WHERE q.given IS NULL AND origin = ANY (coalesce(q.origins, ARRAY[origin])) AND NOT is_forbidden(r, terms, key)
+        UNION ALL SELECT fold(g), g, 'gold', links FROM unnest(q.given) g LEFT JOIN proposed ON key = fold(g)
+    )
+    SELECT c.key, c.translation, c.origin, l.id,
+           CASE WHEN strpos(c.key, ' ') > 0
+                THEN coalesce((known -> c.key -> 'frequency')::bigint, term_frequency(r.corpus, c.key))
+                ELSE (SELECT count FROM pos_frequency(r.corpus, l.id, CASE
+                    WHEN spelt_as_noun(r, c.translation) THEN '{NOUN}' WHEN pos_is_listed THEN p.pos END)) END,
+           coalesce(known -> c.key, '{}') || coalesce(c.links, '{}')
+    FROM chosen c LEFT JOIN LATERAL lemma_of(r.corpus, c.key) l ON true;
+END $$;
+COMMENT ON FUNCTION candidates IS 'A question''s candidates, with their frequency as its part of speech';

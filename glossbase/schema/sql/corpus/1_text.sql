@@ -1,0 +1,39 @@
+-- Corpora as text. OFFSET 0 keeps a lookup an index probe per row, where the planner,
+-- which cannot see into arrays, would hash a whole vocabulary.
+
+CREATE OR REPLACE FUNCTION spell(corpus int, words int[], glued smallint[], first int DEFAULT 1, last int DEFAULT 32767)
+RETURNS text LANGUAGE plpgsql STABLE PARALLEL SAFE
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+BEGIN
+    RETURN (
+        SELECT coalesce(rtrim(string_agg(
+                   (SELECT form FROM word w WHERE w.corpus_id = corpus AND w.id = words[i])
+                   || CASE WHEN i = ANY (glued) THEN '' ELSE ' ' END, '' ORDER BY i)), '')
+        FROM generate_series(greatest(first, 1), least(last, cardinality(words))) i);
+END $$;
+COMMENT ON FUNCTION spell IS 'The text of a sentence''s tokens from first to last, spaced as in the original';
+
+CREATE OR REPLACE VIEW sentence_text AS
+SELECT c.name AS corpus, s.id AS sentence, s.document_id AS document, spell(s.corpus_id, s.words, s.glued) AS text,
+       cardinality(s.words) AS tokens,
+       (SELECT d.metadata FROM document d WHERE d.corpus_id = s.corpus_id AND d.id = s.document_id)
+           || coalesce(s.metadata, '{}') AS metadata
+FROM object c JOIN sentence s ON s.corpus_id = c.id WHERE c.kind = 'corpus';
+COMMENT ON VIEW sentence_text IS 'Sentences as text';
+COMMENT ON COLUMN sentence_text.metadata IS 'The document''s metadata, overlaid with the sentence''s own';
+
+CREATE OR REPLACE VIEW token AS
+SELECT c.name AS corpus, s.id AS sentence, s.document_id AS document, t.position::int, w.form, w.lemma, w.tag, w.pos,
+       NOT t.position = ANY (s.glued) AS space_after
+FROM object c JOIN sentence s ON s.corpus_id = c.id,
+     unnest(s.words) WITH ORDINALITY t (id, position),
+     LATERAL (SELECT * FROM word w WHERE w.corpus_id = s.corpus_id AND w.id = t.id OFFSET 0) w
+WHERE c.kind = 'corpus';
+COMMENT ON VIEW token IS 'One row per token. No index serves a condition on form or lemma here; kwic() uses one';
+COMMENT ON COLUMN token.position IS 'Within the sentence, from 1';
+COMMENT ON COLUMN token.pos IS 'Universal part of speech; X if unknown';
+
+CREATE OR REPLACE VIEW vocabulary AS
+SELECT c.name AS corpus, w.form, w.lemma, w.tag, w.pos, w.count FROM object c JOIN word w ON w.corpus_id = c.id
+WHERE c.kind = 'corpus';
+COMMENT ON VIEW vocabulary IS 'Each corpus''s distinct words with their counts';

@@ -1,0 +1,116 @@
+-- Finding a word or a phrase in a corpus.
+
+CREATE OR REPLACE FUNCTION pos_fits(pos text, wanted text[]) RETURNS boolean LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN pos IS NULL OR wanted IS NULL OR pos = 'X' OR pos = ANY (wanted)
+    OR CASE pos WHEN 'PROPN' THEN 'NOUN' WHEN 'AUX' THEN 'VERB'
+                WHEN 'ADJ' THEN 'ADV' WHEN 'ADV' THEN 'ADJ' ELSE pos END = ANY (wanted);
+COMMENT ON FUNCTION pos_fits IS
+    'Unknown parts of speech fit anything, and so do those that taggers mix up with the wanted one';
+
+CREATE OR REPLACE FUNCTION lemma_by_key(corpus int, wanted text)
+RETURNS TABLE (id int, key text, text text, pos text, content boolean, count bigint) LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+    SELECT l.id, l.key, l.text, l.pos, l.content, l.count FROM lemma l
+    WHERE l.corpus_id = corpus AND l.key = wanted OFFSET 0;
+END;
+COMMENT ON FUNCTION lemma_by_key IS 'One index probe for a lemma';
+
+CREATE OR REPLACE FUNCTION lemma_of(corpus int, wanted text)
+RETURNS TABLE (id int, key text, text text, pos text, content boolean, count bigint) LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+    SELECT * FROM lemma_by_key(corpus, wanted)
+    UNION ALL
+    SELECT l.id, l.key, l.text, l.pos, l.content, l.count
+    FROM (SELECT w.lemma_id FROM word w WHERE w.corpus_id = corpus AND w.key = wanted
+          ORDER BY w.count + 0 DESC, w.id + 0 LIMIT 1) w,
+         LATERAL (SELECT l.id, l.key, l.text, l.pos, l.content, l.count FROM lemma l
+                  WHERE l.corpus_id = corpus AND l.id = w.lemma_id OFFSET 0) l
+    LIMIT 1;
+END;
+COMMENT ON FUNCTION lemma_of IS 'The lemma with this key, or else the lemma of the form with it';
+
+CREATE OR REPLACE FUNCTION pos_frequency(corpus int, of_lemma int, wanted text[])
+RETURNS TABLE (count bigint, spelling text) LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+    SELECT coalesce(sum(w.count), 0)::bigint, (array_agg(w.lemma ORDER BY w.count DESC, w.id))[1] FROM word w
+    WHERE w.corpus_id = corpus AND w.lemma_id = of_lemma AND pos_fits(w.pos, wanted);
+END;
+COMMENT ON FUNCTION pos_frequency IS
+    'How often a lemma occurs as one of the wanted parts of speech, and how it is spelt';
+
+CREATE OR REPLACE FUNCTION lemma_ids(corpus int, term text) RETURNS int[] LANGUAGE plpgsql STABLE PARALLEL SAFE
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    part text;
+    found_id int;
+    ids int[];
+BEGIN
+    FOREACH part IN ARRAY string_to_array(term, ' ') LOOP
+        SELECT id INTO found_id FROM lemma WHERE corpus_id = corpus AND key = part;
+        IF NOT FOUND THEN
+            SELECT lemma_id INTO found_id FROM word WHERE corpus_id = corpus AND key = part
+            ORDER BY count + 0 DESC LIMIT 1;
+            IF NOT FOUND THEN RETURN NULL; END IF;
+        END IF;
+        ids := ids || found_id;
+    END LOOP;
+    RETURN ids;
+END $$;
+COMMENT ON FUNCTION lemma_ids IS
+    'The lemma of each word of a folded term, found as a lemma or else as a form; NULL if one is missing';
+
+CREATE OR REPLACE FUNCTION run_start(lemmas int[], phrase int[]) RETURNS int LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN (SELECT min(i) FROM unnest(array_positions(lemmas, phrase[1])) i
+        WHERE lemmas[i:i + cardinality(phrase) - 1] = phrase);
+COMMENT ON FUNCTION run_start IS 'Where a run of ids first occurs in another array, or NULL';
+
+CREATE OR REPLACE FUNCTION occurrences(corpus int, term text, by_form boolean DEFAULT false)
+RETURNS TABLE (sentence_id bigint, start int, lemmas int[]) LANGUAGE plpgsql STABLE PARALLEL SAFE
+SET search_path FROM CURRENT SET enable_seqscan = off AS $$
+DECLARE
+    phrase int[] := lemma_ids(corpus, term);
+    parts text[] := string_to_array(term, ' ');
+    forms int[];
+BEGIN
+    IF by_form THEN
+        forms := ARRAY(SELECT id FROM word WHERE corpus_id = corpus AND key = parts[1]);
+        RETURN QUERY
+        SELECT s.id, hit.i, s.lemmas FROM sentence s, LATERAL (
+            SELECT i FROM unnest(forms) form, unnest(array_positions(s.words, form)) i
+            WHERE NOT EXISTS (
+                SELECT FROM generate_series(2, cardinality(parts)) k WHERE parts[k] IS DISTINCT FROM
+                    (SELECT key FROM word w WHERE w.corpus_id = corpus AND w.id = s.words[i + k - 1]))
+            ORDER BY i LIMIT 1) hit
+        WHERE s.corpus_id = corpus AND s.words && forms;
+    ELSIF cardinality(phrase) = 1 THEN
+        RETURN QUERY SELECT s.id, array_position(s.lemmas, phrase[1]), s.lemmas
+        FROM sentence s WHERE s.corpus_id = corpus AND s.lemmas @> phrase;
+    ELSIF phrase IS NOT NULL THEN
+        RETURN QUERY SELECT * FROM (
+            SELECT s.id, run_start(s.lemmas, phrase) AS i, s.lemmas
+            FROM sentence s WHERE s.corpus_id = corpus AND s.lemmas @> phrase OFFSET 0) hit WHERE i IS NOT NULL;
+    END IF;
+END $$;
+COMMENT ON FUNCTION occurrences IS
+    'The sentences with a folded term, by lemma or by form, and where it first stands in each';
+
+CREATE OR REPLACE FUNCTION term_frequency(corpus int, term text, by_form boolean DEFAULT false)
+RETURNS bigint LANGUAGE plpgsql STABLE PARALLEL SAFE SET search_path FROM CURRENT AS $$
+BEGIN
+    IF strpos(term, ' ') > 0 THEN
+        RETURN (SELECT count(*) FROM occurrences(corpus, term, by_form));
+    ELSIF by_form THEN
+        RETURN (SELECT coalesce(sum(count), 0) FROM word WHERE corpus_id = corpus AND key = term);
+    END IF;
+    RETURN coalesce(
+        (SELECT count FROM lemma WHERE corpus_id = corpus AND id = (SELECT (lemma_ids(corpus, term))[1])), 0);
+END $$;
+COMMENT ON FUNCTION term_frequency IS 'Tokens of a folded word, or sentences with a folded phrase';
+
+CREATE OR REPLACE FUNCTION samples(
+    corpus int, term text, size int DEFAULT 5000, seed int DEFAULT 0, by_form boolean DEFAULT false)
+RETURNS TABLE (sentence_id bigint, start int, lemmas int[]) LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+    SELECT * FROM occurrences(corpus, term, by_form) o ORDER BY hashint8extended(o.sentence_id, seed) LIMIT size;
+END;
+COMMENT ON FUNCTION samples IS 'A seeded random sample of the sentences with a term (report, 7.1.1)';

@@ -1,0 +1,45 @@
+-- Frequency, and the dictionary.
+
+CREATE OR REPLACE FUNCTION prior_features(q question, pool candidate[]) RETURNS jsonb[] LANGUAGE plpgsql
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    scale float8 := least(1, 5e7 / (q.r).tokens);  -- the weights were fitted on 50M tokens
+BEGIN
+    RETURN ARRAY(
+        SELECT jsonb_build_object(
+            'frequency', ln(1 + scale * frequency),
+            'high_frequency', greatest(ln(1 + scale * frequency) - 6, 0),
+            -- P(source | candidate) mends frequencies that other senses pollute (report, 7.3.1).
+            'prior', 0.5 * ln(0.5 + frequency) + ln(0.01 + strength(links, 'backward')),
+            'channel', ln(0.01 + strength(links, 'backward')),
+            'dictionary', ln(greatest(strength(links, 'forward'), 1e-9)))
+        FROM unnest(pool));
+END $$;
+COMMENT ON FUNCTION prior_features IS 'How likely each candidate is, whatever the context';
+
+CREATE OR REPLACE FUNCTION count_features(q question, pool candidate[]) RETURNS jsonb[] LANGUAGE plpgsql
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+BEGIN
+    RETURN ARRAY(
+        SELECT jsonb_build_object('count', ln(0.5 + term_frequency((q.r).corpus, key, q.by_form))) FROM unnest(pool));
+END $$;
+COMMENT ON FUNCTION count_features IS 'The report''s frequency baseline, by lemma or by form';
+
+CREATE OR REPLACE FUNCTION link_features(q question, pool candidate[]) RETURNS jsonb[] LANGUAGE plpgsql
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+BEGIN
+    RETURN ARRAY(
+        SELECT jsonb_build_object(
+            'listed', (links ? 'forward')::int,
+            'forward', ln(1 + strength(links, 'forward') / 0.01),
+            'backward', ln(1 + strength(links, 'backward') / 0.01),
+            'synonym', ln(1 + (strength(links, 'synonym') + strength(links, 'ending')) / 0.001),
+            'phrases', ln(1 + strength(links, 'phrases')),
+            'multiword', (strpos(key, ' ') > 0)::int,
+            'phrase_match', (links ? 'phrase')::int,
+            'phrase_part', (links ? 'phrase part')::int,
+            'compound', ln(1 + strength(links, 'compound') / 0.005),
+            'glossary', (origin = 'glossary')::int * (1 + (links ? 'phrase')::int))
+        FROM unnest(pool));
+END $$;
+COMMENT ON FUNCTION link_features IS 'How strongly the dictionary and the generators link it to the word';

@@ -1,0 +1,64 @@
+-- Names, locks and text. Functions with a quoted body pin their search_path, so any session can call them.
+
+CREATE OR REPLACE FUNCTION fold(text) RETURNS text LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
+RETURN lower(translate(normalize($1), U&'\2019\00AD', '''') COLLATE "und-x-icu") COLLATE "default";
+COMMENT ON FUNCTION fold IS
+    'The key under which text is matched: composed, lower case, plain apostrophes, no soft hyphens';
+
+CREATE OR REPLACE FUNCTION object_exists(object_id int) RETURNS boolean LANGUAGE sql VOLATILE
+SET search_path FROM CURRENT AS $$ SELECT EXISTS (SELECT FROM object WHERE id = object_id) $$;
+COMMENT ON FUNCTION object_exists IS 'Looks with a fresh snapshot, which sees a drop that the caller waited for';
+
+CREATE OR REPLACE FUNCTION hold_object(object_id int) RETURNS int LANGUAGE plpgsql STABLE
+SET search_path FROM CURRENT AS $$
+BEGIN
+    PERFORM pg_advisory_xact_lock_shared(hashtext('glossbase'), object_id);
+    IF NOT object_exists(object_id) THEN
+        RAISE 'another command has just dropped or replaced data that this one needs; run it again'
+            USING ERRCODE = 'object_in_use';
+    END IF;
+    RETURN object_id;
+END $$;
+COMMENT ON FUNCTION hold_object IS 'Keeps an object from being dropped or changed until the transaction ends';
+
+CREATE OR REPLACE FUNCTION object_id(kind text, name text) RETURNS int LANGUAGE plpgsql STABLE STRICT
+SET search_path FROM CURRENT AS $$
+DECLARE
+    hit object;
+BEGIN
+    SELECT * INTO hit FROM object o WHERE o.kind = object_id.kind AND o.name = object_id.name;
+    IF NOT FOUND THEN
+        RAISE 'there is no % named %; the store has %', kind, quote_literal(name), coalesce(
+            (SELECT string_agg(o.name, ', ' ORDER BY o.name) FROM object o WHERE o.kind = object_id.kind), 'none')
+            USING ERRCODE = 'no_data_found';
+    END IF;
+    IF hit.stale IS NOT NULL AND kind IN ('alignment', 'senses', 'lm', 'vectors') THEN
+        RAISE '% % is out of date: %. Build it again with --replace', kind, quote_literal(name), hit.stale;
+    END IF;
+    RETURN hold_object(hit.id);
+END $$;
+COMMENT ON FUNCTION object_id IS 'The id of a named thing, held until the transaction ends; refuses outdated models';
+
+CREATE OR REPLACE FUNCTION setting(object_id int, key text) RETURNS text LANGUAGE sql STABLE PARALLEL SAFE
+RETURN (SELECT settings ->> key FROM object WHERE id = object_id);
+COMMENT ON FUNCTION setting IS 'One of the settings with which an object was made';
+
+CREATE OR REPLACE FUNCTION dependents(source_id int) RETURNS SETOF int LANGUAGE sql STABLE
+SET search_path FROM CURRENT AS $$
+    WITH RECURSIVE edge AS (
+        SELECT object_id, input_id FROM dependency UNION ALL SELECT id, owner_id FROM object
+    ), made AS (
+        SELECT object_id FROM edge WHERE input_id = source_id
+        UNION SELECT edge.object_id FROM edge JOIN made ON edge.input_id = made.object_id
+    ) SELECT object_id FROM made WHERE object_id <> source_id
+$$;
+COMMENT ON FUNCTION dependents IS 'The parts of an object and everything made from it, at any remove';
+
+CREATE OR REPLACE VIEW catalog AS
+SELECT o.kind, o.name, (o.summary ->> 'sentences')::bigint AS sentences, (o.summary ->> 'tokens')::bigint AS tokens,
+       o.stale, o.summary, o.settings,
+       ARRAY(SELECT i.kind || ' ' || i.name FROM dependency d JOIN object i ON i.id = d.input_id
+             WHERE d.object_id = o.id ORDER BY i.id) AS inputs,
+       o.version, o.created_at
+FROM object o WHERE o.name IS NOT NULL;
+COMMENT ON VIEW catalog IS 'Every named thing, with its inputs, its settings and the Glossbase version that made it';

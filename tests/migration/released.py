@@ -1,0 +1,78 @@
+"""What a release stored, and what it answered.
+
+From a checkout of a release, `PYTHONPATH=. python PATH/released.py FOLDER` writes that release's store as an SQL
+dump, its backup, and its answers to QUESTIONS. The tests ask the same of today's program.
+"""
+
+import gzip
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.playground import load_everything
+from glossbase import api
+
+RIVER = "We sat on the [bank] of the river and watched the boats."
+QUESTIONS = {
+    **{
+        f"translate {method}": f"translate|{RIVER}|--corpus|demo|--dictionary|demo|--method|{method}"
+        for method in ("bayes", "prior", "lm", "tfidf", "lsi")
+    },
+    "translate tuned": f"translate|{RIVER}|--corpus|demo|--dictionary|demo|--ranker|tuned",
+    "translate saved": "translate|river|--corpus|de|--dictionary|saved|--method|prior",
+    "kwic": 'kwic|[pos="ADJ"] [lemma="Kutsche"]|--corpus|demo',
+    "kwic parallel": "kwic|saddle|--corpus|pairs|--limit|3",
+    "kwic folded": "kwic|Kühlwasser|--corpus|odd",
+    "freq": "freq|--corpus|demo|--ngram|2|--limit|5",
+    "collocates": "collocates|Bank|--corpus|demo|--min-count|2",
+    "score": "score|bayes|--gold|demo|--metric|all",
+    "coverage": "coverage|--dictionary|demo|--gold|demo",
+    "perplexity": "lm|perplexity|demo|--corpus|demo",
+    "senses": "senses|show|senses|bank",
+    "lexicon": "lexicon|show|terms",
+    "lexicon term": "lexicon|show|terms|fever",
+    "dictionary": "sql|SELECT lang, source, target, pos, probability FROM dictionary_entry WHERE dictionary = 'demo'"
+    " ORDER BY 1, 2, 3, 4",
+    "tokens": "sql|SELECT sentence, position, form, lemma, tag, pos FROM token WHERE corpus = 'odd' ORDER BY 1, 2",
+    "vectors": "sql|SELECT lemma_id, embedding::text FROM word_vector ORDER BY 1",
+    "centroids": "sql|SELECT key, embedding::text, alone::text FROM centroid ORDER BY 1",
+    "links": "sql|SELECT sentence_id, forward, reverse FROM link ORDER BY 1",
+    "objects": "sql|SELECT kind, name, stale, inputs, created_at FROM catalog ORDER BY 1, 2",
+}
+
+
+def command(question):
+    return [*QUESTIONS[question].split("|"), "--format", "json"]
+
+
+def fill(store, folder):
+    load_everything(store, folder)
+    # Spellings that only later releases match alike.
+    (folder / "odd.txt").write_text("Der O\u2011Ring und der O-Ring\nDas \ufb01lter im Kühlwasser\nİstanbul istanbul\n")
+    api.ingest_corpus(store, "odd", folder / "odd.txt", lang="de", input_format="tokenized", spacy_model="none")
+    (folder / "odd.tsv").write_text("\ufb01lter\tFilter\nO\u2011ring\tDichtring\nO-ring\tDichtring\n")
+    api.ingest_dictionary(store, "odd", folder / "odd.tsv", source="en", target="de")
+    api.review(store, "terms", "fever", ["Arzt"], "rejected")
+    api.review(store, "terms", "O\u2011ring", ["Dichtring"], "accepted")
+    api.save_as_dictionary(store, "terms", "saved")
+    api.translate(store, RIVER, api.Settings("demo", ["demo"], method="encoder"))
+
+
+def record(destination):
+    with tempfile.TemporaryDirectory() as folder:
+        program = [sys.executable, "-m", "glossbase", "--home", f"{folder}/home"]
+        with api.connect(home=Path(folder, "home")) as store:
+            fill(store, Path(folder))
+            answers = {name: json.loads(subprocess.check_output([*program, *command(name)])) for name in QUESTIONS}
+            api.backup(store, destination / "backup.zip", replace=True)
+            pg_dump = Path(store.value("SELECT pg_backend_pid()::text").join(["/proc/", "/exe"])).resolve()
+            dump = subprocess.check_output([pg_dump.with_name("pg_dump"), "-O", "-x", "-n", "glossbase", store.url])
+        subprocess.run([*program, "db", "stop"], check=True)
+    (destination / "store.sql.gz").write_bytes(gzip.compress(dump, mtime=0))
+    (destination / "answers.json.gz").write_bytes(gzip.compress(json.dumps(answers).encode(), mtime=0))
+
+
+if __name__ == "__main__":
+    record(Path(sys.argv[1]))
