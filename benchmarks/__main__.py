@@ -9,17 +9,20 @@ from benchmarks.common import Bench
 from glossbase import api
 
 PARTS = (
+    "in_context",
+    "technical",
+    "terms",
     "report",
     "taggers",
     "ranker",
     "spaces",
-    "encoder",
     "languages",
-    "gloss",
     "lm",
     "lexicon",
     "alignment",
     "speed",
+    "search",
+    "workbench",
     "scale",
     "faults",
     "concurrency",
@@ -27,7 +30,7 @@ PARTS = (
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("data", type=Path)
-parser.add_argument("parts", nargs="+", choices=[*PARTS, "weights", "all"])
+parser.add_argument("parts", nargs="+", choices=[*PARTS, "weights", "networks", "all"])
 arguments = parser.parse_args()
 if not (arguments.data / "clwsd").is_dir() or "GLOSSBASE_HOME" not in os.environ or "GLOSSBASE_DB" in os.environ:
     parser.error(

@@ -1,59 +1,40 @@
-"""The shipped ranker, which was fitted on German, into Spanish."""
+"""The shipped ranker on SemEval-2010's French and Spanish, with Wiktionary's lists as the dictionaries."""
 
+from benchmarks import in_context
 from benchmarks.common import table
 from benchmarks.ranker import with_intervals
 from glossbase import api
 
 
 def main(bench):
-    bench.german()
-    bench.once(
-        "corpus",
-        "spanish",
-        "ingest",
-        "corpus",
-        "spanish",
-        bench.data / "monolingual/parlamint.es.txt.xz",
-        "--lang",
-        "es",
-    )
+    in_context.load(bench)
+    text, words = bench.data / "monolingual/parlamint.es.txt.xz", bench.data / "lexicons/wiktionary.en-es.tsv.xz"
+    bench.once("corpus", "spanish", "ingest", "corpus", "spanish", text, "--lang", "es")
     bench.once(
         "dictionary",
-        "muse",
+        "wiktionary-es",
         "ingest",
         "dictionary",
-        "muse",
-        bench.data / "lexicons/en-es.txt",
+        "wiktionary-es",
+        words,
         "--source",
         "en",
         "--target",
         "es",
     )
-    rows = []
-    for method, candidates in (
-        ("prior", "dictionary"),
-        ("bayes", "dictionary"),
-        ("default", "dictionary"),
-        ("default", "gold:test-es"),
-    ):
-        api.predict(
-            bench.store,
-            "test",
-            "spanish",
-            api.Settings("spanish", ["muse"], method=method, candidates=candidates),
-            replace=True,
-        )
-        rows.append(
-            [
-                method,
-                candidates.split(":")[0],
-                *with_intervals(bench, "spanish", "test-es"),
-                bench.totals("spanish", "test-es", perfect=True),
-            ]
-        )
-    rows.append(["WSD2 (published)", "", 21.88, 49.91, ""])
-    table(
-        "2010-test, Spanish",
-        ["Method", "Candidates", "Best (95% interval)", "Out-of-five (95% interval)", "Ceiling"],
-        rows,
+    bench.once(
+        "gold",
+        "test-fr",
+        "ingest",
+        "gold",
+        "test-fr",
+        *sorted(bench.data.glob("clwsd/2010-test/gold/fr/*")),
+        "--task",
+        "test",
     )
+    rows = []
+    for lang, resources in (("fr", in_context.RESOURCES["fr"]), ("es", ("spanish", ["wiktionary-es"]))):
+        for method in ("prior", "default"):
+            api.predict(bench.store, "test", lang, api.Settings(*resources, method=method), replace=True)
+            rows.append([lang, method, *with_intervals(bench, lang, f"test-{lang}")])
+    table("2010-test", ["Language", "Method", "Best (95% interval)", "Out-of-five (95% interval)"], rows)

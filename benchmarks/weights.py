@@ -1,31 +1,36 @@
-"""Refits the weights that Glossbase ships, on the 20 nouns of 2010-test, and writes schema/weights.json."""
+"""Refits the weights that Glossbase ships, on the sets of the part in_context, and writes schema/weights.json."""
 
 import json
 
-import numpy as np
-
+from benchmarks import in_context
+from benchmarks.in_context import VARIANTS
 from benchmarks.ranker import examples, models
-from glossbase.schema.methods import METHODS, WEIGHTS_FILE
+from glossbase.schema.methods import WEIGHTS_FILE
 from glossbase.train.logit import fit
 
 
-def fitted(found):
-    optional = np.isin(found.names, ("lm", "vectors"))
-    weights = fit(found.features * ~optional, found.credit, found.instance)
-    # The optional models are fitted with the rest fixed, so that one set serves with or without them.
-    weights += fit(found.features * optional, found.credit, found.instance, found.features @ weights)
-    return {name: round(weight, 2) for name, weight in zip(found.names, weights.tolist(), strict=True) if weight}
-
-
 def main(bench):
+    in_context.load(bench)
     models(bench)
-    weights = {
-        name: {
-            label: fitted(examples(bench, method=name, candidates=candidates, lm="lemmas", vectors="german"))
-            for label, candidates in (("dictionary", "dictionary"), ("gold", "gold:test-de"))
-        }
-        for name, method in METHODS.items()
-        if method.fitted
+    every = [in_context.described(bench, name) for name in in_context.SETS]
+    some = list(map(in_context.without_memory, every))
+    with_lm = examples(bench, lm="lemmas", vectors=None)
+    given = examples(bench, lm="lemmas", vectors=None, method="encoder", candidates="gold:test-de")
+    lm, fitted = with_lm.names.index("lm"), {}
+    for name, without in VARIANTS.items():
+        sets = some if "memory" in without else every
+        weights = in_context.joint_weights(sets, without)
+        # An n-gram model is optional, so its weight is fitted with the rest fixed.
+        [weights[lm]] = fit(with_lm.features[:, [lm]], with_lm.credit, with_lm.instance, with_lm.features @ weights)
+        captions = next(found for found in sets if found.name.startswith("captions"))
+        fitted[name] = with_lm.named(
+            weights * in_context.temperature(captions, captions.examples.features @ weights), 2
+        )
+    shipped = {
+        "default": {name: weights for name, weights in fitted.items() if "encoder" not in name},
+        "encoder": {"plain": fitted["encoder"], "memory": fitted["encoder, memory"]},
     }
-    WEIGHTS_FILE.write_text(json.dumps(weights, indent=1) + "\n")
+    for method, variant in (("default", "plain"), ("encoder", "encoder")):
+        shipped[method]["gold"] = given.named(given.weights(VARIANTS[variant]), 2)
+    WEIGHTS_FILE.write_text(json.dumps(shipped, indent=1) + "\n")
     print(f"Wrote {WEIGHTS_FILE}.")

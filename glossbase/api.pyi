@@ -24,23 +24,25 @@ from .evaluate.scoring import (
     score_files as score_files,
 )
 from .evaluate.tuning import tune as tune
-from .formats.corpora import read_lines as read_lines
+from .formats.tables import table_bytes as table_bytes
 from .ingest.corpus import append_corpus as append_corpus, ingest_corpus as ingest_corpus
 from .ingest.dictionary import ingest_dictionary as ingest_dictionary
 from .ingest.domain import draw_domain as draw_domain
 from .ingest.lm import import_lm as import_lm
 from .ingest.parallel import ingest_parallel as ingest_parallel
+from .ingest.retagging import retag as retag
 from .ingest.tasks import ingest_answers as ingest_answers, ingest_gold as ingest_gold, ingest_task as ingest_task
 from .progress import notes as notes
+from .query.explore.asking import conditions as conditions
 from .query.explore.concordance import (
-    collocates as collocates,
     count_matches as count_matches,
-    freq as freq,
-    keywords as keywords,
     kwic as kwic,
     kwic_sql as kwic_sql,
+    with_metadata_columns as with_metadata_columns,
 )
-from .query.explore.export import export_corpus as export_corpus
+from .query.explore.export import export_corpus as export_corpus, export_parallel as export_parallel
+from .query.explore.leads import lines_of_collocate as lines_of_collocate, lines_of_item as lines_of_item
+from .query.explore.lemmas import similar as similar, sketch as sketch
 from .query.explore.lm import (
     export_lm as export_lm,
     growth as growth,
@@ -48,14 +50,32 @@ from .query.explore.lm import (
     rank_alternatives as rank_alternatives,
     score_sentences as score_sentences,
 )
-from .query.terms.decisions import review as review, save_as_dictionary as save_as_dictionary
-from .query.terms.entries import show_lexicon as show_lexicon
-from .query.terms.export import export_lexicon as export_lexicon
+from .query.explore.lm_scoring import score_file as score_file
+from .query.explore.statistics import (
+    collocates as collocates,
+    corpus_keys as corpus_keys,
+    freq as freq,
+    keywords as keywords,
+    list_metadata as list_metadata,
+)
+from .query.terms.checking import CHECK_COLUMNS as CHECK_COLUMNS, check as check
+from .query.terms.decisions import (
+    add_to_glossary as add_to_glossary,
+    review as review,
+    save_as_dictionary as save_as_dictionary,
+)
+from .query.terms.documents import terms as terms
+from .query.terms.entries import lexicon_terms as lexicon_terms, show_lexicon as show_lexicon
+from .query.terms.export import export_dictionary as export_dictionary, export_lexicon as export_lexicon
+from .query.terms.memory import search_memory as search_memory
 from .query.terms.senses import show_senses as show_senses
+from .query.terms.sheets import import_review as import_review
+from .query.translate.entries import lookup as lookup
 from .query.translate.glossing import GLOSS_COLUMNS as GLOSS_COLUMNS, gloss as gloss
-from .query.translate.settings import Settings as Settings
-from .query.translate.word import TRANSLATE_COLUMNS as TRANSLATE_COLUMNS, translate as translate
-from .sample.showing import demo as demo
+from .query.translate.reading import read_lines as read_lines, sentence_at as sentence_at
+from .query.translate.settings import Settings as Settings, resources as resources, source_language as source_language
+from .query.translate.word import TRANSLATE_COLUMNS as TRANSLATE_COLUMNS, prepare as prepare, translate as translate
+from .sample.showing import demo as demo, load_sample as load_sample
 from .store.admin import (
     client_url as client_url,
     psql_command as psql_command,
@@ -70,6 +90,7 @@ from .store.objects import Object as Object, drop as drop, list_objects as list_
 from .store.opening import Pool as Pool, connect as connect, upgrade as upgrade
 from .train.alignment import align as align, import_alignment as import_alignment
 from .train.em import train_em as train_em
+from .train.encoding import train_encoder as train_encoder
 from .train.lexicon.extract import extract_lexicon as extract_lexicon
 from .train.lexicon.inputs import Extraction as Extraction
 from .train.lexicon.inspection import lexicon_features as lexicon_features

@@ -10,18 +10,31 @@ from typer import Exit, Option, Typer
 from typer.core import TyperGroup
 
 from glossbase import __version__, api
-from glossbase.commands import db, demo, experiments, explore, export, ingest, lexicon, lm, senses, train, translate
+from glossbase.commands import (
+    db,
+    demo,
+    experiments,
+    explore,
+    export,
+    ingest,
+    jobs,
+    lexicon,
+    lm,
+    senses,
+    train,
+    translate,
+)
 from glossbase.commands.options import location
 from glossbase.commands.output import printable
 from glossbase.errors import GlossbaseError
 
 # The commands by the user's job, in the order of --help.
 JOBS = {
-    "Start": "demo ingest use list",
-    "Translate": "translate gloss",
-    "Terminology": "lexicon senses align",
-    "Explore a corpus": "kwic freq collocates keywords lm",
-    "The store": "export drop sql db",
+    "Start": "serve demo ingest use list",
+    "Translate": "translate gloss lookup memory check",
+    "Terminology": "terms lexicon senses align",
+    "Explore a corpus": "kwic freq collocates sketch similar keywords metadata lm",
+    "The store": "export retag drop sql db",
     "Research": "train predict tune score compare coverage report",
 }
 
@@ -34,7 +47,7 @@ class _ByJob(TyperGroup):
 
 
 app = Typer(name="glossbase", cls=_ByJob, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for commands in (demo.app, translate.app, explore.app, experiments.app, db.top):
+for commands in (demo.app, translate.app, jobs.app, explore.app, experiments.app, db.top):
     app.add_typer(commands)
 for name, commands in {
     "ingest": ingest.app,
@@ -84,7 +97,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale: results are users' text
     try:
-        app()
+        with api.notes():
+            app()
     except (GlossbaseError, OSError, MemoryError) as error:
         sys.exit(printable(f"Error: {str(error) or 'out of memory'}"))
     except Exception as error:

@@ -7,14 +7,22 @@ import lzma
 import os
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, Any
 
 from glossbase.errors import BadInput, GlossbaseError
 
-COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".dz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+COMPRESSORS: dict[str, Callable[..., Any]] = {
+    ".gz": gzip.open,
+    ".dz": gzip.open,
+    ".tgz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
+
+_SUFFIXES = {"vrt": "vertical", "vert": "vertical", "xlf": "xliff"}
 
 
 @contextmanager
@@ -56,18 +64,44 @@ def _inherit_access(draft: Path, old: os.stat_result, most: int) -> None:
 
 
 @contextmanager
-def text_output(file: str | os.PathLike[str], *, replace: bool = False) -> Iterator[IO[str]]:
-    """UTF-8, compressed if the name ends in .gz, .bz2 or .xz."""
+def compressed_output(file: str | os.PathLike[str], *, replace: bool = False) -> Iterator[IO[bytes]]:
+    """Compressed if the name ends in .gz, .bz2 or .xz."""
     compressor = COMPRESSORS.get(Path(file).suffix.lower())
     with (
         binary_output(file, replace=replace) as raw,
         compressor(raw, "wb") if compressor else nullcontext(raw) as stream,
     ):
+        yield stream
+
+
+@contextmanager
+def text_output(file: str | os.PathLike[str], *, replace: bool = False) -> Iterator[IO[str]]:
+    with compressed_output(file, replace=replace) as stream:
         text = io.TextIOWrapper(stream, "utf-8", newline="\n")
         try:
             yield text
         finally:
             text.detach()
+
+
+def format_suffix(path: str | os.PathLike[str]) -> str:
+    """The suffix that tells the format: that before .gz, .bz2 or .xz."""
+    path = Path(path)
+    return (path.with_suffix("") if path.suffix.lower() in COMPRESSORS else path).suffix.lower()
+
+
+def output_format(file: str | os.PathLike[str], named: str | None, formats: Collection[str]) -> str:
+    """The format that is named, else the one that the suffix stands for; the first for standard output."""
+    suffix = format_suffix(file)[1:]
+    name = (
+        named
+        or _SUFFIXES.get(suffix, suffix)
+        or (next(iter(formats)) if str(file) == "-" or (Path(file).exists() and not Path(file).is_file()) else "")
+    )
+    if name not in formats:
+        cause = f"unknown format {named!r}" if named else f"{file}: its suffix names no format that can be written here"
+        raise BadInput(f"{cause}; choose from {', '.join(formats)}, by the suffix or with --output-format")
+    return name
 
 
 def spreadsheet_safe(text: str) -> str:

@@ -8,21 +8,26 @@ from contextvars import ContextVar
 
 Advance = Callable[[float], None]
 
-_COLLECTED: ContextVar[list[str] | None] = ContextVar("notes", default=None)
+_COLLECTED: ContextVar[tuple[list[str] | None, bool]] = ContextVar("notes", default=(None, False))
+_WATCHER: ContextVar[Callable[[str, float | None], None] | None] = ContextVar("watcher", default=None)
 
 
-def note(text: str) -> None:
-    """Tell the user something beside the result."""
-    logging.getLogger("glossbase").info(text)
-    if (collected := _COLLECTED.get()) is not None:
+def note(text: str, *, once: bool = False) -> None:
+    """Tell the user something beside the result. With `once`, not if it is among the notes being gathered."""
+    collected, silent = _COLLECTED.get()
+    if once and collected is not None and text in collected:
+        return
+    if not silent:
+        logging.getLogger("glossbase").info(text)
+    if collected is not None:
         collected.append(text)
 
 
 @contextmanager
-def notes() -> Iterator[list[str]]:
-    """A list that gathers the notes of the calls inside the block, and of no other thread's."""
+def notes(*, silent: bool = False) -> Iterator[list[str]]:
+    """Gathers this thread's notes inside the block. They are logged too, unless `silent`."""
     collected: list[str] = []
-    token = _COLLECTED.set(collected)
+    token = _COLLECTED.set((collected, silent))
     try:
         yield collected
     finally:
@@ -30,9 +35,30 @@ def notes() -> Iterator[list[str]]:
 
 
 @contextmanager
+def watching(report: Callable[[str, float | None], None]) -> Iterator[None]:
+    """Inside the block, this thread's progress goes to `report`: the step, and the share done. It may raise."""
+    token = _WATCHER.set(report)
+    try:
+        yield
+    finally:
+        _WATCHER.reset(token)
+
+
+@contextmanager
 def progress(description: str, total: float | None = None) -> Iterator[Advance]:
     """Show a bar, and yield the function that advances it."""
-    if not sys.stderr.isatty():
+    if report := _WATCHER.get():
+        done = 0.0
+
+        def advance(amount: float) -> None:
+            nonlocal done
+            done += amount
+            report(description, min(done / total, 1) if total else None)
+
+        advance(0)
+        yield advance
+        return
+    if not sys.stderr.isatty() or _COLLECTED.get()[1]:
         yield lambda _amount: None
         return
     from rich.console import Console

@@ -147,6 +147,7 @@ class Command:
         self.out, self.err = self.capsys.readouterr()
         if isinstance(exit.value.code, str):
             self.err += exit.value.code
+        self.status = exit.value.code
         return bool(exit.value.code)
 
     def __call__(self, *arguments, stdin=""):

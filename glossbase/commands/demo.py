@@ -1,4 +1,4 @@
-"""The whole pipeline on a small made-up sample."""
+"""First steps: the demo, and the workbench."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from glossbase import api
-from glossbase.commands.options import Replace, group, open_store
+from glossbase.commands.options import Replace, group, location, open_store
 from glossbase.commands.output import Format, emit, say
 
 app = group()
@@ -26,3 +26,14 @@ def demo(
         emit(rows, Format.TABLE, ["translation", "score", "evidence", "example"], digits=2)
     say("\nScores on the made-up task, with dictionary candidates. They show the pipeline, and measure nothing.")
     emit(totals, Format.TABLE, digits=2)
+
+
+@app.command()
+def serve(
+    port: Annotated[int, Option(min=0, max=65535, help="The port on this machine; 0 takes a free one.")] = 8642,
+    browser: Annotated[bool, Option("--browser/--no-browser", help="Open the link.")] = True,
+) -> None:
+    """Open the workbench in the browser, and answer the HTTP API."""
+    from glossbase.web.server import serve
+
+    serve(location.url, location.home, port, browser, say)

@@ -15,6 +15,7 @@ from glossbase.commands.options import (
     Seed,
     SourceLang,
     TargetLang,
+    assignments,
     group,
     open_store,
     stored,
@@ -24,7 +25,12 @@ from glossbase.errors import BadInput
 app = group("Load files into the store.")
 
 Files = Annotated[list[Path], Argument(help="Plain, .gz, .bz2 or .xz; - for standard input.", show_default=False)]
-Tagger = Annotated[str, Option(help="fast: one analysis for each word type. spacy: in context.")]
+Tagger = Annotated[
+    str,
+    Option(
+        help="fast: spaCy for a small text, and a network that learnt from it for a large one. spacy: always spaCy."
+    ),
+]
 Model = Annotated[str | None, Option(help="An installed spaCy model, or none. [default: the small one for en and de]")]
 Task = Annotated[str | None, Option(help="The task, unless the store has just one.")]
 
@@ -33,15 +39,15 @@ Task = Annotated[str | None, Option(help="The task, unless the store has just on
 def corpus(
     name: Name,
     files: Annotated[
-        list[Path] | None, Argument(help="Files or folders; .gz, .bz2 and .xz too. [default: standard input]")
+        list[Path] | None, Argument(help="Files, folders or archives; .gz, .bz2 and .xz too. [default: standard input]")
     ] = None,
     lang: Annotated[str | None, Option(help="The language, such as de. Required unless appending.")] = None,
     input_format: Annotated[
         str | None,
         Option(
             help=(
-                "text, wrapped, sentences, tokenized, vertical, conllu, leipzig, jsonl or docx. "
-                "[default: by name and content]"
+                "text, wrapped, sentences, tokenized, vertical, conllu, leipzig, jsonl, docx, odt, pptx, pdf, html, "
+                "markdown, subtitles, tmx, xliff or po. [default: by name and content]"
             )
         ),
     ] = None,
@@ -109,11 +115,17 @@ def domain(
 @app.command()
 def dictionary(
     name: Name,
-    file: Annotated[Path, Argument(help="The dictionary's file.")],
+    file: Annotated[Path, Argument(help="The dictionary's file, folder or archive.")],
     source: SourceLang,
     target: TargetLang,
     input_format: Annotated[
-        str | None, Option(help="ding, dictcc, wordlist, xlsx, tei, dictd or tbx. [default: by name and content]")
+        str | None, Option(help="ding, dictcc, wordlist, xlsx, ods, tei, dictd or tbx. [default: by name and content]")
+    ] = None,
+    columns: Annotated[str | None, Option(help="A table's columns, such as source,target,-,status.")] = None,
+    sheet: Annotated[list[str] | None, Option(help="A workbook's sheet; may be repeated.")] = None,
+    status: Annotated[
+        list[str] | None,
+        Option(metavar="WORD=STATUS", help="What a word means: preferred, admitted, unreviewed, forbidden or none."),
     ] = None,
     encoding: Encoding = "utf-8",
     replace: Replace = False,
@@ -128,6 +140,9 @@ def dictionary(
                 source=source,
                 target=target,
                 input_format=input_format,
+                columns=columns,
+                sheets=sheet or (),
+                statuses=assignments(status, "--status"),
                 encoding=encoding,
                 replace=replace,
             )
@@ -179,10 +194,14 @@ def answers(
 @app.command()
 def parallel(
     name: Name,
-    files: Annotated[list[Path], Argument(help="Source, target, source, target, ...; or TMX or XLIFF files.")],
+    files: Annotated[
+        list[Path], Argument(help="Source, target, source, target, ...; or TMX, XLIFF or PO; or archives.")
+    ],
     source: SourceLang,
     target: TargetLang,
-    input_format: Annotated[str | None, Option(help="sentences, tokenized, tmx or xliff. [default: by name]")] = None,
+    input_format: Annotated[
+        str | None, Option(help="sentences, tokenized, tmx, xliff or po. [default: by name]")
+    ] = None,
     tagger: Tagger = "fast",
     source_model: Model = None,
     target_model: Model = None,

@@ -11,6 +11,7 @@ from glossbase.commands.options import (
     Limit,
     Name,
     Offset,
+    OutputFormat,
     Replace,
     Rounds,
     Seed,
@@ -38,15 +39,24 @@ def _extraction(
     target: Annotated[str, Option(help="The target-language corpus.")],
     senses: Annotated[str | None, Option(help="The seed, unless the store has just one sense inventory.")] = None,
     dictionary: Annotated[str | None, Option(help="A dictionary as the seed, in place of senses.")] = None,
-    min_count: Annotated[int, Option(min=1, help="A term's least frequency.")] = 50,
+    min_count: Annotated[
+        int | None, Option(min=1, help="A term's least frequency. [default: 2 to 50, by size]")
+    ] = None,
     min_target_count: Annotated[
-        int | None, Option(min=1, help="A translation's least frequency. [default: --min-count]")
+        int | None, Option(min=1, help="A translation's least frequency. [default: --min-count, or by size]")
     ] = None,
     min_weight: Annotated[float, Option(min=0, help="The article's methods: drop weaker source features.")] = 0.005,
     second_order: Annotated[bool, Option("--second-order", help="Disambiguate a feature by its own contexts.")] = False,
     source_idf: Annotated[str | None, Option(help="A larger corpus for the source's document frequencies.")] = None,
     target_idf: Annotated[str | None, Option(help="A larger corpus for the target's document frequencies.")] = None,
     keep: Annotated[int, Option(min=1, max=100, help="Translations to keep for each term.")] = 50,
+    general: Annotated[
+        list[str] | None, Option(help="A general corpus in each language, or none. [default: the largest]")
+    ] = None,
+    memory: Annotated[
+        list[str] | None, Option(help="Parallel text that adds to the seed. [default: that of `use`]")
+    ] = None,
+    encoder: Annotated[str | None, Option(help="A Hugging Face model or a folder, for --method encoder.")] = None,
 ) -> "api.Extraction":
     return api.Extraction(
         source,
@@ -61,6 +71,9 @@ def _extraction(
         source_idf,
         target_idf,
         keep,
+        listed(general),
+        listed(memory),
+        encoder or api.Extraction.encoder,
     )
 
 
@@ -72,9 +85,12 @@ with_extraction = with_options("settings", _extraction)
 def extract(
     settings: "api.Extraction",
     name: Name,
-    method: Annotated[str, Option(help="default, or the article's mf, clmf, cl-n, cl-na or cl-nav.")] = "default",
+    method: Annotated[
+        str, Option(help="default, encoder, or the article's mf, clmf, cl-n, cl-na or cl-nav.")
+    ] = "default",
     hold_out: Annotated[
-        Path | None, Option(metavar="GOLD_FILE", help="Take this file's source words out of the seed.")
+        Path | None,
+        Option(metavar="GOLD_FILE", help="Take this file's source terms, and all that has them, out of the seed."),
     ] = None,
     encoding: Encoding = "utf-8",
     replace: Annotated[
@@ -102,22 +118,44 @@ def show(
     name: Name,
     word: Annotated[str | None, Argument(help="A source term. [default: every entry]")] = None,
     top: Annotated[int | None, Option(min=1, help="Translations of each term. [default: all; 10 for one term]")] = None,
+    status: Annotated[
+        str | None, Option(help="Only accepted, rejected or proposed pairs; or open or doubtful terms.")
+    ] = None,
+    min_frequency: Annotated[int, Option(min=0, help="Only terms that are so frequent.")] = 0,
+    min_score: Annotated[float, Option(min=0, max=1, help="Only pairs with such a score, and decided ones.")] = 0,
+    sort: Annotated[str, Option(help="The terms by: term, frequency, confidence or status.")] = "term",
     limit: Limit = 0,
     offset: Offset = 0,
     style: Style = Format.TABLE,
 ) -> None:
     """Print entries; for one term, with shared context words and examples."""
     with open_store() as store:
-        rows = api.show_lexicon(store, name, word, top=top, limit=limit, offset=offset)
+        rows = api.show_lexicon(
+            store,
+            name,
+            word,
+            top=top,
+            status=status,
+            min_frequency=min_frequency,
+            min_score=min_score,
+            sort=sort,
+            limit=limit,
+            offset=offset,
+        )
     if word is None or style is not Format.TABLE:
         emit(rows, style)
         return
     say(
         printable(
-            f"{rows[0]['source']} ({rows[0]['source_frequency'] or 0:,} times): {rows[0]['source_example'] or ''}\n"
+            f"{rows[0]['source']} ({rows[0]['source_frequency'] or 0:,} "
+            f"times{', doubtful' * rows[0]['doubtful']}): {rows[0]['source_example'] or ''}\n"
         )
     )
-    emit(rows, style, ["rank", "target", "score", "status", "target_frequency", "shared_contexts", "target_example"])
+    emit(
+        rows,
+        style,
+        ["rank", "target", "score", "status", "target_frequency", "reason", "shared_contexts", "target_example"],
+    )
 
 
 @app.command()
@@ -202,14 +240,14 @@ def reset(name: Name, word: Word, targets: Targets) -> None:
 @app.command()
 def export(
     name: Name,
-    file: Annotated[Path, Argument(help="Ending in .tsv or .tbx; - for standard output.")] = Path("-"),
-    output_format: Annotated[
-        str | None, Option("--output-format", "--format", help="tsv or tbx. [default: by the file's name]")
-    ] = None,
+    file: Annotated[Path, Argument(help="Ending in .xlsx, .csv, .tsv, .tbx or .tmx; - for standard output.")] = Path(
+        "-"
+    ),
+    output_format: OutputFormat = None,
     top: Top = 1,
     replace: Replace = False,
 ) -> None:
-    """Write entries with their status."""
+    """Write entries with their status. A spreadsheet can be edited, and loaded back with `import`."""
     with open_store() as store:
         api.export_lexicon(store, name, file, file_format=output_format, top=top, replace=replace)
 
@@ -224,3 +262,16 @@ def save(
     """Store a lexicon as a dictionary, without its rejected entries."""
     with open_store() as store:
         stored(api.save_as_dictionary(store, name, dictionary, top=top, replace=replace))
+
+
+@app.command("import")
+def import_review(
+    name: Name,
+    file: Annotated[Path, Argument(help="A spreadsheet from `export`, with your changes.")],
+    overwrite: Annotated[bool, Option("--overwrite", help="Let it overrule decisions made since the export.")] = False,
+    encoding: Encoding = "utf-8",
+    style: Style = Format.TABLE,
+) -> None:
+    """Load a reviewed spreadsheet: accepted, rejected, corrected and added rows, with their notes."""
+    with open_store() as store:
+        emit(api.import_review(store, name, file, overwrite=overwrite, encoding=encoding), style)

@@ -96,6 +96,23 @@ def growth(name: Name, corpus: Corpus = None, held_out: HeldOut = False, style: 
 
 
 @app.command()
+def score(
+    name: Name,
+    file: Annotated[Path, Argument(help="A sentence a line; - for standard input.")],
+    by: Annotated[str, Option(help="sentence or word.")] = "sentence",
+    tokenized: Annotated[
+        bool | None,
+        Option("--tokenized/--raw", help="Whether the text is the model's units already. [default: as its corpus was]"),
+    ] = None,
+    encoding: Encoding = "utf-8",
+    style: Style = Format.TABLE,
+) -> None:
+    """Print the log probability of each sentence, or of each word."""
+    with open_store() as store:
+        emit(api.score_file(store, name, file, by=by, tokenized=tokenized, encoding=encoding), style, digits=4)
+
+
+@app.command()
 def rank(
     name: Name,
     patterns: Annotated[

@@ -14,12 +14,16 @@ def _settings(
     glossary: Annotated[
         list[str] | None, Option(help="A dictionary whose entries outrank all others, or none.")
     ] = None,
+    memory: Annotated[
+        list[str] | None, Option(help="Parallel text as evidence, or none. [default: that of `use`]")
+    ] = None,
     source: Annotated[str | None, Option(help="The text's language, if the store's resources leave it open.")] = None,
     method: Annotated[
         str,
         Option(
             help=(
-                "default, encoder, bayes, prior, frequency, lm, em; or a vector space: vsm, tfidf, rp, lsi, lda,"
+                "default, encoder, bayes, prior, frequency, lm, em, dictionary; or a vector space: vsm, "
+                "tfidf, rp, lsi, lda,"
                 " som, mbl."
             )
         ),
@@ -32,7 +36,10 @@ def _settings(
     lm: Annotated[str | None, Option(help="An n-gram model, or none. [default: the corpus's newest]")] = None,
     vectors: Annotated[str | None, Option(help="Word vectors, or none. [default: the corpus's newest]")] = None,
     ranker: Annotated[str | None, Option(help="Weights that `tune` fitted.")] = None,
-    encoder: Annotated[str | None, Option(help="A Hugging Face model or a folder, for --method encoder.")] = None,
+    encoder: Annotated[
+        str | None,
+        Option(help="A Hugging Face model or a folder, for --method encoder; none keeps the default from its table."),
+    ] = None,
     by: Annotated[str, Option(help="Find samples and frequencies by lemma or by form.")] = "lemma",
     samples: Annotated[int, Option(min=1, max=10**7, help="Space: samples for each candidate.")] = 5000,
     min_count: Annotated[
@@ -76,6 +83,7 @@ def _settings(
         encoder or api.Settings.encoder,
         neighbours,
         space,
+        listed(memory),
     )
 
 

@@ -25,6 +25,9 @@ Gold = Annotated[str | None, Option(help="The gold, unless the store has just on
 Seed = Annotated[int, Option(min=0, max=2**31 - 1, help="The seed of whatever is drawn at random.")]
 Limit = Annotated[int, Option(min=0, help="The most rows to print; 0 for all.")]
 Offset = Annotated[int, Option(min=0, help="Rows to pass over first, for paging.")]
+OutputFormat = Annotated[
+    str | None, Option("--output-format", "--format", help="In place of the one that the suffix names.")
+]
 Processes = Annotated[int | None, Option(min=1, help="Local processes. [default: one a core, up to 8]")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run the shards on this Dask scheduler.")]
 SourceLang = Annotated[str, Option("--source", help="The source language, such as en.")]
@@ -52,10 +55,7 @@ def group(description: str = "") -> Typer:
 
 
 def stored(found: "api.Object") -> None:
-    counts = ", ".join(
-        f"{value:,} {key.replace('_', ' ')}" for key, value in found.summary.items() if type(value) is int
-    )
-    note(f"Stored {found}" + (f": {counts}." if counts else "."))
+    note(f"Stored {found}" + (f": {found.counts}." if found.counts else "."))
 
 
 def listed(values: list[str] | None) -> list[str]:

@@ -2,7 +2,9 @@
 
 import logging
 import sys
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, groupby, pairwise
 from pathlib import Path
 from typing import Annotated
 
@@ -10,20 +12,20 @@ from typer import Argument, Exit, Option
 
 from glossbase import api
 from glossbase.commands.methods import with_settings
-from glossbase.commands.options import Encoding, Style, group, open_store
+from glossbase.commands.options import Encoding, Style, group, listed, open_store
 from glossbase.commands.output import Format, Row, emit, printable, say
 from glossbase.errors import BadInput, GlossbaseError
 
 app = group()
 
-File = Annotated[Path | None, Option(help="Read sentences from this file, one a line.")]
+File = Annotated[Path | None, Option(help="A text file with a sentence a line, or a document of any format.")]
 SpacyModel = Annotated[str | None, Option(help="An installed spaCy model for the text's language.")]
 
 
-def _lines(file: Path | None, encoding: str) -> Iterator[tuple[int, str]]:
+def _lines(store: "api.Store", file: Path | None, settings: "api.Settings", encoding: str) -> Iterator[tuple[int, str]]:
     if file is None and sys.stdin.isatty():
         raise BadInput("give a sentence, or --file, or pipe sentences in")
-    return api.read_lines(file or "-", encoding)
+    return api.read_lines(store, file or "-", settings, encoding)
 
 
 def _each(
@@ -67,9 +69,7 @@ def translate(
     file: File = None,
     limit: Annotated[int, Option(min=1, help="The most translations to print.")] = 10,
     pos: Annotated[str | None, Option(help="The word's part of speech: noun, verb, adj or adv.")] = None,
-    tagger: Annotated[
-        str, Option(help="fast guesses the part of speech from neighbours; spacy tags, but starts slowly.")
-    ] = "fast",
+    tagger: Annotated[str, Option(help="fast is the tagger that comes with Glossbase; spacy starts slowly.")] = "fast",
     spacy_model: SpacyModel = None,
     encoding: Encoding = "utf-8",
     style: Style = Format.TABLE,
@@ -80,16 +80,82 @@ def translate(
         def answer(text: str) -> list[Row]:
             return api.translate(store, text, settings, limit=limit, pos=pos, tagger=tagger, spacy_model=spacy_model)
 
+        def show(rows: list[Row]) -> None:
+            columns = list(api.TRANSLATE_COLUMNS)
+            if style is Format.TABLE and rows:
+                marked = (
+                    rows[0]["span"] if len({row["span"] for row in rows}) == 1 and " " not in rows[0]["span"] else None
+                )
+                rows = [row | {"notes": _remarks(row), "span": None if marked else row["span"]} for row in rows]
+                columns = [
+                    name
+                    for name in (*columns[:2], "notes", "span", "sense", *columns[2:6], "memory")
+                    if any(row[name] not in (None, "", []) for row in rows)
+                ]
+            emit(rows, style, columns)
+
         if sentence not in (None, "-"):
-            emit(answer(sentence or ""), style, api.TRANSLATE_COLUMNS)
+            show(answer(sentence or ""))
         else:
             _each(
-                _lines(file, encoding),
+                _lines(store, file, settings, encoding),
                 answer,
-                lambda rows: emit(rows, style, api.TRANSLATE_COLUMNS),
+                show,
                 style,
                 api.TRANSLATE_COLUMNS,
             )
+
+
+def _remarks(row: Row, prefix: str = "") -> str:
+    gender, usage, labels, status = (row[prefix + key] for key in ("gender", "usage", "labels", "status"))
+    return " ".join(
+        filter(
+            None, (gender and f"{{{gender}}}", usage, *(f"[{label}]" for label in labels), status and status.upper())
+        )
+    )
+
+
+def _written(row: Row, prefix: str = "") -> str:
+    text, forms, short = row[prefix[:-1] or "translation"], row[prefix + "forms"], row[prefix + "abbreviations"]
+    parts = [
+        row[prefix + "usage"] or text,
+        _remarks(row | {prefix + "usage": None}, prefix),
+        forms and f"({', '.join(forms)})",
+        short and f"/{', '.join(short)}/",
+    ]
+    return " ".join(filter(None, parts))
+
+
+@app.command()
+def lookup(
+    word: Annotated[str, Argument(help="A word or a phrase, in any form.")],
+    source: Annotated[str | None, Option(help="The word's language. [default: both directions]")] = None,
+    dictionary: Annotated[list[str] | None, Option(help="May be repeated. [default: those of `use`, or all]")] = None,
+    corpus: Annotated[str | None, Option(help="For frequencies. [default: that of `use`, or the largest]")] = None,
+    style: Style = Format.TABLE,
+) -> None:
+    """Print a word's dictionary entry, by sense. It needs no corpus."""
+    with open_store() as store:
+        rows = api.lookup(store, word, source=source, dictionaries=listed(dictionary), corpus=corpus)
+    if style is not Format.TABLE:
+        emit(rows, style)
+        return
+    lines = []
+    for (source, target, name), own in groupby(rows, lambda row: (row["source"], row["target"], row["dictionary"])):
+        lines += ["", f"{source} → {target}, {name}"]
+        for number, same in groupby(own, lambda row: row["sense"]):
+            first, *_ = sense = list(same)
+            about = [
+                first["pos"] and first["pos"].lower(),
+                first["gloss"] and f"({first['gloss']})",
+                first["synonyms"] and f"= {'; '.join(first['synonyms'])}",
+            ]
+            lines.append(f"{number:3}. " + "  ".join([_written(first, "word_"), *filter(None, about)]))
+            for row in sense:
+                lines.append(f"     → {_written(row)}" + (f"  ×{row['frequency']:,}" if row["frequency"] else ""))
+            said = dict.fromkeys([first["definition"], *(row["note"] for row in sense), *first["examples"]])
+            lines += [f"         {text}" for text in said if text]
+    say(printable("\n".join(lines[1:])))
 
 
 def interlinear(rows: list[Row], alternatives: int) -> None:
@@ -123,22 +189,33 @@ def gloss(
     sentence: Annotated[str | None, Argument(help="A sentence. [default: lines of standard input]")] = None,
     file: File = None,
     alternatives: Annotated[int, Option(min=0, max=4, help="Other translations to print under each word.")] = 2,
-    tagger: Annotated[
-        str | None, Option(help="spacy or fast. [default: spacy, where the language has a model]")
-    ] = None,
+    tagger: Annotated[str | None, Option(help="fast or spacy. [default: fast]")] = None,
     spacy_model: SpacyModel = None,
     encoding: Encoding = "utf-8",
     style: Style = Format.TABLE,
 ) -> None:
-    """Translate all the content words of a sentence together, and print them interlinear."""
+    """Translate all the content words of a sentence, and print them interlinear."""
     with open_store() as store:
+        before: deque[str] = deque(maxlen=2)
+        after: list[str] = []
 
         def answer(text: str) -> list[Row]:
-            return api.gloss(store, text, settings, tagger=tagger, spacy_model=spacy_model)
+            around = [*before, *after] if file else []
+            before.append(text)
+            return api.gloss(store, text, settings, tagger=tagger, spacy_model=spacy_model, around=around)
+
+        def with_next(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+            for line, following in pairwise(chain(lines, [(0, "")])):
+                after[:] = [following[1]]
+                yield line
 
         if sentence in (None, "-"):
             _each(
-                _lines(file, encoding), answer, lambda rows: interlinear(rows, alternatives), style, api.GLOSS_COLUMNS
+                (with_next if file else iter)(_lines(store, file, settings, encoding)),
+                answer,
+                lambda rows: interlinear(rows, alternatives),
+                style,
+                api.GLOSS_COLUMNS,
             )
         elif style is Format.TABLE:
             interlinear(answer(sentence or ""), alternatives)

@@ -1,14 +1,16 @@
 """Scoring word alignments."""
 
+from glossbase.formats.links import link_lines
 from glossbase.formats.sources import PathLike, sources
 from glossbase.store.connection import Row, Store
-from glossbase.train.alignment import link_lines
 
 
 def score_alignment(store: Store, parallel: str, gold_file: PathLike, *, first: int = 1) -> list[Row]:
     """The alignment error rate against sure links for the pairs from number `first` on."""
     [source] = sources(gold_file)
-    lines = [(first + number - 1, links.reshape(-1, 2).tolist()) for number, links in link_lines(source)]
+    lines = [
+        (first + number - 1, list(zip(links[::2], links[1::2], strict=True))) for number, links in link_lines(source)
+    ]
     gold = [(pair, i, j) for pair, links in lines for i, j in links]
     if not gold:
         raise source.error(None, "holds no links")

@@ -13,7 +13,7 @@ from glossbase.store import objects
 from glossbase.store.connection import Row, Store
 from glossbase.train.lexicon import article
 from glossbase.train.lexicon.extract import rank_by_dice
-from glossbase.train.lexicon.inputs import Extraction, Inputs, held_out_keys
+from glossbase.train.lexicon.inputs import Extraction, HeldOut, Inputs
 
 
 def _gold(store: Store, name: str, gold_file: PathLike, encoding: str) -> dict[str, Any]:
@@ -59,7 +59,7 @@ def sweep_lexicon(
     with store.transaction(rollback=True), progress("Sweeping", len(weights) * len(article.CLUSTERED)) as advance:
         inputs = Inputs(store, with_fields(settings, method="mf"))
         gold = read_pairs(gold_file, inputs.langs)
-        held_out = held_out_keys(gold if hold_out else [], inputs.langs[0])
+        held_out = HeldOut(gold if hold_out else [], inputs.langs[0])
         sources, targets = map(list, zip(*gold, strict=True))
         source, target = inputs.side(0).only(sources), inputs.side(1)
         for method, weight in product(article.CLUSTERED if inputs.seed.kind == "senses" else ["mf"], weights):

@@ -34,6 +34,7 @@ class Answer:
     item: str
     instance: str
     candidates: list[Row]
+    pos: str | None = None
 
 
 def prepare(store: Store, task: str, settings: Settings) -> tuple[Object, Ranker]:
@@ -49,9 +50,9 @@ def answer(ranker: Ranker, task: Object, connections: int | None) -> Iterator[An
     items = [(text, for_item(text, row["item"], ranker.lang)) for text, row in zip(marked, instances, strict=True)]
     ranked = rank(ranker, items, connections or cores())
     with progress("Predicting", len(items)) as advance:
-        for row, candidates in zip(instances, ranked, strict=True):
+        for row, (_, passage), candidates in zip(instances, items, ranked, strict=True):
             advance(1)
-            yield Answer(row["item"], row["id"], candidates)
+            yield Answer(row["item"], row["id"], candidates, passage.pos[0] if passage.pos else None)
 
 
 def store_answers(draft: Draft, answers: Iterable[Answer]) -> None:
@@ -68,7 +69,7 @@ def store_answers(draft: Draft, answers: Iterable[Answer]) -> None:
 
 
 def run_settings(ranker: Ranker, task: Object, guesses: int = 1) -> dict[str, Any]:
-    return ranker.settings.record() | {"task": task.name, "lang": ranker.corpus.settings["lang"], "guesses": guesses}
+    return ranker.settings.record() | {"task": task.name, "lang": ranker.target_lang, "guesses": guesses}
 
 
 def predict(
@@ -82,6 +83,8 @@ def predict(
     replace: bool = False,
 ) -> Object:
     """Rank every instance's candidates. The first `guesses` of them are its answer under the Best metric."""
+    with store.transaction():
+        prepare(store, task, settings or Settings())  # so that vectors which it trains are there for every connection
     with store.transaction():
         found, ranker = prepare(store, task, settings or Settings())
         recorded = run_settings(ranker, found, guesses)

@@ -1,90 +1,57 @@
-"""Fitting the ranker's weights to a gold: a conditional logit, cross-validated by word."""
+"""Tuning a ranker to a task's gold, to a file of words in context, or to a memory."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-
-import numpy as np
+from collections.abc import Collection
+from dataclasses import replace as with_fields
 
 from glossbase.errors import BadInput, choose
-from glossbase.evaluate import runs
-from glossbase.evaluate.runs import Answer
+from glossbase.evaluate import in_context, runs
+from glossbase.evaluate.fitting import Examples, cross_validate, fitted_features
+from glossbase.formats.in_context import Item, read_items
+from glossbase.formats.sources import PathLike, sources
+from glossbase.progress import note
+from glossbase.query.translate.ranker import Ranker
 from glossbase.query.translate.settings import Settings
-from glossbase.schema.methods import GLOSSARY_WEIGHT, METHODS
+from glossbase.schema.methods import FIXED_WEIGHTS, METHODS
 from glossbase.store import objects
 from glossbase.store.connection import Store
+from glossbase.store.defaults import memories_for
 from glossbase.store.objects import Object
-from glossbase.store.wire import Array, offsets
-from glossbase.train.logit import fit, softmax
+
+_VOTES = """
+SELECT item, instance, key, greatest(votes, 1) / greatest(sum(votes) OVER (PARTITION BY item, instance), 1)::float8
+FROM gold WHERE gold_id = %s
+"""
 
 
-def fitted_features(store: Store) -> list[str]:
-    return store.column("SELECT name FROM feature WHERE fitted")
+def _describing(ranker: Ranker) -> list[str]:
+    """Has every feature computed, whatever it weighs now."""
+    names = fitted_features(ranker.store)
+    ranker.weights = dict.fromkeys(names, 0.0) | ranker.weights | FIXED_WEIGHTS
+    return names
 
 
-@dataclass(frozen=True)
-class Examples:
-    """All instances' candidates end to end, with each one's share of its instance's votes."""
-
-    answers: list[Answer]
-    names: list[str]
-    features: Array
-    credit: Array
-    instance: Array
-
-    @classmethod
-    def of(cls, store: Store, answers: Sequence[Answer], gold: Object) -> "Examples":
-        shares = {
-            (row["item"], row["instance"], row["key"]): row["share"]
-            for row in store.rows(
-                "SELECT item, instance, key, greatest(votes, 1) / greatest(sum(votes) OVER (PARTITION BY item,"
-                " instance), 1)::float8"
-                " AS share FROM gold WHERE gold_id = %s",
-                [gold.id],
-            )
-        }
-        answered = [found for found in answers if found.candidates]
-        rows = [(found, row) for found in answered for row in found.candidates]
-        names = fitted_features(store)
-        features = np.array([[row["features"].get(name, 0) for name in names] for _, row in rows], float)
-        credit = np.array([shares.get((found.item, found.instance, row["key"]), 0) for found, row in rows])
-        if not credit.any():
-            raise BadInput(f"no candidate is in {gold}; does it belong to this task and language?")
-        return cls(
-            answered,
-            names,
-            features,
-            credit,
-            np.repeat(np.arange(len(answered)), [len(a.candidates) for a in answered]),
-        )
+def task_examples(ranker: Ranker, task: Object, gold: Object, connections: int | None = None) -> Examples:
+    """A candidate's credit is its share of the votes."""
+    shares = {tuple(key): share for *key, share in ranker.store.stream(_VOTES, [gold.id])}
+    names, answers = _describing(ranker), list(runs.answer(ranker, task, connections))
+    return Examples.of(answers, names, lambda found, row: shares.get((found.item, found.instance, row["key"]), 0))
 
 
-def cross_validate(examples: Examples, folds: int, without: Collection[str] = ()) -> list[Answer]:
-    """Every instance ranked with weights that were fitted on other words only."""
-    items, word = np.unique([found.item for found in examples.answers], return_inverse=True)
-    if len(items) < 2:
-        raise BadInput("cross-validation by word needs a gold with two words or more")
-    fold = (word % folds)[examples.instance]
-    features = examples.features * [name not in without for name in examples.names]
-    logits = np.zeros(len(features))
-    for number in np.unique(fold):
-        train = fold != number
-        logits[~train] = features[~train] @ fit(features[train], examples.credit[train], examples.instance[train])
-    starts = offsets(np.bincount(examples.instance))[:-1]
-    scores = np.split(softmax(logits, starts, examples.instance), starts[1:])
-    ranked = []
-    for found, own in zip(examples.answers, scores, strict=True):
-        rows = [row | {"score": score} for row, score in zip(found.candidates, own.tolist(), strict=True)]
-        rows.sort(key=lambda row: (-row["features"]["glossary"], -row["score"], row["key"]))
-        ranked.append(Answer(found.item, found.instance, rows))
-    return ranked
+def item_examples(ranker: Ranker, items: list[Item], connections: int | None = None) -> Examples:
+    names, answers = _describing(ranker), in_context.answer_items(ranker, items, connections)
+    return Examples.of(
+        answers, names, lambda found, row: in_context.credit(items[int(found.instance)], row, ranker.target_lang)
+    )
 
 
 def tune(
     store: Store,
     name: str,
     *,
-    task: str,
-    gold: str,
+    task: str | None = None,
+    gold: str | None = None,
+    file: PathLike | None = None,
+    from_memory: str | None = None,
     settings: Settings | None = None,
     folds: int = 20,
     without: Collection[str] = (),
@@ -92,27 +59,39 @@ def tune(
     connections: int | None = None,
     replace: bool = False,
 ) -> Object:
-    """Fit weights for `--ranker NAME`. With `run`, also store cross-validated answers: the fair ones to score."""
+    """Fit weights for `--ranker NAME`. With `run`, also store a task's cross-validated answers, to score."""
     settings = settings or Settings()
     choose("method to tune", settings.method, {name: how for name, how in METHODS.items() if how.fitted})
-    features = fitted_features(store)
     for feature in without:
-        choose("feature", feature, dict.fromkeys(features))
+        choose("feature", feature, dict.fromkeys(fitted_features(store)))
+    if [bool(task and gold), bool(file), bool(from_memory)].count(True) != 1 or (run and not task):
+        raise BadInput("name one gold: --task with --gold (and perhaps --run), or --file, or --from-memory")
+    with store.transaction():  # so that vectors which it trains are there for every connection
+        runs.prepare(store, task, settings) if task else Ranker(store, settings)
     with store.transaction():
-        found, ranker = runs.prepare(store, task, settings)
-        labels = objects.find(store, "gold", gold)
-        if run:
-            objects.check_free(store, "run", run, replace)
-        recorded = runs.run_settings(ranker, found) | {"fitted_on": gold, "without": list(without)}
-        inputs = [found, labels, *ranker.inputs]
+        objects.check_free(store, "ranker", name, replace)
+        if task and gold:
+            if run:
+                objects.check_free(store, "run", run, replace)
+            found, ranker = runs.prepare(store, task, settings)
+            inputs = [found, objects.find(store, "gold", gold)]
+            recorded = runs.run_settings(ranker, found) | {"fitted_on": gold}
+            examples = task_examples(ranker, found, inputs[1], connections)
+        else:
+            # A memory that is the gold would, as evidence, give its own answers away.
+            ranker = Ranker(store, with_fields(settings, memories=["none"]) if from_memory else settings)
+            inputs = memories_for(store, [from_memory], {ranker.lang, ranker.target_lang}) if from_memory else []
+            items = list(read_items(sources(file, "utf-8")[0]) if file else in_context.memory_items(ranker, inputs[0]))
+            recorded = ranker.settings.record() | {"fitted_on": from_memory or sources(file or "", "utf-8")[0].name}
+            examples = item_examples(ranker, items, connections)
+            before, after = (
+                sum(in_context.is_right(items[int(a.instance)], a.candidates, ranker.target_lang) for a in answers)
+                for answers in (examples.answers, cross_validate(examples, min(folds, 5), without))
+            )
+            note(f"Right of {len(items):,}: {before:,} before, and {after:,} tuned (cross-validated by word).")
+        recorded["without"], inputs = list(without), inputs + ranker.inputs
         with objects.creating(store, "ranker", name, recorded, inputs=inputs, replace=replace) as draft:
-            ranker.weights = GLOSSARY_WEIGHT | dict.fromkeys(
-                features, 0.0
-            )  # every feature is computed, whatever it weighs now
-            examples = Examples.of(store, list(runs.answer(ranker, found, connections)), labels)
-            used = [feature not in without for feature in features]
-            weights = fit(examples.features * used, examples.credit, examples.instance)
-            draft.summary["weights"] = {n: round(w, 4) for n, w in zip(features, weights.tolist(), strict=True) if w}
+            draft.summary["weights"] = examples.named(examples.weights(without))
         if run:
             with objects.creating(
                 store, "run", run, recorded | {"folds": folds}, inputs=inputs, replace=replace

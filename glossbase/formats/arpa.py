@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from glossbase import limits
-from glossbase.formats.plain import split_tokens
 from glossbase.formats.records import check_token
 from glossbase.formats.sources import Source
 
@@ -43,7 +42,7 @@ def read_arpa(source: Source) -> Iterator[Ngram]:
                 return
         elif order:
             seen += 1
-            yield _ngram(source, number, split_tokens(line), order)
+            yield _ngram(source, number, re.split("[ \t]+", line), order)
         elif (match := re.fullmatch(r"ngram\s+(\d{1,3})\s*=\s*(\d{1,15})", line)) and int(match[1]) == len(
             declared
         ) + 1:

@@ -1,89 +1,120 @@
-"""Dictionaries with Ding's annotations: Ding itself, and dict.cc exports."""
+"""Ding, and dict.cc exports."""
 
 import html
 import re
 from collections.abc import Iterator
+from html.entities import html5
+from itertools import starmap
 
-from glossbase.formats.records import Entry
+from glossbase.formats.annotations import annotated_entry
+from glossbase.formats.entries import Entry, Term
 from glossbase.formats.sources import Lines, Source
-from glossbase.lang.codes import primary_language
+from glossbase.lang.codes import language_pair, primary_language
 from glossbase.lang.tags import word_class
+from glossbase.progress import note
 
-_BRACKETED = re.compile(r"\{[^{}]*\}|\[[^\[\]]*\]|\([^()]*\)|<[^<>]*>")
-_OTHER_NOTES = re.compile(r"(?<!\S)/[^/ ](?:[^/]{0,60}[^/ ])?/(?![^\s;,])|(?<!\S)~[^\s;]+")
-_GRAMMAR = re.compile(r"[{<]([a-z]+)[^{}<>]{0,20}[}>]")
-_SLOT = r"(?:(?:sb|sth)\.?(?:['’]s)?|etw\.|jdn\.|jdm\.|jds\.|jd\.)"
-_SLOTS = re.compile(rf"(?<![\w.]){_SLOT}(?:/{_SLOT})*(?!\w)")
-_ARTICLES = {"en": re.compile(r"^the (?=\S+$)"), "de": re.compile(r"^(?:der|die|das) (?=[A-ZÄÖÜ]\S*$)")}
-_MAX_NESTING = 5
+_ENTITY = re.compile(r"&#?\w+;")
+_UMLAUTS = str.maketrans("äöü", "aou")
 
 
-def without_notes(text: str) -> str:
-    for _ in range(_MAX_NESTING):
-        text, found = _BRACKETED.subn("", text)
-        if not found:
-            break
-    return _OTHER_NOTES.sub("", text)
+def _same_stem(form: str, word: str) -> bool:
+    """Whether each word of a form is the headword's own, with another ending."""
+    forms, words = (text.lower().translate(_UMLAUTS).split() for text in (form, word))
+    return len(forms) == len(words) and all(
+        abs(len(a) - len(b)) <= 4 and a.startswith(b[: max(len(b) - 3, 2)]) for a, b in zip(forms, words, strict=True)
+    )
 
 
-def headwords(text: str, lang: str, separator: str | None = ";") -> tuple[str, ...]:
-    """The synonyms in one side of an entry, bare of annotations, placeholders and the infinitive's `to`."""
-    bare = without_notes(text)
-    found = []
-    for synonym in bare.split(separator) if separator else [bare]:
-        words = _SLOTS.sub(" ", synonym).split()
-        if lang == "en" and len(words) > 1 and words[0] == "to":
-            words = words[1:]
-        if term := " ".join(words).strip(" ,/"):
-            found.append(term)
-    return tuple(dict.fromkeys(found))
+def _inflects(head: Entry, part: Entry, earlier: int) -> bool:
+    """Whether a sub-entry holds the headword's forms: a plural, a participle or a degree. `earlier` ones did."""
+    if not head.sources or not part.sources:
+        return False
+    first = part.sources[0]
+    if head.pos == "VERB":
+        return (earlier == 0 and first.text.endswith("nd")) or (
+            earlier == 1 and part.pos is None and first.text.count(" ") <= head.sources[0].text.count(" ")
+        )
+    if head.pos in ("ADJ", "ADV"):
+        return earlier < 2 and _same_stem(first.text.removeprefix("am "), head.sources[0].text) and part.pos is None
+    return earlier == 0 and first.gender == "pl" and any(_same_stem(first.text, term.text) for term in head.sources)
 
 
-def marked_pos(text: str) -> str | None:
-    return next(filter(None, map(word_class, _GRAMMAR.findall(text))), None)
+def _with_forms(terms: tuple[Term, ...], forms: tuple[Term, ...]) -> tuple[Term, ...]:
+    def added(number: int, term: Term) -> Term:
+        own = [form for form in forms if _same_stem(form.text, term.text)]
+        if len(forms) == len(terms) and (forms[number] in own or not own):
+            own = [forms[number]]
+        return term._replace(forms=(*term.forms, own[0].text)) if own and own[0].text not in term.forms else term
+
+    return tuple(starmap(added, enumerate(terms)))
 
 
-def _entry(sides: dict[str, str], langs: tuple[str, str], pos: str | None, headword: bool = True) -> Entry:
-    terms = {lang: headwords(sides[lang], lang) for lang in langs}
-    # An article on both sides is no part of the word: die Gegenwart, the present.
-    if all(any(map(article.match, terms.get(lang, ()))) for lang, article in _ARTICLES.items()):
-        terms = {lang: tuple(dict.fromkeys(_ARTICLES[lang].sub("", term) for term in terms[lang])) for lang in langs}
-        pos = pos or "NOUN"
-    if sides.get("en", "").lstrip().startswith("to ") and pos in (None, "NOUN"):
-        pos = "VERB"
-    return Entry(terms[langs[0]], terms[langs[1]], pos, headword=headword)
-
-
-def read_ding(source: Source, lines: Lines, langs: tuple[str, str]) -> Iterator[Entry]:
-    """German stands on the left of the German-English file; in other files, the source language does."""
-    left, right = ("de", "en") if set(langs) == {"de", "en"} else langs
-    for number, line in lines:
-        if not line.strip() or line.startswith("#"):
-            continue
-        sides = line.split("::")
-        if len(sides) != 2:
-            raise source.error(number, "a Ding entry has one :: between its two languages")
-        parts = [side.split("|") for side in sides]
-        if len(parts[0]) != len(parts[1]):
-            raise source.error(
-                number, f"has {len(parts[0])} parts between | on the left and {len(parts[1])} on the right"
+def parse_line(source: Source, number: int, line: str, langs: tuple[str, str]) -> list[Entry]:
+    """A headword and its sub-entries, with the languages in the line's order."""
+    sides = line.split("::")
+    if len(sides) != 2:
+        raise source.error(number, "a Ding entry has one :: between its two languages")
+    parts = [side.split("|") for side in sides]
+    if len(parts[0]) != len(parts[1]):
+        raise source.error(number, f"has {len(parts[0])} parts between | on the left and {len(parts[1])} on the right")
+    head, *rest = (annotated_entry(pair, langs) for pair in zip(*parts, strict=True))
+    found, inflections = [], 0
+    for index, part in enumerate(rest):
+        inflected = index == inflections and _inflects(head, part, inflections)
+        if inflected:
+            inflections += 1
+            head = head._replace(
+                sources=_with_forms(head.sources, part.sources), targets=_with_forms(head.targets, part.targets)
             )
-        for index, (first, second) in enumerate(zip(*parts, strict=True)):
-            yield _entry({left: first, right: second}, langs, marked_pos(first), headword=index == 0)
+        found.append(part._replace(kind="inflection" if inflected else "phrase"))
+    return [head, *found]
 
 
-def read_dictcc(source: Source, lines: Lines, langs: tuple[str, str]) -> Iterator[Entry]:
-    left, right = langs
+def read_ding(source: Source, lines: Lines, tags: tuple[str, str]) -> Iterator[Entry]:
+    """German stands on the left of the German-English file; in other files, the source language does."""
+    langs = language_pair(*tags)
+    order = ("de", "en") if set(langs) == {"de", "en"} else langs
+    note(f"{source}: Ding's format, with {order[0]} on the left and {order[1]} on the right.")
+    for number, line in lines:
+        if line.strip() and not line.startswith("#"):
+            entries = parse_line(source, number, line, order)
+            yield from entries if order == langs else map(Entry.reversed, entries)
+
+
+def read_dictcc(source: Source, lines: Lines, tags: tuple[str, str]) -> Iterator[Entry]:
+    order = langs = language_pair(*tags)
     for number, line in lines:
         if direction := re.match(r"# *([A-Za-z]{2})-([A-Za-z]{2}) vocabulary", line):
-            left, right = map(primary_language, direction.groups())
-            if {left, right} != set(langs):
-                raise source.error(number, f"holds {left}-{right}, not {'-'.join(langs)}")
+            order = primary_language(direction[1]), primary_language(direction[2])
+            if set(order) != set(langs):
+                raise source.error(number, f"holds {'-'.join(order)}, not {'-'.join(langs)}")
+            note(f"{source}: a dict.cc export, from {order[0]} to {order[1]}.")
         if not line.strip() or line.startswith("#"):
             continue
-        fields = [source.clean(number, html.unescape(field)) for field in line.split("\t")]
+        fields = [source.clean(number, _ENTITY.sub(_decoded, field)) for field in line.split("\t")]
         if len(fields) < 2:
             raise source.error(number, "expected a term, a tab and its translation")
-        labels = fields[2].split() if len(fields) > 2 else []
-        pos = next(filter(None, map(word_class, labels)), None) or marked_pos(" ".join(fields[:2]))
-        yield _entry({left: fields[0], right: fields[1]}, langs, pos)
+        classes, subjects, *_ = [*fields[2:], "", ""]
+        entry = annotated_entry(fields[:2], order, pos=next(filter(None, map(word_class, classes.split())), None))
+        # dict.cc writes abbreviations as variants.
+        sources, targets = (tuple(map(_with_abbreviations, side)) for side in (entry.sources, entry.targets))
+        entry = entry._replace(
+            sources=sources, targets=targets, labels=(*entry.labels, *re.findall(r"\[(.*?)\]", subjects))
+        )
+        if not (sources and targets):
+            source.skip(number, "a side is empty")
+        yield entry if order == langs else entry.reversed()
+
+
+def _decoded(entity: re.Match[str]) -> str:
+    return html.unescape(entity[0]) if entity[0][1] == "#" else html5.get(entity[0][1:], entity[0])
+
+
+def _with_abbreviations(term: Term) -> Term:
+    short = [alias for alias in term.aliases if alias.endswith(".") or sum(map(str.isupper, alias)) > 1]
+    if not short:
+        return term
+    return term._replace(
+        abbreviations=tuple(part for text in short for part in text.split(", ")),
+        aliases=tuple(a for a in term.aliases if a not in short),
+    )

@@ -1,17 +1,18 @@
-"""Untagged corpora: raw text, a sentence a line, Leipzig files, JSON Lines and Word files."""
+"""Untagged corpora: raw text, a sentence a line, Leipzig files and JSON Lines."""
 
-import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from itertools import groupby, islice
 from typing import Literal
 
 from glossbase import limits
 from glossbase.formats.records import CorpusRecord, Document, Text, check_sentence, check_token
 from glossbase.formats.sources import Lines, Source
-from glossbase.lang.text import token_pattern
-from glossbase.progress import note
+from glossbase.lang import language
+from glossbase.lang.codes import primary_language
+from glossbase.lang.text import fold, is_word, token_pattern
 
 _TEXT_FIELDS = ("text", "content", "body", "sentence")
 _WHITE_SPACE = re.compile(r"[ \t\r\f\v]+")  # ASCII only, as KenLM and aligners split
@@ -19,7 +20,7 @@ _WHITE_SPACE = re.compile(r"[ \t\r\f\v]+")  # ASCII only, as KenLM and aligners 
 
 def split_tokens(text: str) -> list[str]:
     """A no-break space stays inside its token. Control characters that Unicode counts as space do too."""
-    return [token for token in _WHITE_SPACE.split(text) if token]
+    return list(filter(None, text.split(" ") if text.isprintable() else _WHITE_SPACE.split(text)))
 
 
 def sentence(source: Source, number: int | None, text: str, kind: Literal["sentence", "tokens"]) -> Text:
@@ -39,6 +40,26 @@ def read_text(source: Source, lines: Lines) -> Iterator[CorpusRecord]:
         yield Text(line, "paragraph") if line.strip() else Document({})
 
 
+def rejoined(lines: Sequence[str], lang: str) -> str:
+    """A paragraph from its lines, with the words that were hyphenated at their ends made whole."""
+    text = "\n".join(line.strip() for line in lines).replace("\u00ad\n", "")
+    lang = primary_language(lang)
+    rules, folded = language(lang), cache(lambda: fold(text))
+
+    known = partial(is_word, lang=lang)
+
+    def mend(match: re.Match[str]) -> str:
+        first, hyphen, second = match.groups()
+        if second in rules.conjunctions and (rules.compounds or not known(first + second)):
+            return f"{first}{hyphen} "
+        whole = first[-1].isalpha() and (second[0].islower() or ((first + second).isupper() and known(first + second)))
+        if whole and not rules.compounds and not known(first + second):  # well-known, but hous-ing
+            whole = not ((known(first) and known(second)) or fold(f"{first}-{second}") in folded())
+        return first if whole else first + hyphen
+
+    return re.sub(r"\b(\w+)([-\u2010])\n(?=(\w+))", mend, text).replace("\n", " ")
+
+
 def read_wrapped(source: Source, lines: Lines) -> Iterator[CorpusRecord]:
     """One document whose paragraphs run over several lines and end at a blank one."""
     for filled, group in groupby(lines, key=lambda line: bool(line[1].strip())):
@@ -48,7 +69,7 @@ def read_wrapped(source: Source, lines: Lines) -> Iterator[CorpusRecord]:
                 parts.append(line)
                 if (size := size + len(line)) > limits.LINE_CHARS:
                     raise source.error(number, f"a paragraph is over {limits.LINE_CHARS:,} characters long")
-            yield Text(" ".join(parts), "paragraph")
+            yield Text(rejoined(parts, source.lang), "paragraph")
 
 
 def read_sentences(
@@ -72,7 +93,7 @@ def read_leipzig(source: Source, lines: Lines) -> Iterator[CorpusRecord]:
         elif line.strip() and (started or number > 5):
             raise source.error(number, "expected a number, a tab and a sentence")
         elif line.strip():
-            note(f"{source}, line {number}: passed over as a heading.")
+            source.skip(number, "a heading")
 
 
 def read_jsonl(source: Source, lines: Lines) -> Iterator[CorpusRecord]:
@@ -99,39 +120,3 @@ def read_jsonl(source: Source, lines: Lines) -> Iterator[CorpusRecord]:
         )
         for paragraph in source.clean(number, text).split("\n"):
             yield Text(paragraph, "paragraph")
-
-
-def office_file(source: Source, kind: str) -> io.BytesIO:
-    """A Word or Excel file's bytes, once it is known to unpack to a size within the limit."""
-    import zipfile
-
-    data = io.BytesIO(source.read())
-    try:
-        unpacked = sum(member.file_size for member in zipfile.ZipFile(data).infolist())
-    except zipfile.BadZipFile:
-        raise source.error(None, f"is not a {kind} file; open it and save it as one") from None
-    if unpacked > limits.WHOLE_FILE_BYTES:
-        raise source.error(None, f"unpacks to more than the limit of {limits.WHOLE_FILE_BYTES:,} bytes")
-    return data
-
-
-def read_docx(source: Source, _lines: Lines) -> Iterator[CorpusRecord]:
-    """The body's paragraphs in order, those in tables too, with tracked changes accepted."""
-    import docx
-    from docx.oxml.ns import qn
-
-    data = office_file(source, ".docx")
-    try:
-        document = docx.Document(data)
-    except (KeyError, ValueError, SyntaxError) as error:
-        raise source.error(None, f"is not a readable Word file ({error})") from None
-    properties = {"title": document.core_properties.title, "author": document.core_properties.author}
-    yield Document({name: value for name, value in properties.items() if value})
-    # A text box is stored twice, the second time as a fallback for old programs.
-    for paragraph in document.element.body.xpath(".//w:p[not(ancestor::*[local-name() = 'Fallback'])]"):
-        runs = (
-            run.text
-            for run in paragraph.iter(qn("w:r"))
-            if next(run.iterancestors(qn("w:p"))) is paragraph and run.getparent().tag != qn("w:moveFrom")
-        )
-        yield Text(source.clean(None, "".join(runs)), "paragraph")

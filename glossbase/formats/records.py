@@ -1,7 +1,7 @@
 """What readers yield."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 from glossbase import limits
@@ -39,17 +39,6 @@ class Tagged:
 CorpusRecord = Document | Text | Tagged
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
-    """Synonyms in one language and their translations, the preferred ones first."""
-
-    sources: tuple[str, ...]
-    targets: tuple[str, ...]
-    pos: str | None = None
-    weight: float = 1.0
-    headword: bool = True  # false for the inflections and examples that follow a headword
-
-
 def check_sentence(source: Source, line: int | None, tokens: int) -> None:
     if tokens > limits.SENTENCE_TOKENS:
         raise source.error(line, f"a sentence is longer than the limit of {limits.SENTENCE_TOKENS:,} tokens")
@@ -61,3 +50,13 @@ def check_token(source: Source, line: int | None, *fields: str | None) -> None:
 
 
 TaggedRecords = Iterable[Document | Tagged]
+
+
+@dataclass(frozen=True, slots=True)
+class Unit:
+    """A segment of a bilingual file: texts with their language tags, the source first. A tag may be unknown."""
+
+    texts: Sequence[tuple[str | None, str]]
+    line: int | None = None
+    metadata: Metadata = field(default_factory=dict)
+    pending: bool = False  # the file says that it is yet to be translated

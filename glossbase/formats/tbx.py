@@ -1,29 +1,152 @@
-"""TBX term bases, in the 2008 and the 2019 standard."""
+"""Term bases: TBX in the 2008 and the 2019 standard, and MultiTerm's XML."""
 
-from collections.abc import Iterator
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import IO, Any
+
+from lxml.builder import E
 
 from glossbase.formats import xmlfile
-from glossbase.formats.records import Entry
+from glossbase.formats.entries import (
+    GENDERS,
+    TERM_LISTS,
+    Entry,
+    Term,
+    by_standing,
+    filled,
+    known_status,
+    parse_weight,
+    status_of,
+    strictest,
+)
 from glossbase.formats.sources import Lines, Source
+from glossbase.formats.variants import wanted_pair
+from glossbase.formats.xmlfile import LANG, Element, language_of, local_name, text_of, writable, write_tree
+from glossbase.lang.codes import language_tag
 from glossbase.lang.tags import word_class
+from glossbase.lang.text import fold
+
+_STATUS_FIELDS = ("administrativestatus", "normativeauthorization", "status", "usagestatus", "termstatus", "usage")
+_STATUS_VALUES = {
+    "preferred": "preferredTerm-admn-sts",
+    "admitted": "admittedTerm-admn-sts",
+    "forbidden": "deprecatedTerm-admn-sts",
+}
+_CLASSES = {"NOUN": "noun", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb"}
+_GENDERS = {"m": "masculine", "f": "feminine", "n": "neuter"}
+_OURS = "x-glossbase-"  # for what TBX has no name for
+_SECTIONS = ("langSet", "langSec", "languageGrp")
+_TERMS = ("tig", "ntig", "termSec", "termGrp")
+
+Said = dict[str, list[str]]
 
 
-def read_tbx(source: Source, _lines: Lines, langs: tuple[str, str]) -> Iterator[Entry]:
-    """A concept's terms translate each other. Preferred terms come first; deprecated ones are left out."""
-    for concept in xmlfile.elements(source, "termEntry", "conceptEntry"):
-        terms: dict[str, list[str]] = {lang: [] for lang in langs}
-        pos = None
-        for section in concept:
-            found = terms.get(xmlfile.language_of(section))
-            if found is None:
-                continue
-            for term in section.iterfind(".//{*}term"):
-                notes = {
-                    node.get("type") or xmlfile.local_name(node): xmlfile.text_of(source, node)
-                    for node in term.getparent().iter()
-                }
-                status = notes.get("administrativeStatus") or notes.get("normativeAuthorization") or ""
-                pos = pos or word_class(notes.get("partOfSpeech", ""))
-                if not status.startswith(("deprecated", "superseded")):
-                    found.insert(0 if status.startswith("preferred") else len(found), xmlfile.text_of(source, term))
-        yield Entry(tuple(terms[langs[0]]), tuple(terms[langs[1]]), pos)
+def _said(source: Source, node: Element, inner: Sequence[str] = ()) -> Said:
+    """An element's fields by their type in lower case, without those of its `inner` levels."""
+    found: Said = defaultdict(list)
+    for child in node:
+        if local_name(child) not in inner:
+            for leaf in child.iter(
+                "{*}termNote", "{*}descrip", "{*}admin", "{*}note", "{*}partOfSpeech", "{*}definition", "{*}usageStatus"
+            ):
+                if text := text_of(source, leaf):
+                    kind = leaf.get("type") or local_name(leaf)
+                    found[kind if kind.startswith(_OURS) else re.sub(r"[\W_]", "", kind.lower())].append(text)
+    return found
+
+
+def _status(source: Source, line: int, said: Said) -> str:
+    # A field called usage may be a status, or a remark.
+    words = [word for name in _STATUS_FIELDS for word in said[name] if name != "usage" or known_status(word)]
+    flags = [
+        name for name in ("forbidden", "preferred") if any(fold(value) in ("true", "yes", "1") for value in said[name])
+    ]
+    unfinished = ["unreviewed" for word in said["processstatus"] if known_status(word) == "unreviewed"]
+    return strictest([*(status_of(source, line, word) for word in words), *flags, *unfinished])
+
+
+def _ours(said: Said) -> dict[str, Any]:
+    fields = {name.removeprefix(_OURS): values for name, values in said.items() if name.startswith(_OURS)}
+    return {name: tuple(values) if name in TERM_LISTS else values[0] for name, values in fields.items()}
+
+
+def read_tbx(source: Source, _lines: Lines, tags: tuple[str, str]) -> Iterator[Entry]:
+    """A concept's terms translate each other."""
+    wanted = wanted_pair(source, tags)
+    for concept in xmlfile.elements(source, "termEntry", "conceptEntry", "conceptGrp"):
+        about = _said(source, concept, _SECTIONS)
+        sides: tuple[list[Term], list[Term]] = [], []
+        for section in concept.iterchildren(*(f"{{*}}{name}" for name in _SECTIONS)):
+            named = section.find("{*}language")
+            tag = language_of(section) if named is None else language_tag(named.get("lang") or named.get("type", ""))
+            for side in (side for side, want in zip(sides, wanted, strict=True) if want.fits(tag)):
+                shared = _said(source, section, _TERMS)
+                for group in section.iterchildren(*(f"{{*}}{name}" for name in _TERMS)):
+                    said = _said(source, group)
+                    for name in ("definition", "partofspeech", "subjectfield"):
+                        about[name] += shared[name] + said[name]
+                    term = Term(
+                        text_of(source, group.find(".//{*}term")),
+                        strictest(_status(source, group.sourceline, level) for level in (said, shared, about)),
+                        "/".join(GENDERS.get(fold(word), word) for word in said["grammaticalgender"] + said["gender"]),
+                        note="; ".join(said["note"] + said["usagenote"] + said["context"] + shared["note"]),
+                        labels=tuple(said["register"] + said["geographicalusage"]),
+                    )
+                    if term.text:
+                        side.append(term._replace(**{k: v for k, v in _ours(said).items() if k in Term._fields}))
+        if not all(sides):
+            source.skip(concept.sourceline, f"no term in {wanted[bool(sides[0])].tag}")
+            continue
+        own = _ours(about)
+        yield Entry(
+            tuple(sides[0]),
+            tuple(sides[1]),
+            next(filter(None, map(word_class, about["partofspeech"])), None),
+            parse_weight(source, concept.sourceline, own.get("weight", "1")),
+            own.get("kind", "headword"),
+            tuple(dict.fromkeys(about["subjectfield"] + about["domain"] + about["subject"])),
+            "; ".join(dict.fromkeys(about["definition"])),
+            "; ".join(about["note"]),
+        )
+    for want in wanted:
+        want.check()
+
+
+def _term_element(term: Term, pos: str | None) -> Element:
+    notes = [("partOfSpeech", _CLASSES.get(pos, pos.lower()))] if pos else []
+    notes += [("grammaticalGender", _GENDERS.get(gender, gender)) for gender in term.gender.split("/") if gender]
+    if term.status:
+        notes.append(
+            ("administrativeStatus", _STATUS_VALUES[term.status])
+            if term.status in _STATUS_VALUES
+            else ("processStatus", "unprocessed")
+        )
+    for name, value in filled(term).items():
+        if name not in ("text", "status", "gender", "note"):
+            notes += [(_OURS + name, text) for text in (value if name in TERM_LISTS else [value])]
+    remarks = [E.note(writable(term.note))] if term.note else []
+    return E.tig(
+        E.term(writable(term.text)), *(E.termNote(writable(text), type=kind) for kind, text in notes), *remarks
+    )
+
+
+def write_tbx(out: IO[bytes], langs: Sequence[str], entries: Iterable[Entry]) -> None:
+    """The 2008 form, which translation tools read most widely. Some take the first term, so the best comes first."""
+
+    def concept(number: int, entry: Entry) -> Element:
+        fields = [("subjectField", label) for label in entry.labels]
+        fields += [("definition", entry.definition)] if entry.definition else []
+        fields += [(_OURS + name, str(value)) for name, value in filled(entry).items() if name in ("weight", "kind")]
+        sections = (
+            E.langSet({LANG: lang}, *(_term_element(term, entry.pos) for term in by_standing(terms)))
+            for lang, terms in zip(langs, (entry.sources, entry.targets), strict=True)
+        )
+        described = (E.descrip(writable(text), type=kind) for kind, text in fields)
+        return E.termEntry(
+            *described, *([E.note(writable(entry.note))] if entry.note else []), *sections, id=f"c{number}"
+        )
+
+    header = E.martifHeader(E.fileDesc(E.sourceDesc(E.p("Written by Glossbase"))))
+    root = E.martif(header, E.text(E.body()), {LANG: langs[0]}, type="TBX")
+    write_tree(out, root, "text/body", (concept(number, entry) for number, entry in enumerate(entries, 1)))

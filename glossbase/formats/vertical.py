@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 from xml.sax.saxutils import escape
 
@@ -29,14 +30,15 @@ _DOCUMENTS = ("doc", "text", "document", "article")
 _NO_LEMMA = ("", "<unknown>", "@card@", "@ord@")
 _NAMES = {"word": "form", "token": "form", "xpos": "tag", "upos": "pos"}
 _COLUMNS = ("form", "lemma", "tag", "pos")
+_LEMPOS = re.compile(r"(?<=.)-[a-z]$")
 _STOPS = (".", "!", "?")
 _SAMPLE_LINES = 3000
 
 
-def read_vertical(source: Source, lines: Lines, columns: str | None = None) -> Iterator[CorpusRecord]:
+def read_vertical(source: Source, lines: Lines) -> Iterator[CorpusRecord]:
     sample, lines = peek(_unquoted(lines), _SAMPLE_LINES)
     header, names = _header(sample)
-    layout = _layout(source, sample[header:], columns, names)
+    layout = _layout(source, sample[header:], source.columns, names)
     marked = any(re.match(r"\s*<s[ >]", line, re.IGNORECASE) and "\t" not in line.strip() for line in sample)
     # Without <s>, blank lines end sentences; and so do full stops, unless blank lines mostly follow them anyway.
     after_stops = [after.strip() for line, after in pairwise(sample) if line.split("\t")[0] in _STOPS]
@@ -106,27 +108,36 @@ def _attributes(text: str, prefix: str) -> Metadata:
 
 
 def _word(source: Source, number: int, fields: list[str], layout: dict[str, int], escaped: bool) -> Word:
-    if len(fields) <= max(layout.values()):
-        raise source.error(
-            number, f"expected {max(layout.values()) + 1} columns, separated by tabs; found {len(fields)}"
-        )
+    if len(fields) <= (last := max(layout.get(name, 0) for name in (*_COLUMNS, "lempos"))):
+        raise source.error(number, f"expected {last + 1} columns, separated by tabs; found {len(fields)}")
+    further = tuple(
+        (name, _unescape(text) if escaped else text)
+        for name, index in sorted(layout.items())
+        if name not in _COLUMNS
+        and index < len(fields)
+        and (text := fields[index].strip(" ")) != "_"
+        and (text or name == "surface")
+    )
+    check_token(source, number, *(text for _, text in further))
     form, lemma, tag, pos = (fields[layout[name]].strip(" ") if name in layout else None for name in _COLUMNS)
     if not form:
         raise source.error(number, "the form is empty")
     if len(layout) > 1 and " " in form and not (lemma or tag or pos):
         raise source.error(number, "is no token with tags; if it is a title, remove it or add a header row")
     check_token(source, number, form, lemma, tag, pos)
+    if lemma is None and "lempos" in layout:  # Sketch Engine's pump-n
+        lemma = _LEMPOS.sub("", fields[layout["lempos"]].strip(" "))
     if lemma is not None:
         lemma = form if lemma in _NO_LEMMA else next(filter(None, lemma.split("|")), lemma)
     if escaped:
         form, lemma, tag = _unescape(form), lemma and _unescape(lemma), tag and _unescape(tag)
     tag = tag or pos
     if tag is None:
-        return Word(form, lemma) if lemma is None else Word(form, lemma, UNKNOWN, UNKNOWN)
+        return Word(form) if lemma is None and not further else Word(form, lemma, UNKNOWN, UNKNOWN, further)
     pos = universal_pos(pos or tag) or UNKNOWN
     if "pos" not in layout and tag.startswith("VB") and lemma in ("be", "have", "do"):
         pos = "AUX"  # Penn tags do not set auxiliaries apart
-    return Word(form, lemma, tag or pos, pos)
+    return Word(form, lemma, tag or pos, pos, further)
 
 
 def _header(sample: Sequence[str]) -> tuple[int, list[str] | None]:
@@ -147,9 +158,9 @@ def _layout(source: Source, sample: Sequence[str], columns: str | None, declared
         rows = [line.rstrip().split("\t") for line in sample if line.strip() and not STRUCTURE.fullmatch(line.strip())]
         return _infer(source, rows)
     names = [_NAMES.get(name, name) for name in names]
-    if "form" not in names or (columns and set(names) - {*_COLUMNS, "-", "_", ""}):
-        raise BadInput("--columns lists form, and any of lemma, tag, pos and - to skip one, as in form,tag,-,lemma")
-    return {name: names.index(name) for name in _COLUMNS if name in names}
+    if "form" not in names:
+        raise BadInput("--columns lists form, any of lemma, tag, pos or names of your own, and - to skip one")
+    return {re.sub(r"\W", "_", name.rstrip("/")): names.index(name) for name in names if name not in ("-", "_", "")}
 
 
 def _infer(source: Source, rows: list[list[str]]) -> dict[str, int]:
@@ -168,19 +179,22 @@ def _infer(source: Source, rows: list[list[str]]) -> dict[str, int]:
         elif sum(universal_pos(value) is not None for value in values) >= 0.6 * len(rows):
             layout.setdefault("tag", index)
         elif sum(
-            v[:2].lower() == row[0][:2].lower() or v in _NO_LEMMA[1:] for v, row in zip(values, rows, strict=True)
+            _LEMPOS.sub("", v)[:2].lower() == row[0][:2].lower() or v in _NO_LEMMA[1:]
+            for v, row in zip(values, rows, strict=True)
         ) * 3 >= len(rows):
             lemmas.append((len(set(values)), index))  # lemmas are fewer than normalised forms
         else:
             others.append(index)
     if lemmas:
-        layout["lemma"] = min(lemmas)[1]
+        column = min(lemmas)[1]
+        layout["lempos" if all(_LEMPOS.search(row[column].strip()) for row in rows) else "lemma"] = column
     if len(others) == 1 and width <= 3:
         layout.setdefault("lemma" if "tag" in layout or "pos" in layout else "tag", others[0])
     # Many more "lemmas" than "forms" mean that the form is not the first column.
     swapped = bool(lemmas) and min(lemmas)[0] > 1.05 * len({row[0] for row in rows}) + 5
     if swapped or len(layout) < min(width, 3):
         raise source.error(None, "its columns are unclear; name them, as in --columns form,tag,lemma")
+    layout |= {f"column{index + 1}": index for index in range(width) if index not in layout.values()}
     if layout != {"form": 0, "tag": 1, "lemma": 2} or width > 3:
         found = ", ".join(f"{name} in column {index + 1}" for name, index in layout.items())
         note(f"{source}: {found}. --columns chooses others.")
@@ -194,18 +208,23 @@ def _tag(name: str, metadata: Metadata | None) -> str:
     return f"<{name}" + "".join(f' {key}="{value}"' for key, value in zip(names, values, strict=True)) + ">"
 
 
-def vertical_lines(records: TaggedRecords) -> Iterator[str]:
-    yield "<!-- #vrt positional-attributes: word tag lemma pos -->"
+def vertical_lines(records: TaggedRecords, attributes: Sequence[str] = ()) -> Iterator[str]:
+    """Each sentence's tokens come as one piece."""
+
+    @cache
+    def line(word: Word) -> str:
+        further = [dict(word.attributes).get(name, "_") for name in attributes]
+        cells = [escape(word.form), escape(word.tag or ""), escape(word.lemma or "", {"|": "&#124;"}), word.pos or ""]
+        return "\t".join([*cells, *map(escape, further)])
+
+    yield f"<!-- #vrt positional-attributes: {' '.join(['word', 'tag', 'lemma', 'pos', *attributes])} -->"
     for number, record in enumerate(records):
         if isinstance(record, Document):
             yield from ["</doc>"][:number]
             yield _tag("doc", record.metadata)
             continue
-        yield _tag("s", record.metadata)
-        glued = set(record.glued)
-        for i, (form, lemma, tag, pos) in enumerate(record.words):
-            yield f"{escape(form)}\t{escape(tag or '')}\t{escape(lemma or '', {'|': '&#124;'})}\t{pos}"
-            if i in glued:
-                yield "<g/>"
-        yield "</s>"
+        lines = list(map(line, record.words))
+        for place in record.glued:
+            lines[place] += "\n<g/>"
+        yield "\n".join([_tag("s", record.metadata) if record.metadata else "<s>", *lines, "</s>"])
     yield "</doc>"

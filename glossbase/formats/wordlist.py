@@ -1,182 +1,242 @@
-"""Word lists and glossaries: two or three columns, or more under a header, as people and spreadsheets save them."""
+"""Word lists and glossaries, as people, spreadsheets and translation tools save them."""
 
-import csv
-import math
 import re
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
-from glossbase.formats.plain import office_file
-from glossbase.formats.records import Entry
+from glossbase.errors import BadInput
+from glossbase.formats.annotations import split_outside_notes
+from glossbase.formats.columns import OWN_ID, OtherLanguages, Table, from_cells, from_header, from_option
+from glossbase.formats.entries import GENDERS, TERM_LISTS, Entry, Term, parse_weight, status_of, strictest
+from glossbase.formats.own_table import own_entries
 from glossbase.formats.sources import Lines, Source, peek
-from glossbase.lang.codes import LANGUAGES, primary_language
+from glossbase.formats.tables import TITLE_ROWS, Rows, read_separated, read_workbook
+from glossbase.formats.variants import wanted_pair
+from glossbase.lang import language
+from glossbase.lang.codes import language_pair, language_tag, primary_language
 from glossbase.lang.tags import word_class
 from glossbase.lang.text import fold
 from glossbase.progress import note
 
-Rows = Iterator[tuple[int, list[str]]]
-
-_TITLE_ROWS = 10
-_LABELS = {
-    "source": "source|source term|source word|source language|src|term|word|headword|begriff|quelle|ausgangssprache",
-    "target": "target|target term|target word|target language|trg|tgt|translation|übersetzung|ziel|zielsprache",
-    "pos": "pos|part of speech|word class|wortart",
-    "weight": "weight|probability|count|frequency",
-    "status": "status",
-}
-_ROLES = {label: role for role, labels in _LABELS.items() for label in labels.split("|")}
-_GUARD = re.compile(r"^'(?=[=+@-])")  # the apostrophe that keeps a cell from being a formula
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")  # thousands, or three decimals
+_TRAILING = re.compile(r"\s+(?:\(([^()]+)\)|\[([^\[\]]+)\]|\{([^{}]+)\})$")
+_YES = ("true", "yes", "y", "x", "1", "ja", "wahr")
+_NO = ("", "false", "no", "n", "0", "nein", "falsch", "-")
+_SYNONYM_WORDS = 6  # a longer part of a cell is a clause, and no synonym
+
+Cells = dict[tuple[str, int | None], list[str]]
 
 
-def read_wordlist(source: Source, lines: Lines, langs: tuple[str, str]) -> Iterator[Entry]:
-    sample, lines = peek(lines, 200)
-    return _entries(source, _split(source, lines, _separator(sample)), langs)
+def read_wordlist(source: Source, lines: Lines, tags: tuple[str, str]) -> Iterator[Entry]:
+    start, lines = peek(lines, 20)
+    # PyGlossary's tab files declare their languages.
+    declared = dict(line[2:].split("\t")[:2] for line in start if re.match("##(source|target)Lang\t", line))
+    order = tuple(
+        primary_language(declared.get(key, tag)) for key, tag in zip(("sourceLang", "targetLang"), tags, strict=True)
+    )
+    if len(declared) == 2 and set(order) != set(language_pair(*tags)):
+        raise source.error(None, f"holds {'-'.join(order)}, not {'-'.join(tags)}")
+    if len(declared) == 2 and not source.columns:
+        source = replace(source, columns=",".join(order))
+    rows, separator = read_separated(source, lines)
+    if rows:
+        yield from _entries(source, _headed(source, rows, tags) or _headless(source, rows, tags, separator), tags)
 
 
-def read_xlsx(source: Source, _lines: Lines, langs: tuple[str, str]) -> Iterator[Entry]:
-    import openpyxl
-
-    data = office_file(source, ".xlsx")
-    try:
-        for sheet in openpyxl.load_workbook(data, read_only=True, data_only=True).worksheets:
-            rows = (
-                (number, ["" if cell is None else source.clean(number, str(cell)) for cell in row])
-                for number, row in enumerate(sheet.iter_rows(values_only=True), 1)
-            )
-            yield from _entries(source, rows, langs, decimal_marks=".")
-    except (KeyError, ValueError, SyntaxError) as error:
-        raise source.error(None, f"is not a readable workbook ({error})") from None
-
-
-def _separator(sample: Sequence[str]) -> str:
-    """The first separator that most of the later lines have; the earlier ones may be a title."""
-    filled = [line for line in sample if line.strip() and not _is_comment(line)]
-    later = filled[min(_TITLE_ROWS, len(filled) // 2) :]
-    for separator in ("\t", ";", ",", "|", "="):
-        if sum(separator in line for line in later) * 2 >= len(later):
-            return separator
-    return "\t" if any("\t" in line for line in filled) else " "
-
-
-def _is_comment(line: str) -> bool:
-    return line.startswith("# ") or line == "#"
+def read_sheets(source: Source, _lines: Lines, tags: tuple[str, str]) -> Iterator[Entry]:
+    """The sheets whose header names the languages; failing those, the only one that has two columns."""
+    sheets = {name: rows for name, rows in read_workbook(source).items() if rows}
+    places = {name: replace(source, path=Path(f"{source}, sheet {name}"), label=f"sheet {name}") for name in sheets}
+    tables, refusals = {}, []
+    for name, rows in sheets.items():
+        try:
+            if table := _headed(places[name], rows, tags):
+                tables[name] = table
+        except OtherLanguages as refusal:
+            refusals.append(refusal)
+    if refusals and (source.sheets or not tables):
+        raise refusals[0]
+    wide = [
+        name for name, rows in sheets.items() if name not in tables and any(sum(map(bool, row)) > 1 for _, row in rows)
+    ]
+    if not tables and not source.sheets and len(wide) > 1:
+        raise source.error(None, f"no sheet's header names the languages; choose among {', '.join(wide)} with --sheet")
+    if source.sheets or not tables:
+        tables |= {name: _headless(places[name], sheets[name], tags, "") for name in wide}
+    for name in sheets:
+        if name in tables:
+            yield from _entries(places[name], tables[name], tags, decimal_marks=".")
+        else:
+            source.skips.add("a sheet whose header does not name the languages; --sheet adds it", name)
 
 
-def _split(source: Source, lines: Lines, separator: str) -> Rows:
-    if separator == " ":
-        yield from ((number, line.split()) for number, line in lines if not _is_comment(line))
-        return
-    texts = ("\n" if _is_comment(line) else line + "\n" for _, line in lines)
-    reader = csv.reader(texts, delimiter=separator, skipinitialspace=True, strict=True)
-    start = 1
-    try:
-        for row in reader:
-            yield start, row
-            start = reader.line_num + 1
-    except csv.Error as error:
-        raise source.error(start, f"has a stray quotation mark or an overlong cell ({error})") from None
+def _after_title(source: Source, rows: Rows, start: int) -> Rows:
+    for number, _ in rows[:start]:
+        source.skip(number, "a title")
+    return rows[start:]
 
 
-def _header(source: Source, number: int, cells: list[str], langs: tuple[str, str]) -> dict[str, int] | None:
-    """The columns' roles, if this row names both languages or both sides. `English, Englisch` is an entry."""
-    roles: dict[str, int] = {}
-    for index, cell in enumerate(cells):
-        if role := _ROLES.get(fold(cell).replace("_", " ")):
-            roles.setdefault(role, index)
-    named: dict[str, int] = {}
-    for index, cell in enumerate(cells):
-        for word in re.split(r"[\s_()]+", cell)[:3]:
-            if (lang := primary_language(word)) in langs or lang in LANGUAGES.values():
-                named.setdefault(lang, index)
-    if named.keys() >= set(langs) and named[langs[0]] != named[langs[1]]:
-        return roles | {"source": named[langs[0]], "target": named[langs[1]]}
-    if "source" in roles and "target" in roles:
-        return roles
-    # Two-letter words such as `it` and `es` are entries, so only names spelt out count here.
-    spelt = {LANGUAGES[fold(cell)] for cell in cells if len(cell) > 3 and fold(cell) in LANGUAGES}
-    if len(spelt) > 1:
-        raise source.error(number, f"its header names {' and '.join(sorted(spelt))}, not {' and '.join(langs)}")
-    if spelt and roles.keys() & {"pos", "status", "weight"}:
-        raise source.error(number, f"its header needs a column for each of {' and '.join(langs)}")
+def _headed(source: Source, rows: Rows, tags: tuple[str, str]) -> Table | None:
+    for index, (number, row) in enumerate(rows[:TITLE_ROWS]):
+        if sum(map(bool, row)) < 2:
+            continue
+        try:
+            columns = from_header(source, number, row, rows[index + 1 : index + 201], tags)
+        except BadInput:
+            if not source.columns:
+                raise
+            columns = from_option(source, tags)
+        if columns:
+            body = [line for line in _after_title(source, rows, index)[1:] if line[1] != row]
+            return Table(from_option(source, tags) if source.columns else columns, body, row)
+        # Above a header may stand a title or a few facts, but not row after row of entries.
+        if index >= 3 and len(row) >= len(rows[-1][1]) == sum(map(bool, row)):
+            break
     return None
 
 
-def _entries(source: Source, rows: Rows, langs: tuple[str, str], decimal_marks: str = "") -> Iterator[Entry]:
-    """A weight such as 1,200 has decimals if another weight shows that, and is harmless if all weights are like it."""
-    decimal, kinds = set(decimal_marks), set()
-    doubtful: dict[str, tuple[int, str]] = {}
-    for number, cells in _labelled(source, rows, langs):
-        yield _entry(source, number, cells)
-        weight = cells.get("weight", "")
-        grouped = _GROUPED.fullmatch(weight)
-        kinds.add(grouped and grouped[1])
-        if grouped:
-            doubtful.setdefault(grouped[1], (number, weight))
-        else:
-            decimal.update(re.findall("[.,]", weight))
-    for mark, (number, weight) in doubtful.items():
-        if mark not in decimal and len(kinds) > 1:
-            raise source.error(
-                number, f"the weight {weight} is ambiguous; write {weight.replace(mark, '')} or {weight}0"
-            )
+def _headless(source: Source, rows: Rows, tags: tuple[str, str], separator: str) -> Table:
+    start = next((index for index, (_, row) in enumerate(rows[:TITLE_ROWS]) if sum(map(bool, row)) > 1), 0)
+    rows = _after_title(source, rows, start)
+    return Table(from_option(source, tags) if source.columns else from_cells(source, rows, separator), rows, None)
 
 
-def _labelled(source: Source, rows: Rows, langs: tuple[str, str]) -> Iterator[tuple[int, dict[str, str]]]:
-    """The entries' cells by role."""
-    tidy = ((number, [_GUARD.sub("", " ".join(cell.split())) for cell in row]) for number, row in rows)
-    filled = ((number, row) for number, row in tidy if any(row))
-    head = list(islice(filled, _TITLE_ROWS))
-    columns, start = None, 0
-    for index, (number, row) in enumerate(head):
-        if columns := _header(source, number, row, langs):
-            start = index + 1
-            break
-        if index >= 3 and sum(map(bool, row)) > 1:
-            break
-    if columns is None:
-        start = next((index for index, (_, row) in enumerate(head) if sum(map(bool, row)) > 1), 0)
-    for number, row in head[: start - bool(columns)]:
-        note(f"{source}, line {number}: passed over as a title: {' '.join(row).strip()[:60]}")
-    header = head[start - 1][1] if columns else None
-    used = {index for _, row in head[start:] for index, cell in enumerate(row) if cell}
-    for number, row in chain(head[start:], filled):
-        if row == header:
-            continue
-        if header and any(row[len(header) :]):
-            raise source.error(number, "has more cells than the header; put terms that hold the separator in quotes")
-        cells = {role: (row[index : index + 1] or [""])[0] for role, index in columns.items()} if columns else None
-        if cells is None:
-            # Columns that are empty from the top, as spreadsheets leave them, are not there.
-            cells = _unlabelled(source, number, [cell for i, cell in enumerate(row) if cell or i in used])
-        if fold(cells.get("status", "")) not in ("rejected", "deprecated"):
-            yield number, cells
-
-
-def _unlabelled(source: Source, number: int, row: list[str]) -> dict[str, str]:
-    first, second, third, *rest = [*row, "", "", ""]
-    role = "pos" if word_class(third) else "weight"
-    if any(rest) or (third and role == "weight" and _number(third) is None):
-        raise source.error(
-            number,
-            "expected a term, its translation and at most a part of speech or a weight. "
-            "Separate terms of several words by tabs, or name the two languages' columns in a header",
+def _describe(source: Source, table: Table, tags: tuple[str, str]) -> None:
+    parts = []
+    for index, column in enumerate(table.columns):
+        heading = (table.header or [])[index : index + 1]
+        side = (
+            ""
+            if column.side is None
+            else f"{('source', 'target')[column.side] if column.role == 'language' else tags[column.side]} "
         )
-    return {"source": first, "target": second, role: third}
+        if column.role or any(heading):
+            parts.append(
+                f"{index + 1}{''.join(f' ({text})' for text in heading)}: "
+                f"{side + column.role if column.role else 'not read'}"
+            )
+    note(f"{source}: columns {', '.join(parts)}. --columns chooses others.")
 
 
-def _number(text: str) -> float | None:
-    try:
-        value = float(text.replace(",", "."))
-    except ValueError:
+def _entries(source: Source, table: Table, tags: tuple[str, str], decimal_marks: str = "") -> Iterator[Entry]:
+    _describe(source, table, tags)
+    rows = list(_labelled(source, table, tags))
+    _check_weights(source, [(number, text) for number, cells in rows for text in cells["weight", None]], decimal_marks)
+    if table.header and table.header[0] == OWN_ID:
+        return own_entries(source, table)
+    return filter(None, (_entry(source, number, cells, tags) for number, cells in rows))
+
+
+def _labelled(source: Source, table: Table, tags: tuple[str, str]) -> Iterator[tuple[int, Cells]]:
+    """Each row's cells by role and side, in the wanted direction."""
+    wanted = wanted_pair(source, tags)
+    for number, row in table.rows:
+        if table.header and any(row[len(table.header) :]):
+            raise source.error(number, "has more cells than the header; put terms that hold the separator in quotes")
+        cells: Cells = defaultdict(list)
+        for column, text in zip(table.columns, row, strict=False):
+            role = ("pos" if word_class(text) else "weight") if column.role == "pos or weight" else column.role
+            if text:
+                cells[role, None if role in ("pos", "weight", "definition") else column.side].append(text)
+        if cells["language", 0] or cells["language", 1]:
+            stated = [language_tag(next(iter(cells["language", side]), tags[side])) for side in (0, 1)]
+            backwards = primary_language(stated[0]) == wanted[1].lang
+            if sum(want.fits(tag) for want, tag in zip(wanted, stated[:: -1 if backwards else 1], strict=True)) < 2:
+                source.skip(number, "other languages")
+                continue
+            if backwards:
+                cells = defaultdict(
+                    list, {(role, side if side is None else 1 - side): texts for (role, side), texts in cells.items()}
+                )
+        yield number, cells
+    for want in wanted:
+        want.check()
+
+
+def _check_weights(source: Source, weights: list[tuple[int, str]], decimal_marks: str) -> None:
+    """A weight such as 1,200 has decimals if another weight shows that, and is harmless if all weights are like it."""
+    grouped = [_GROUPED.fullmatch(text) for _, text in weights]
+    decimal = set(decimal_marks).union(*(text for (_, text), match in zip(weights, grouped, strict=True) if not match))
+    mixed = len({match and match[1] for match in grouped}) > 1
+    for (number, text), match in zip(weights, grouped, strict=True):
+        if match and mixed and match[1] not in decimal:
+            raise source.error(number, f"the weight {text} is ambiguous; write {text.replace(match[1], '')} or {text}0")
+
+
+def _term(text: str, lang: str) -> Term:
+    """Brackets at the end hold a gender, an abbreviation, a label or a gloss."""
+    term = Term(text)
+    while match := _TRAILING.search(term.text):
+        inner, term = (match[1] or match[2] or match[3]).strip(), term._replace(text=term.text[: match.start()])
+        if inner.rstrip(".") in GENDERS:
+            term = term._replace(gender=GENDERS[inner.rstrip(".")])
+        elif match[2]:
+            term = term._replace(labels=(inner, *term.labels))
+        elif (
+            re.fullmatch(r"[^\W\d_]{2,8}", inner)
+            and sum(map(str.isupper, inner)) > 1
+            and fold(inner[0]) == fold(text[0])
+        ):
+            term = term._replace(abbreviations=(inner,))
+        else:
+            term = term._replace(gloss=inner)
+    marker, _, verb = term.text.partition(" ")
+    return term._replace(aliases=(verb,)) if verb and marker == language(lang).infinitive_marker else term
+
+
+def _synonyms(cell: str) -> list[str]:
+    parts = [part.strip() for part in split_outside_notes(cell, ";|")]
+    clauses = any(part.count(" ") >= _SYNONYM_WORDS for part in parts) or re.search(r"&#?\w+;", cell)
+    return [cell] if clauses else list(filter(None, parts)) or [cell]
+
+
+def _status(source: Source, number: int, cells: Cells, side: int | None) -> str:
+    said = [status_of(source, number, word) for word in cells["status", side]]
+    for flag in ("forbidden", "preferred"):
+        for word in cells[flag, side]:
+            if fold(word) not in _YES + _NO:
+                raise source.error(
+                    number,
+                    f"the column {flag} holds {word[:30]!r}, not yes or no; --columns can call it 'target {flag} term'",
+                )
+            said.append(flag if fold(word) in _YES else "")
+    return strictest([*said, *("forbidden" for text in cells["info", side] if "NonTerm" in text)])
+
+
+def _entry(source: Source, number: int, cells: Cells, tags: tuple[str, str]) -> Entry | None:
+    whole, sides = _status(source, number, cells, None), []
+    for side, lang in enumerate(language_pair(*tags)):
+        status = strictest([whole, _status(source, number, cells, side)])
+        terms = [_term(text, lang)._replace(status=status) for cell in cells["term", side] for text in _synonyms(cell)]
+        if terms:
+            said: dict[str, Any] = {}
+            for role in ("gender", "usage", "gloss", "note", *TERM_LISTS):
+                # What names no language is about the translation.
+                if texts := cells[role, side] + (cells[role, None] if side and role not in ("note", "labels") else []):
+                    said[role] = (
+                        tuple(part for text in texts for part in _synonyms(text))
+                        if role in TERM_LISTS
+                        else "; ".join(texts)
+                    )
+            if "gender" in said:
+                said["gender"] = GENDERS.get(fold(said["gender"]).rstrip("."), said["gender"])
+            terms[0] = terms[0]._replace(**said)
+        banned = cells["forbidden term", side] + (cells["forbidden term", None] if side else [])
+        sides.append(
+            (*terms, *(_term(text, lang)._replace(status="forbidden") for cell in banned for text in _synonyms(cell)))
+        )
+    if not all(sides):
+        source.skip(number, "no translation" if sides[0] else "no source term")
         return None
-    return value if math.isfinite(value) else None
-
-
-def _entry(source: Source, number: int, cells: dict[str, str]) -> Entry:
-    if not cells["source"] or not cells["target"]:
-        raise source.error(number, "expected a term and its translation, separated as on the other lines")
-    weight = _number(cells.get("weight") or "1")
-    if weight is None or not 1e-15 <= weight <= 1e15:
-        raise source.error(number, f"the weight must be a positive number, not {cells['weight'][:20]!r}")
-    return Entry((cells["source"],), (cells["target"],), word_class(cells.get("pos", "")), weight)
+    return Entry(
+        sides[0],
+        sides[1],
+        next(filter(None, map(word_class, cells["pos", None])), None),
+        parse_weight(source, number, next(iter(cells["weight", None]), "1")),
+        labels=tuple(cells["labels", None]),
+        definition="; ".join(cells["definition", None]),
+        note="; ".join(cells["note", None]),
+    )

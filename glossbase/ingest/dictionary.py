@@ -1,22 +1,27 @@
-"""Loading a dictionary."""
+"""Loading a dictionary: its senses whole, and the pairs that lead to them."""
 
-from collections.abc import Iterable, Iterator
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace as with_fields
-from typing import Any
 
 from glossbase.errors import BadInput
-from glossbase.formats.dictionaries import read_dictionary
-from glossbase.formats.records import Entry
+from glossbase.formats.dictionaries import dictionary_files, read_dictionary
+from glossbase.formats.entries import STANDING, Entry, Term, by_standing
 from glossbase.formats.sources import PathLike, sources
-from glossbase.lang.codes import language_pair
-from glossbase.progress import progress
+from glossbase.lang.codes import language_pair, language_tag
+from glossbase.lang.text import fold, is_word, term_key
+from glossbase.progress import note, progress
 from glossbase.store import objects
 from glossbase.store.connection import Store
 from glossbase.store.dictionaries import Pair, write_dictionary
-from glossbase.store.objects import Object
+from glossbase.store.objects import Draft, Object
+from glossbase.store.senses import sense_json
 
 SUB_ENTRY_WEIGHT = 0.5
+ALIAS_WEIGHT = 0.5
 MAX_ENTRY_PAIRS = 100_000
+_SAMPLES = 3
+_SENSE_COLUMNS = {"id": "int4", "parent": "int4", "data": "bytea"}
 
 
 def ingest_dictionary(
@@ -27,33 +32,99 @@ def ingest_dictionary(
     source: str,
     target: str,
     input_format: str | None = None,
+    columns: str | None = None,
+    sheets: Sequence[str] = (),
+    statuses: Mapping[str, str] | None = None,
     encoding: str = "utf-8",
     replace: bool = False,
 ) -> Object:
     """Store a dictionary. It serves both directions; source and target say how a word list's columns read."""
-    [found] = sources(file, encoding)
-    langs = language_pair(source, target)
-    settings: dict[str, Any] = {
-        "source": langs[0],
-        "target": langs[1],
-        "file": found.name,
-        "input_format": input_format,
-    }
+    [found] = sources(file, encoding, folders=True, columns=columns, sheets=sheets, statuses=statuses or {})
+    langs, tags = language_pair(source, target), (language_tag(source), language_tag(target))
+    settings = {"source": langs[0], "target": langs[1], "tags": tags, "file": found.name, "input_format": input_format}
     with objects.creating(store, "dictionary", name, settings, replace=replace) as draft:
         with progress("Reading", found.size or None) as advance:
-            entries = read_dictionary(with_fields(found, advance=advance), langs, input_format)
-            write_dictionary(draft, langs, _pairs(entries))
-        if not draft.summary["pairs"]:
+            files = dictionary_files([with_fields(found, advance=advance)])
+            write_entries(
+                draft, langs, (entry for file in files for entry in read_dictionary(file, tags, input_format))
+            )
+        found.skips.tell()
+        if not draft.summary["pairs"] and not draft.summary.get("forbidden_pairs"):
             raise found.error(None, f"holds no {'-'.join(langs)} entries")
     return objects.find(store, "dictionary", name)
 
 
-def _pairs(entries: Iterable[Entry]) -> Iterator[Pair]:
-    """Every source with every target. The nth synonym weighs 1/n as a translation."""
-    for entry in entries:
-        if len(entry.sources) * len(entry.targets) > MAX_ENTRY_PAIRS:
-            raise BadInput(f"the entry for {entry.sources[0][:40]!r} has over {MAX_ENTRY_PAIRS:,} pairs")
-        weight = entry.weight * (1 if entry.headword else SUB_ENTRY_WEIGHT)
-        for i, source in enumerate(filter(None, entry.sources), 1):
-            for j, target in enumerate(filter(None, entry.targets), 1):
-                yield Pair(source, target, entry.pos, weight / j, weight / i, entry.headword)
+def write_entries(draft: Draft, langs: tuple[str, str], entries: Iterable[Entry]) -> None:
+    with tempfile.TemporaryFile() as waiting:  # the senses, while the pairs are loaded
+
+        def pairs() -> Iterator[Pair]:
+            parent, shown = None, 0
+            for number, entry in enumerate(entries, 1):
+                parent = number if entry.kind == "headword" else parent
+                if entry.sources and entry.targets:
+                    waiting.write(f"{number} {0 if parent == number else parent or 0} {sense_json(entry)}\n".encode())
+                    yield from entry_pairs(entry, number, langs)
+                    if shown < _SAMPLES and entry.kind == "headword":
+                        shown += 1
+                        note(f"  {langs[0]}: {_listed(entry.sources)}  →  {langs[1]}: {_listed(entry.targets)}")
+
+        write_dictionary(draft, langs, pairs())
+        waiting.seek(0)
+        lines = (line.split(b" ", 2) for line in waiting)
+        # The binary form of jsonb is a version byte and the text.
+        draft.copy(
+            "dictionary_sense", _SENSE_COLUMNS, ((int(n), int(up) or None, b"\1" + data) for n, up, data in lines)
+        )
+
+
+def _listed(terms: Iterable[Term]) -> str:
+    return "; ".join(term.text + (f" ({term.status})" if term.status else "") for term in terms)[:70]
+
+
+def _short_key(text: str, lang: str) -> str:
+    """An abbreviation that would pass for a word keeps its capitals: WHO, AIDS."""
+    return text if text != fold(text) and (len(text) < 3 or is_word(fold(text), lang)) else fold(text)
+
+
+def entry_pairs(entry: Entry, number: int | None, langs: tuple[str, str]) -> Iterator[Pair]:
+    """Every source with every target. The nth synonym weighs 1/n as a translation, and status multiplies that."""
+    if len(entry.sources) * len(entry.targets) > MAX_ENTRY_PAIRS:
+        raise BadInput(f"the entry for {entry.sources[0].text[:40]!r} has over {MAX_ENTRY_PAIRS:,} pairs")
+    headword, pos = entry.kind == "headword", entry.pos
+    weight = entry.weight * (1 if headword else SUB_ENTRY_WEIGHT)
+    left, right = (
+        [
+            (
+                term,
+                term.text,
+                key,
+                weight / n * 4 ** max(STANDING[term.status], 0),
+                STANDING[term.status],
+                (*term.aliases, term.text) if key != fold(term.text) else term.aliases,
+            )
+            for n, term in enumerate(by_standing(terms) if len(terms) > 1 else terms, 1)
+            for key in [term_key(term.text, lang)]
+        ]
+        for terms, lang in zip((entry.sources, entry.targets), langs, strict=True)
+    )
+    for one, source, source_key, back, back_standing, source_aliases in left:
+        for other, target, target_key, there, standing, target_aliases in right:
+            pair = Pair(
+                source, target, pos, there, back, headword, standing, back_standing, number, source_key, target_key
+            )
+            yield pair
+            for alias in source_aliases:
+                yield pair._replace(source_key=fold(alias), weight=there * ALIAS_WEIGHT, back_weight=0)
+            for alias in target_aliases:
+                yield pair._replace(target_key=fold(alias), weight=0, back_weight=back * ALIAS_WEIGHT)
+            # An abbreviation leads to the other side's words, and first to its abbreviations.
+            for short in one.abbreviations:
+                abbreviated = pair._replace(source_key=_short_key(short, langs[0]), back_weight=0, headword=True)
+                yield abbreviated
+                for theirs in other.abbreviations:
+                    yield abbreviated._replace(target=theirs, target_key=fold(theirs), weight=2 * there)
+            for short in other.abbreviations:
+                abbreviated = pair._replace(target_key=_short_key(short, langs[1]), weight=0, headword=True)
+                yield abbreviated
+                for theirs in one.abbreviations:
+                    yield abbreviated._replace(source=theirs, source_key=fold(theirs), back_weight=2 * back)

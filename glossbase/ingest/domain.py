@@ -1,11 +1,14 @@
 """Drawing a domain corpus from a general one, by similarity to a small core corpus (article, 3.1)."""
 
+from contextlib import closing
 from dataclasses import asdict
 from typing import Any
 
 from glossbase.errors import BadInput
-from glossbase.ingest.corpus import Tagging, write_corpus
+from glossbase.ingest.spool import Spool
 from glossbase.ingest.stored import stored_records
+from glossbase.ingest.tagging import Tagging
+from glossbase.ingest.writing import write_corpus
 from glossbase.store import objects
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
@@ -43,7 +46,8 @@ def draw_domain(
                 raise BadInput(
                     f"no document reaches a similarity of {threshold}; the best has {best:.3f}. Lower --threshold"
                 )
-            with Workers(1) as workers, Tagging(tagging.lang, "fast", None, 0).spool() as spool:
+            with Workers(1) as workers, closing(Spool(tagging.lang)) as spool:
                 spool.fill(stored_records(store, general, chosen), workers)
                 write_corpus(draft, spool, tagging, workers)
+            draft.settings["tags"] = general.settings["tags"]
     return objects.find(store, "corpus", name)

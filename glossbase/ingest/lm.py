@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from glossbase.errors import choose
-from glossbase.formats.arpa import read_arpa
+from glossbase.formats.arpa import Ngram, read_arpa
 from glossbase.formats.sources import PathLike, Source, sources
 from glossbase.lang.codes import language_code
 from glossbase.progress import note
@@ -54,20 +55,28 @@ def import_lm(
                 query = _BLOCKS.format(table=draft.partition(table), column=column, key=key, value=value, wanted=wanted)
                 store.execute(query, [ngrams.block_size(n, 4), n])
         store.execute("DROP TABLE arpa")
-        words = ((int.from_bytes(key), word[1:] if _ESCAPED.fullmatch(word) else word) for word, key in ids.items())
+        texts = {key: word for word, key in reversed(ids.items())}
+        words = ((int.from_bytes(key), word[1:] if _ESCAPED.fullmatch(word) else word) for key, word in texts.items())
         draft.copy("lm_word", ngrams.WORD_COLUMNS, words)
-        store.execute(
-            "UPDATE object SET settings = settings || jsonb_build_object('order', %s) WHERE id = %s",
-            [len(totals), draft.id],
-        )
+        draft.settings["order"] = len(totals)
         draft.summary["ngrams"] = totals
     return objects.find(store, "lm", name)
 
 
 def _rows(source: Source, ids: dict[str, bytes]) -> Iterator[tuple[int, int, bytes, bytes, float, float]]:
-    missing = set(ngrams.MARKERS)
-    for line, words, logp, backoff in read_arpa(source):
+    missing, found = set(ngrams.MARKERS), read_arpa(source)
+    unigrams: list[Ngram] = []
+    for ngram in found:
+        unigrams.append(ngram)
+        if len(ngram.words) > 1:
+            break
+    ordinary = missing.intersection(ngram.words[0] for ngram in unigrams)
+    for line, words, logp, backoff in chain(unigrams, found):
         if len(words) == 1:
+            # Some tools write the markers in capitals. Beside the marker itself, that is an ordinary word.
+            if (marker := words[0].lower()) in missing and marker not in ordinary:
+                ids[words[0]] = ids[marker]
+                missing.discard(marker)
             missing.discard(words[0])
             ids.setdefault(words[0], (len(ids) + 1).to_bytes(4))
         try:

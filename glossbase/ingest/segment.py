@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import count, pairwise
+from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from glossbase import limits
 from glossbase.formats.plain import split_tokens
 from glossbase.formats.records import Tagged, Text
 from glossbase.lang import language
-from glossbase.lang.taggers import tag_sentences
 from glossbase.lang.tags import Word
 from glossbase.lang.text import token_pattern
 from glossbase.store.wire import Array, offsets
@@ -26,8 +25,7 @@ _OPENERS = frozenset("\"'„“‘‚«»([¿¡–—-")
 class Job:
     records: list[Text | Tagged]
     lang: str
-    abbreviations: frozenset[str]
-    model: str | None  # the spaCy model that tags in context, if any
+    abbreviations: frozenset[str]  # for a language whose module has none
 
 
 @dataclass(frozen=True)
@@ -39,14 +37,6 @@ class Batch:
     glued: Array  # per token: no space follows
     lengths: Array  # per sentence
     records: Array  # per sentence: the index of its record in the job
-
-
-def process(job: Job) -> Batch:
-    batch = segment(job)
-    if job.model:
-        types, tokens = tag_in_context(job.model, batch.types, batch.tokens, batch.glued, batch.lengths)
-        return replace(batch, types=types, tokens=tokens)
-    return batch
 
 
 def segment(job: Job) -> Batch:
@@ -92,25 +82,22 @@ def segment(job: Job) -> Batch:
 def _sentence_ends(types: Sequence[Word | str], tokens: Array, glued: Array, job: Job) -> Array:
     """Offsets after a full stop, with its closing quotes, that a space and a capital or an opening mark follow."""
     forms = [word if isinstance(word, str) else word.form for word in types]
-    terminal = np.array([_TERMINAL.fullmatch(form) is not None for form in forms])
-    ordinals = language(job.lang).dotted_ordinals
+    rules = language(job.lang)
+    final = {f"{text}." for text in rules.final_abbreviations}
+    terminal = np.array([form in final or _TERMINAL.fullmatch(form) is not None for form in forms])
     ends, last = [], len(tokens) - 1
     ids, unspaced = tokens.tolist(), glued.tolist()
     for at in np.flatnonzero(terminal[tokens]).tolist():
         mark = forms[ids[at]]
-        if mark == "." and at:
-            before = forms[ids[at - 1]]
-            short = len(before) == 1 and before.isalpha() and (at < 2 or not unspaced[at - 2] or before.isupper())
-            ordinal = ordinals and re.fullmatch(r"\d{1,3}|[IVX]{1,4}|\d\d?\.\d\d?", before)
-            if unspaced[at - 1] and (short or ordinal or before in job.abbreviations):
-                continue
+        if mark == "." and at and unspaced[at - 1] and forms[ids[at - 1]] in job.abbreviations:
+            continue
         while at < last and unspaced[at] and forms[ids[at + 1]] in _CLOSERS:
             at += 1
         if at < last and (not unspaced[at] or mark in "。！？"):
             following = forms[ids[at + 1]]
             if following in _OPENERS and at + 2 <= last:
                 following = forms[ids[at + 2]]
-            if following[0].isalnum() and not following[0].islower():
+            if following in rules.starters if mark in final else following[0].isalnum() and not following[0].islower():
                 ends.append(at + 1)
     return np.array(ends, np.int64)
 
@@ -120,17 +107,3 @@ def _forced_cuts(ends: Array) -> Array:
     step, bounds = limits.RAW_SENTENCE_TOKENS, offsets(np.diff(ends, prepend=0))
     long = np.flatnonzero(np.diff(bounds) > step)
     return np.concatenate([ends[:0], *(np.arange(bounds[i] + step, bounds[i + 1], step) for i in long)])
-
-
-def tag_in_context(
-    model: str, types: Sequence[Word | str], tokens: Array, glued: Array, lengths: Array
-) -> tuple[list[Word | str], Array]:
-    """New types and tokens, with every untagged sentence tagged."""
-    words: list[Word | str] = [types[token] for token in tokens.tolist()]
-    spans = [(a, b) for a, b in pairwise(offsets(lengths).tolist()) if a < b and isinstance(words[a], str)]
-    sentences = [([str(form) for form in words[a:b]], (~glued[a:b]).tolist()) for a, b in spans]
-    for (start, end), tagged in zip(spans, tag_sentences(model, sentences), strict=True):
-        words[start:end] = tagged
-    numbers: defaultdict[Word | str, int] = defaultdict(count().__next__)
-    renumbered = np.array([numbers[word] for word in words], np.int32)
-    return list(numbers), renumbered

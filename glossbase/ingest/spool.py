@@ -1,6 +1,6 @@
 """The first half of an ingest: input is read, checked and numbered into a temporary file.
 
-The store is written only afterwards, when every word type is known and can be tagged once.
+The store is written only afterwards, when the whole text is known and has been tagged.
 """
 
 import pickle
@@ -8,7 +8,6 @@ import tempfile
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from itertools import count
 
 import numpy as np
@@ -22,7 +21,6 @@ from glossbase.store.wire import Array
 from glossbase.workers import Workers
 
 BATCH_CHARS = 2_000_000
-TAGGING_BATCH_CHARS = 200_000
 
 
 @dataclass(frozen=True)
@@ -40,8 +38,8 @@ class Chunk:
 
 
 class Spool:
-    def __init__(self, lang: str, context_model: str | None) -> None:
-        self.lang, self.context_model = lang, context_model
+    def __init__(self, lang: str) -> None:
+        self.lang = lang
         self.types: defaultdict[Word | str, int] = defaultdict(count().__next__)
         self.sentences = 0
         self.keep: Array | None = None  # by sentence id - 1; None keeps all that are not empty
@@ -55,16 +53,12 @@ class Spool:
         context: deque[tuple[list[int], dict[int, Metadata], list[Metadata | None]]] = deque()
         abbreviations = taggers.abbreviations(self.lang)
 
-        if self.context_model:
-            workers.provide(partial(taggers.pack_model, self.context_model), taggers.adopt_model)
-
         def jobs() -> Iterator[segment.Job]:
-            limit = TAGGING_BATCH_CHARS if self.context_model else BATCH_CHARS
-            for batch, documents, metadata in _batches(records, limit):
+            for batch, documents, metadata in _batches(records, BATCH_CHARS):
                 context.append((documents, metadata, [record.metadata for record in batch]))
-                yield segment.Job(batch, self.lang, abbreviations, self.context_model)
+                yield segment.Job(batch, self.lang, abbreviations)
 
-        for batch in workers.map(segment.process, jobs()):
+        for batch in workers.map(segment.segment, jobs()):
             documents, metadata, own = context.popleft()
             ids = np.arange(1, len(batch.lengths) + 1) + self.sentences
             numbers = np.fromiter(map(self.types.__getitem__, batch.types), np.int32, len(batch.types))
@@ -76,9 +70,12 @@ class Spool:
                 metadata,
                 {sentence: found for sentence, record in described if (found := own[record])},
             )
-            pickle.dump(chunk, self._file, pickle.HIGHEST_PROTOCOL)
-            self.sentences += len(ids)
-            self._chunks += 1
+            self.add(chunk)
+
+    def add(self, chunk: Chunk) -> None:
+        pickle.dump(chunk, self._file, pickle.HIGHEST_PROTOCOL)
+        self.sentences += len(chunk.documents)
+        self._chunks += 1
 
     def everything(self) -> Iterator[Chunk]:
         self._file.seek(0)
@@ -96,8 +93,8 @@ class Spool:
     def lengths(self) -> Array:
         return np.concatenate([np.zeros(0, np.int32), *(chunk.sentences.lengths for chunk in self.everything())])
 
-    def counts(self) -> Array:
-        total = np.zeros(len(self.types), np.int64)
+    def counts(self, types: int = 0) -> Array:
+        total = np.zeros(types or len(self.types), np.int64)
         for chunk in self:
             total += np.bincount(chunk.sentences.tokens, minlength=len(total))
         return total

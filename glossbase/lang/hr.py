@@ -2,4 +2,4 @@
 
 from glossbase.lang import Language
 
-LANGUAGE = Language(dotted_ordinals=True)
+LANGUAGE = Language(lemmas_of="hbs", dotted_ordinals=True)

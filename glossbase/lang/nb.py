@@ -2,4 +2,6 @@
 
 from glossbase.lang import Language
 
-LANGUAGE = Language(compounds=True, links=("s", "e", "-"), endings=(("", "r"), ("", "er")), dotted_ordinals=True)
+LANGUAGE = Language(
+    lemmas_of="nb", compounds=True, links=("s", "e", "-"), endings=(("", "r"), ("", "er")), dotted_ordinals=True
+)

@@ -2,4 +2,11 @@
 
 from glossbase.lang import Language
 
-LANGUAGE = Language(compounds=True, links=("s", "en", "e", "-"), endings=(("", "en"), ("", "s")), of_words=("van",))
+LANGUAGE = Language(
+    conjunctions=("en", "of"),
+    reflexive=("zich",),
+    compounds=True,
+    links=("s", "en", "e", "-"),
+    endings=(("", "en"), ("", "s")),
+    of_words=("van",),
+)

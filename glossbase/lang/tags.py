@@ -10,6 +10,7 @@ class Word(NamedTuple):
     lemma: str | None = None
     tag: str | None = None
     pos: str | None = None
+    attributes: tuple[tuple[str, str], ...] = ()  # a file's further columns, by name
 
 
 UNKNOWN = "X"
@@ -35,6 +36,7 @@ _TAG_SETS = {
     "SYM": "XY  # LS",
     "X": "FM  FW",
 }
+UNIVERSAL = tuple(_TAG_SETS)
 _TAGS = {tag: pos for pos, tags in _TAG_SETS.items() for tag in (pos, *tags.split())}
 
 
@@ -45,8 +47,8 @@ def universal_pos(tag: str) -> str | None:
 
 
 _WORD_CLASSES = {
-    "NOUN": "n noun m f pl masc fem neut subst substantiv nomen",
-    "VERB": "v verb vt vi vr",
+    "NOUN": "n noun pn m f pl masc fem neut subst substantiv nomen nom sustantivo",
+    "VERB": "v verb verbe verbo vt vi vr",
     "ADJ": "a j adj adjective adjektiv",
     "ADV": "r adv adverb",
     "ADP": "prp prep preposition",
@@ -54,7 +56,7 @@ _WORD_CLASSES = {
     "PRON": "pron ppron pronoun",
     "DET": "art article",
     "NUM": "num numeral",
-    "INTJ": "interj interjection",
+    "INTJ": "interj int interjection",
 }
 _CLASSES = {label: pos for pos, labels in _WORD_CLASSES.items() for label in labels.split()}
 

@@ -20,6 +20,11 @@ from glossbase.store.connection import Row, Store
 
 def load_sample(store: Store, name: str, *, replace: bool = False) -> None:
     """Store the sample's corpus, dictionary, task and gold, all under one name."""
+    with store.transaction():
+        _load(store, name, replace)
+
+
+def _load(store: Store, name: str, replace: bool) -> None:
     ingest_corpus(store, name, FOLDER / "made-up.de.txt", lang="de", replace=replace)
     ingest_dictionary(store, name, FOLDER / "made-up.ding", source="en", target="de", replace=replace)
     ingest_task(store, name, FOLDER / "made-up.xml", replace=replace)

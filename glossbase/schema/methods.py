@@ -10,7 +10,10 @@ from pathlib import Path
 from typing import Any
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-GLOSSARY_WEIGHT = {"glossary": 30.0}  # enough to outweigh all other features
+# Every method has these, which outweigh all else: a glossary's terms, and preferred before admitted ones.
+FIXED_WEIGHTS = {"glossary": 60.0, "status": 20.0}
+
+ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 Weights = Mapping[str, float]
 
@@ -30,23 +33,34 @@ class Space:
 @dataclass(frozen=True)
 class Method:
     weights: Weights = field(default_factory=dict)  # over the features of the SQL view `feature`
-    gold_weights: Weights | None = None  # others for a gold's candidates
+    variants: Mapping[str, Weights] = field(default_factory=dict)  # others, by what is at hand: gold, memory, table
     space: Space | None = None  # in place of weights
     fitted: bool = False  # `tune` can fit it, and it uses every generator of candidates
+    needs_corpus: bool = True
     needs_lm: bool = False
     needs_dictionary: str | None = None  # one that this `glossbase train` command has made
 
     def uses(self, *features: str) -> bool:
         return any(feature in self.weights for feature in features)
 
+    def weights_with(self, *, gold: object, memory: object, table: object) -> Weights:
+        """For a gold's candidates, or with a memory or an encoder's table of words."""
+        names = (
+            ["gold"] * bool(gold)
+            + ["memory, table"] * bool(memory and table)
+            + ["memory"] * bool(memory)
+            + ["table"] * bool(table)
+        )
+        return next((self.variants[name] for name in names if name in self.variants), self.weights)
+
     def for_sql(self) -> dict[str, Any]:
-        in_python = bool(self.space) or self.uses("encoder")
-        return {"weights": GLOSSARY_WEIGHT | dict(self.weights), "generates": self.fitted, "in_python": in_python}
+        in_python = bool(self.space) or self.uses("encoder_sentence")
+        return {"weights": FIXED_WEIGHTS | dict(self.weights), "generates": self.fitted, "in_python": in_python}
 
 
 def _fitted(name: str) -> Method:
     weights = json.loads(WEIGHTS_FILE.read_text())[name]
-    return Method(weights["dictionary"], weights["gold"], fitted=True)
+    return Method(weights.pop("plain"), weights, fitted=True)
 
 
 METHODS = {
@@ -57,6 +71,7 @@ METHODS = {
     "frequency": Method({"count": 1}),
     "lm": Method({"lm_path": 1, "channel": 1}, needs_lm=True),
     "em": Method({"dictionary": 1}, needs_dictionary="em"),
+    "dictionary": Method({"dictionary": 1, "phrase_match": 25, "file_order": 1e-4}, needs_corpus=False),
     "vsm": Method(space=Space()),
     "tfidf": Method(space=Space(weighting="tfidf")),
     "rp": Method(space=Space("rp", 300)),

@@ -103,8 +103,13 @@ _partitioned(
     _column("lemmas", ARRAY(Integer), "lemma.id of each token"),
     _column("glued", ARRAY(SmallInteger), "Positions of the tokens with no space after them"),
     _column("metadata", JSONB, null=True),
+    _column("tags", Text, "A character for each token's tag: its number among the corpus's classes", null=True),
     Index("sentence_key", "id", "corpus_id", unique=True),
     Index("sentence_words", "words", postgresql_using="gin"),
+    *(
+        Index(f"sentence_words_{n}", "words", postgresql_using="gin", postgresql_where=text(f"id % {n} = 0"))
+        for n in (8, 64)
+    ),
     Index("sentence_lemmas", "lemmas", postgresql_using="gin"),
 )
 _partitioned(
@@ -119,6 +124,7 @@ _partitioned(
     _column("lemma", Text),
     _column("tag", Text, "The tagger's or the file's own tag"),
     _column("pos", Text, "Universal part of speech; X if unknown"),
+    _column("attributes", JSONB, "A file's further columns; surface and span mark a contraction", null=True),
     Index("word_id", "id", "corpus_id", unique=True),
     Index("word_key", "key"),
     Index("word_lemma", "lemma_id"),
@@ -153,6 +159,13 @@ _partitioned(
     _column("key", Text, "fold(target)"),
     _column("target", Text),
     _column("pos", Text, null=True),
+    Column(
+        "standing", SmallInteger, nullable=False, server_default="0", comment="2 preferred, 1 admitted, -1 unreviewed"
+    ),
+    Column("restricted", Boolean, nullable=False, server_default="false", comment="The other direction is forbidden"),
+    _column("senses", ARRAY(Integer), "dictionary_sense.id of the entries that have the pair", null=True),
+    _column("source_frequency", REAL, "Per million words of general text", null=True),
+    _column("target_frequency", REAL, null=True),
     Index("translation_source", "source", postgresql_using="hash"),
     Index(
         "translation_phrase",
@@ -160,6 +173,15 @@ _partitioned(
         postgresql_using="gin",
         postgresql_where=text("strpos(source, ' ') > 0"),
     ),
+)
+_partitioned(
+    "dictionary_sense",
+    "A dictionary's entries, whole and in the file's order",
+    "dictionary_id",
+    _column("id", Integer),
+    _column("parent", Integer, "The headword of an inflection or a phrase", null=True),
+    _column("data", JSONB, "The fields of Entry in glossbase/formats/entries.py"),
+    Index("dictionary_sense_key", "id", "dictionary_id", unique=True),
 )
 _table(
     "stop_word", "The function words of a dictionary's languages", _owner("dictionary_id"), _key("lang"), _key("key")
@@ -173,6 +195,7 @@ _table(
     _key("source", comment="fold() of the term looked up"),
     _key("key", comment="fold(target)"),
     _column("target", Text),
+    _column("sense", Integer, null=True),
 )
 
 # Tasks, gold and runs
@@ -285,13 +308,13 @@ _partitioned(
     _column("centre", HALFVEC()),
 )
 _table(
-    "centroid",
-    "A cache of each candidate's mean contextual vector under an encoder",
+    "encoded_word",
+    "A cache of single words' vectors under an encoder",
     Column("encoding_id", Integer, ForeignKey("object.id", ondelete="CASCADE"), nullable=False),
+    _column("lang", Text),
     _column("key", Text),
-    Index("centroid_key", "key", postgresql_using="hash"),
-    _column("embedding", VECTOR(), "NULL if the corpus has no sample", null=True),
-    _column("alone", VECTOR(), "The word's vector with no context", null=True),
+    Index("encoded_word_key", "key", postgresql_using="hash"),
+    _column("embedding", HALFVEC()),
 )
 
 # N-gram models
@@ -371,6 +394,7 @@ _table(
     _column("mass", REAL, "The vector's L1 norm"),
     _column("hubness", REAL, "Mean cosine with its nearest terms of the other side"),
     _column("vector", SPARSEVEC(), null=True),
+    _column("example", Text, "A sentence, where the term comes from a document and no corpus", null=True),
     Index("lexicon_term_key", "key"),
 )
 _table(
@@ -388,6 +412,7 @@ _table(
     _key("rank", Integer),
     _column("target_id", Integer),
     _column("score", REAL),
+    _column("reason", Text, null=True),
 )
 _table(
     "verdict",
@@ -398,5 +423,6 @@ _table(
     _column("source_text", Text),
     _column("target", Text),
     _column("status", Text),
-    CheckConstraint("status IN ('accepted', 'rejected')"),
+    _column("note", Text, null=True),
+    CheckConstraint("status IN ('accepted', 'rejected') OR note IS NOT NULL", "verdict_status_check"),
 )

@@ -16,6 +16,7 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.rows import dict_row
 
 from glossbase.errors import BadInput, Busy, Cancelled, GlossbaseError, NotFound
+from glossbase.progress import note
 from glossbase.schema import SCHEMA
 
 Row = dict[str, Any]
@@ -95,6 +96,11 @@ def public_url(url: str) -> str:
     return f"postgresql://{user}/{database}" + (f"?{query}" if query else "")
 
 
+def _pass_on(notice: psycopg.errors.Diagnostic) -> None:
+    if notice.sqlstate == "GB000":  # one of our SQL's own notes
+        note(notice.message_primary or "", once=True)
+
+
 def connection_options(url: str) -> dict[str, Any]:
     defaults = {"connect_timeout": 15, "application_name": "glossbase"}
     return defaults | parse_url(url) | {"client_encoding": "UTF8", "autocommit": True}
@@ -132,6 +138,9 @@ class Store:
 
     def configure(self) -> None:
         self.execute(_SESSION)
+        with suppress(ValueError):
+            self.connection.remove_notice_handler(_pass_on)
+        self.connection.add_notice_handler(_pass_on)
 
     def execute(self, query: Query, params: Params = None) -> None:
         with self._checked():

@@ -1,6 +1,6 @@
 """What stands in for a resource that a command leaves out: the one that `use` remembers, or the only one that fits."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from glossbase.errors import BadInput, NotFound, choose
 from glossbase.progress import note
@@ -71,3 +71,25 @@ def pick(store: Store, kind: str, fitting: Sequence[Object], wanted: str = "") -
 
 def find_or_default(store: Store, kind: str, name: str | None) -> Object:
     return objects.find(store, kind, name) if name else pick(store, kind, objects.everything(store, kind))
+
+
+def newest_model(store: Store, kind: str, corpus: Object) -> Object | None:
+    """The newest current model of a corpus's words; one of lemmas before one of forms."""
+    current = [
+        found
+        for found in objects.everything(store, kind)
+        if found.settings.get("corpus") == corpus.name
+        and found.settings.get("unit") not in ("pos", "tag")
+        and not found.stale
+    ]
+    best = max(current, key=lambda model: (model.settings.get("unit") == "lemma", model.id), default=None)
+    return best and objects.find(store, kind, best.name)
+
+
+def memories_for(store: Store, names: Sequence[str], langs: Set[str]) -> list[Object]:
+    """The named parallel corpora, or else those of `use`: a memory is never used unasked."""
+    named = [objects.find(store, "parallel", name) for name in dict.fromkeys(names) if name != "none"]
+    for found in named:
+        if not langs <= found.langs:
+            raise BadInput(f"{found} is for {'-'.join(sorted(found.langs))}, not {'-'.join(sorted(langs))}")
+    return named if names else [found for found in remembered(store, "memory") if langs <= found.langs]

@@ -5,6 +5,7 @@ schema/sql). Drop, replace and append take it exclusively, so no command sees an
 Dropping deletes the object's row, which hides its partitions; bulk.sweep frees their space afterwards.
 """
 
+import hashlib
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
@@ -59,6 +60,10 @@ class Object:
         return f"{self.kind} {self.name!r}"
 
     @property
+    def counts(self) -> str:
+        return ", ".join(f"{n:,} {key.replace('_', ' ')}" for key, n in self.summary.items() if type(n) is int)
+
+    @property
     def langs(self) -> frozenset[str]:
         """A corpus's language, or both of a dictionary's or of parallel text."""
         return frozenset(self.settings[key] for key in (["lang"] if self.kind == "corpus" else ["source", "target"]))
@@ -103,6 +108,7 @@ class Draft:
     id: int
     name: str
     old: Object | None  # what it replaces
+    settings: dict[str, Any]
     summary: dict[str, Any] = field(default_factory=dict)
     partitions: set[str] = field(default_factory=set)
     parts: list["Draft"] = field(default_factory=list)
@@ -166,7 +172,7 @@ def creating(
             "INSERT INTO object (kind, settings, version, owner_id) VALUES (%s, %s, %s, %s) RETURNING id",
             [kind, Jsonb(dict(settings)), __version__, owner.id if owner else None],
         )
-        draft = Draft(store, number, name, old)
+        draft = Draft(store, number, name, old, dict(settings))
         made_from_old = {old.id, *(found.id for found in dependents(store, old))} if old else set()
         for source in {source.id: source for source in inputs}.values():
             if source.id in made_from_old:
@@ -175,12 +181,34 @@ def creating(
             store.execute("INSERT INTO dependency VALUES (%s, %s)", [draft.id, source.id])
         yield draft
         with progress("Indexing") if kind not in CACHES else nullcontext():
-            for table in sorted(draft.partitions):
-                bulk.index_partition(store, table, draft.id)
+            _index(draft)
         if owner:
             owner.parts.append(draft)
         else:
             _publish(draft, cache=kind in CACHES)
+
+
+@contextmanager
+def remaking(store: Store, old: Object) -> Iterator[Draft]:
+    """Build an object anew from its own data. It keeps its name, its inputs and its owner."""
+    with store.transaction():
+        claim(store, old.kind, old.name)
+        number = store.value(
+            "INSERT INTO object (kind, settings, version, owner_id, stale) VALUES (%s, '{}', %s, %s, %s) RETURNING id",
+            [old.kind, __version__, old.owner_id, old.stale],
+        )
+        store.execute(
+            "INSERT INTO dependency SELECT %s, input_id FROM dependency WHERE object_id = %s", [number, old.id]
+        )
+        draft = Draft(store, number, old.name, old, dict(old.settings), dict(old.summary))
+        yield draft
+        _index(draft)
+        _publish(draft, cache=False)
+
+
+def _index(draft: Draft) -> None:
+    for table in sorted(draft.partitions):
+        bulk.index_partition(draft.store, table, draft.id)
 
 
 def _publish(whole: Draft, *, cache: bool) -> None:
@@ -196,7 +224,8 @@ def _publish(whole: Draft, *, cache: bool) -> None:
         store.after_commit.append(partial(note, f"Replaced {whole.old} in {store}."))
     for draft in drafts:
         store.execute(
-            "UPDATE object SET name = %s, summary = %s WHERE id = %s", [draft.name, Jsonb(draft.summary), draft.id]
+            "UPDATE object SET name = %s, settings = %s, summary = %s WHERE id = %s",
+            [draft.name, Jsonb(draft.settings), Jsonb(draft.summary), draft.id],
         )
     attach = partial(bulk.attach_partitions, store, [(table, d.id) for d in drafts for table in d.partitions])
     if cache:  # it is built in the middle of longer work, and read by its partitions' own names
@@ -307,3 +336,8 @@ def _waiting(store: Store, timeout: str, message: str) -> Iterator[None]:
             raise Busy(message) from None
         raise
     store.execute("SELECT set_config('lock_timeout', %s, true)", [usual])
+
+
+def encoding_name(model: str, corpus: Object, langs: Iterable[str]) -> str:
+    """The name of the cache of an encoder's word vectors."""
+    return "encoding-" + hashlib.sha256(repr((model, corpus.id, sorted(langs))).encode()).hexdigest()[:16]

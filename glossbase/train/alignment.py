@@ -1,7 +1,6 @@
 """Word alignment of parallel text: with eflomal, or imported from any aligner."""
 
 import tempfile
-from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -10,8 +9,8 @@ from subprocess import CalledProcessError
 import numpy as np
 
 from glossbase.errors import BadInput, missing_extra
-from glossbase.formats.bitext import parse_links
-from glossbase.formats.sources import PathLike, Source, sources
+from glossbase.formats.links import link_lines
+from glossbase.formats.sources import PathLike, sources
 from glossbase.progress import note, progress
 from glossbase.store import objects, tokens, wire
 from glossbase.store.connection import Store
@@ -82,12 +81,6 @@ def align(store: Store, parallel: str, *, replace: bool = False) -> Object:
     return objects.find(store, "alignment", parallel)
 
 
-def link_lines(source: Source) -> Iterator[tuple[int, Array]]:
-    """Links stand alone on their line, or in its last column."""
-    for number, line in source.lines(aligned=True):
-        yield number, np.array(parse_links(source, number, line.rstrip(" ").rpartition("\t")[2]), np.int16)
-
-
 def import_alignment(
     store: Store, parallel: str, file: PathLike, reverse: PathLike | None = None, *, replace: bool = False
 ) -> Object:
@@ -102,7 +95,7 @@ def import_alignment(
             left, right = _texts(store, found, "words")
             directions = []
             for source in inputs:
-                lines, expected = [links for _, links in link_lines(source)], found.summary["read"]
+                lines, expected = [np.array(links, np.int16) for _, links in link_lines(source)], found.summary["read"]
                 if len(lines) < left.ids[-1] or any(map(len, lines[expected:])):
                     raise source.error(None, f"has {len(lines):,} lines, but {found} was read from {expected:,} pairs")
                 directions.append([lines[number - 1] for number in left.ids.tolist()])

@@ -3,15 +3,18 @@
 import tempfile
 
 import numpy as np
+from psycopg.types.json import Jsonb
 
 from glossbase import limits
 from glossbase.errors import BadInput
-from glossbase.progress import progress
+from glossbase.progress import note, progress
 from glossbase.store import objects, tokens, wire
 from glossbase.store.connection import Store
-from glossbase.store.defaults import find_or_default
+from glossbase.store.defaults import find_or_default, newest_model
 from glossbase.store.objects import Object
 from glossbase.workers import cores
+
+_AUTOMATIC_TOKENS = 100_000_000  # read in all, over as many epochs as that takes
 
 
 def train_vectors(
@@ -28,6 +31,7 @@ def train_vectors(
 ) -> Object:
     """Skip-gram vectors of content lemmas, centred and at unit length. Only one process repeats exactly."""
     from gensim.models import Word2Vec
+    from gensim.models.callbacks import CallbackAny2Vec
 
     if not 2 <= dimensions <= limits.DIMENSIONS:
         raise BadInput(f"--dimensions must be from 2 to {limits.DIMENSIONS:,}")
@@ -46,7 +50,13 @@ def train_vectors(
             if len(tags) < 2:
                 raise BadInput(f"{source} has too few content words seen {min_count} times; lower --min-count")
             wanted = np.array(list(tags))
-            with tempfile.NamedTemporaryFile("w") as text, progress("Training"):
+            with tempfile.NamedTemporaryFile("w") as text, progress("Training word vectors", epochs) as advance:
+
+                class Epochs(CallbackAny2Vec):  # type: ignore[misc]
+                    def on_epoch_end(self, _: object) -> None:
+                        store.check()
+                        advance(1)
+
                 for chunk in tokens.read(store, source.id, "lemmas"):
                     for sentence in chunk.only_tokens(np.isin(chunk.tokens, wanted)).split():
                         print(*sentence.tolist(), file=text)
@@ -61,6 +71,7 @@ def train_vectors(
                     seed=seed,
                     sample=1e-4 if len(tags) > 10_000 else 1e-2,
                     workers=processes or cores(),
+                    callbacks=[Epochs()],
                 )
             vectors = model.wv.vectors - model.wv.vectors.mean(axis=0)
             vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
@@ -69,3 +80,21 @@ def train_vectors(
             draft.copy("word_vector", {"lemma_id": "int4", "pos": "text", "embedding": "bytea"}, rows)
             draft.summary["words"] = len(ids)
     return objects.find(store, "vectors", name)
+
+
+def vectors_for(store: Store, corpus: Object, *, wait: bool = True) -> Object:
+    """The corpus's newest current vectors, which are trained now if it has none. `wait` for another who trains them."""
+    with store.transaction():
+        if not newest_model(store, "vectors", corpus):
+            name, size = f"auto.{corpus.name}"[: limits.NAME_CHARS].strip(), corpus.summary["tokens"]
+            objects.claim(store, "vectors", name, wait=wait)
+            if not newest_model(store, "vectors", corpus):
+                note(f"Training word vectors for {corpus}, once.")
+                least, epochs = min(max(size // 200_000, 2), 10), min(max(_AUTOMATIC_TOKENS // size, 1), 8)
+                made = train_vectors(store, name, corpus=corpus.name, min_count=least, epochs=epochs, replace=True)
+                store.execute(
+                    "UPDATE object SET settings = settings || %s WHERE id = %s", [Jsonb({"automatic": True}), made.id]
+                )
+        found = newest_model(store, "vectors", corpus)
+    assert found
+    return found

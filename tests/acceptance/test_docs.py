@@ -4,10 +4,14 @@ import re
 import shlex
 from pathlib import Path
 
+import docx
+import openpyxl
 import pytest
+from translate.storage import tbx
 
 from glossbase import api
 from tests import reference
+from tests.integration.test_jobs import MANUAL, PAIRS, WORDS, tmx, xliff
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
@@ -24,13 +28,44 @@ def test_every_command_and_option_has_help_and_the_reference_is_current():
     assert reference.PAGE.read_text() == reference.page(), "run make docs"
 
 
-@pytest.mark.parametrize("name", ["translation", "language-models", "exploring"])
+def run_example(cli, line):
+    """A comment says what the command prints, or what a check finds."""
+    command, _, comment = line.partition("  # ")
+    verb, _, expected = comment.partition(": ")
+    assert cli.run(shlex.split(command)[1:]) == (verb == "finds"), cli.err
+    assert expected in " ".join(cli.out.split()), line
+
+
+@pytest.mark.parametrize("name", ["translation", "experiments", "language-models", "exploring"])
 def test_shell_examples(sample, cli, tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
     lines = "".join(blocks(DOCS / f"{name}.md", "sh")).splitlines()
-    assert len(lines) > 3
+    assert any("# prints" in line for line in lines)
     for line in lines:
-        assert cli(*shlex.split(line)[1:]) or cli.err or "export" in line, line
+        run_example(cli, line)
+
+
+def test_the_whole_job(store, cli, write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    document = docx.Document()
+    for paragraph in MANUAL.splitlines():
+        document.add_paragraph(paragraph)
+    document.save("manual.docx")
+    write("words.tsv", WORDS)
+    write("client.csv", "English;German\ngasket;Dichtring\n")
+    write("old.tmx", tmx(PAIRS))
+    write(
+        "manual.xlf",
+        xliff([("Check the gaskets.", "Prüfen Sie die Dichtringe."), ("The boiler is hot.", "Der Ofen ist heiß.")]),
+    )
+    for line in "".join(blocks(DOCS / "job.md", "sh")).splitlines():
+        if "lexicon import" in line:
+            book = openpyxl.load_workbook("review.xlsx")
+            next(row for row in book.active.iter_rows() if row[0].value == "boiler")[3].value = "yes"
+            book.save("review.xlsx")
+        run_example(cli, line)
+    assert [line.split()[1:5] for line in cli.out.splitlines()[1:]] == [["2", "missing", "boiler", "Kessel"]]
+    assert [(unit.source, unit.target) for unit in tbx.tbxfile.parsefile("manual.tbx").units] == [("boiler", "Kessel")]
 
 
 def test_the_cookbook(store, cli):

@@ -18,6 +18,8 @@ from glossbase.api import (
 )
 from glossbase.formats.dictionaries import read_dictionary
 from glossbase.formats.sources import Source
+from glossbase.query.explore.asking import compile_query
+from glossbase.query.explore.concordance import count_matches
 
 
 def test_all_official_scores_match(store, data):
@@ -112,10 +114,22 @@ def test_debians_dictionaries_read(path):
     if not Path(path).exists():
         pytest.skip("Debian's trans-de-en or dict-freedict-eng-deu is not installed")
     found = {
-        target
+        target.text
         for entry in read_dictionary(Source(Path(path)), ("en", "de"))
-        if "coach" in entry.sources
+        if "coach" in [term.text for term in entry.sources]
         for target in entry.targets
     }
     assert {"Reisebus", "Trainer", "Wagen"} <= found
     assert not any(set(target) & set("{}[]<>()") for target in found)
+
+
+def test_cqps_counts(store, data):
+    corpus = ingest_corpus(store, "pud", data / "formats" / "de_pud-ud-test.conllu", lang="de")
+    rows = [line.split("\t") for line in (data / "formats" / "cqp-counts.tsv").read_text().splitlines()[1:]]
+    assert len(rows) == 44
+    covered = "SELECT ARRAY[count(*), coalesce(sum(last - first + 1), 0)] FROM matches('pud', %s)"
+    ours = {
+        query: [count_matches(store, query), *store.value(covered, [compile_query(store, corpus, query)])]
+        for query, *_ in rows
+    }
+    assert ours == {query: [int(matches), int(matches), int(tokens)] for query, matches, tokens in rows}

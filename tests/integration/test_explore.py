@@ -37,14 +37,48 @@ def random_condition(draw, depth=0):
     )
 
 
-def ends(tokens, start, elements):
-    if not elements:
-        yield start
-        return
-    (test, fewest, most), *rest = elements
-    for size in range(fewest, min(most, len(tokens) - start) + 1):
-        if all(map(test, tokens[start : start + size])):
-            yield from ends(tokens, start + size, rest)
+REPEATS = [("", 1, 1)] * 4 + [
+    ("?", 0, 1),
+    ("*", 0, 100),
+    ("+", 1, 100),
+    ("{0,3}", 0, 3),
+    ("{2}", 2, 2),
+    ("{2,}", 2, 100),
+]
+
+
+def random_pattern(draw, depth=0):
+    """CQL, and a function from a sentence and a set of starts to the set of ends."""
+    texts, steps = [], []
+    for _ in range(draw.randint(1, 2 if depth else 4)):
+        if not depth and draw.random() < 0.2:
+            (left, f), (right, g) = random_pattern(draw, 1), random_pattern(draw, 1)
+            text, once = f"({left} | {right})", lambda s, at, f=f, g=g: f(s, at) | g(s, at)
+        else:
+            condition, test = ("", lambda _: True) if draw.random() < 0.2 else random_condition(draw)
+            text, once = f"[{condition}]", lambda s, at, test=test: {i + 1 for i in at if i < len(s) and test(s[i])}
+        repeat, fewest, most = draw.choice(REPEATS[:4] if depth and not texts else REPEATS)
+        texts.append(text + repeat)
+        steps.append((once, fewest, most))
+
+    def ends(sentence, places):
+        for once, fewest, most in steps:
+            rounds = [places]
+            while rounds[-1] and len(rounds) <= most:
+                rounds.append(once(sentence, rounds[-1]))
+            places = set().union(*rounds[fewest:])
+        return places
+
+    return " ".join(texts), ends
+
+
+def standard_matches(sentence, ends):
+    """CQP's standard strategy: the shortest match from each token, unless it lies inside an earlier one."""
+    reached = 0
+    for start in range(len(sentence)):
+        if (end := min(ends(sentence, {start}), default=0)) > reached:
+            reached = end
+            yield " ".join(token["word"] for token in sentence[start:end])
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -59,32 +93,12 @@ def test_patterns_equal_a_naive_matcher(store, add_corpus, seed):
     sentences = [[token() for _ in range(draw.randint(1, 9))] for _ in range(800 if seed else 60)]
     text = "\n".join("".join("\t".join(t.values()) + "\n" for t in sentence) for sentence in sentences)
     add_corpus(store, "c", text, input_format="vertical", columns="form,lemma,pos")
-    repeats = [("", 1, 1)] * 4 + [
-        ("?", 0, 1),
-        ("*", 0, 100),
-        ("+", 1, 100),
-        ("{0,3}", 0, 3),
-        ("{2}", 2, 2),
-        ("{2,}", 2, 100),
-    ]
     found = 0
     for _ in range(120):
-        parts = [
-            (*(("", lambda _: True) if draw.random() < 0.2 else random_condition(draw)), *draw.choice(repeats))
-            for _ in range(draw.randint(1, 4))
-        ]
-        if not any(part[3] for part in parts):
+        query, ends = random_pattern(draw)
+        if ends([], {0}):
             continue
-        query, elements = (
-            " ".join(f"[{part[0]}]{part[2]}" for part in parts),
-            [(part[1], *part[3:]) for part in parts],
-        )
-        expected = [
-            (number, " ".join(t["word"] for t in tokens[start:end]))
-            for number, tokens in enumerate(sentences, 1)
-            for start in range(len(tokens))
-            if (end := min(ends(tokens, start, elements), default=0))
-        ]
+        expected = [(number, text) for number, own in enumerate(sentences, 1) for text in standard_matches(own, ends)]
         assert [(row["sentence"], row["match"]) for row in kwic(store, query, limit=15)] == expected[:15], query
         assert count_matches(store, query) == len(expected), query
         found += bool(expected)
@@ -113,9 +127,8 @@ def test_sorting_and_sampling(store, add_corpus):
 @pytest.mark.parametrize(
     ("query", "message", "column"),
     [
-        ('[word="a"] within <s/>', "within is not supported", 11),
         ('[lemma="a" & case="b"]', "the attributes are", 13),
-        ('[word="a"%d]', "the flags are", 9),
+        ('[word="a"%x]', "the flags are", 9),
         ('[word="a("]', "not a regular expression", 6),
         ('[pos="NN"]', "own tags are in tag", 5),
         ("[]{1,999}", "100 at most", 2),

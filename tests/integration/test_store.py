@@ -17,8 +17,9 @@ from glossbase.ingest.dictionary import ingest_dictionary
 from glossbase.ingest.parallel import ingest_parallel
 from glossbase.lang import taggers
 from glossbase.progress import notes
-from glossbase.query.explore.concordance import collocates, kwic
+from glossbase.query.explore.concordance import kwic
 from glossbase.query.explore.export import export_corpus
+from glossbase.query.explore.statistics import collocates
 from glossbase.query.translate.settings import Settings
 from glossbase.sample import FOLDER
 from glossbase.store.admin import client_url, stop_server

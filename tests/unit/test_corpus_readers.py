@@ -12,7 +12,7 @@ from glossbase.errors import GlossbaseError
 from glossbase.formats import bitext, semeval
 from glossbase.formats.arpa import read_arpa
 from glossbase.formats.conllu import conllu_lines
-from glossbase.formats.corpora import FORMATS, read_corpus
+from glossbase.formats.corpora import FORMATS, read_corpus, read_files
 from glossbase.formats.records import Document, Tagged, Text
 from glossbase.formats.sources import Source, sources
 from glossbase.formats.vertical import vertical_lines
@@ -22,8 +22,8 @@ reusing_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixt
 CLEAN = "Der Bär.\n\nÖl\n"
 
 
-def read(path, *arguments):
-    return list(read_corpus(Source(path), *arguments))
+def read(path, name=None, columns=None):
+    return list(read_corpus(Source(path, columns=columns), name))
 
 
 def texts(records):
@@ -61,7 +61,7 @@ def test_files_as_saved_read_like_the_clean_one(write, name, content):
         ("a.vrt", "a\tNN\ta\nb\tNN\tb\nc\n", "line 3: expected 3 columns"),
         ("a.txt", "Der;ART;der\nBär;NN;Bär\nlief;VVFIN;laufen\n", "need tabs"),
         ("a.docx", "text", "is not a .docx file"),
-        ("a.pdf", "%PDF", "no corpus format"),
+        ("a.pdf", "%PDF", "not a readable PDF"),
     ],
     ids=range(11),
 )
@@ -82,7 +82,7 @@ def test_limits_on_tokenized_text(write, text, limit):
         read(write("a.txt", text), "tokenized")
 
 
-def test_conllu_skips_ranges_and_empty_nodes(write):
+def test_conllu_keeps_contractions_and_skips_empty_nodes(write):
     rows = [
         ("1", "Er", "er", "PRON"),
         ("2-3", "im", "_", "_"),
@@ -93,7 +93,11 @@ def test_conllu_skips_ranges_and_empty_nodes(write):
     text = "# newdoc id = d1\n# genre = news\n# sent_id = 7\n" + "".join(
         "\t".join(row) + "\t_" * 6 + "\n" for row in rows
     )
-    words = [Word("Er", "er", "PRON", "PRON"), Word("in", "in", "ADP", "ADP"), Word("dem", "dem", "DET", "DET")]
+    words = [
+        Word("Er", "er", "PRON", "PRON"),
+        Word("in", "in", "ADP", "ADP", (("span", "2"), ("surface", "im"))),
+        Word("dem", "dem", "DET", "DET", (("span", "-1"), ("surface", ""))),
+    ]
     assert read(write("a.txt", text)) == [Document({"id": "d1", "genre": "news"}), Tagged(words, [], {"sent_id": "7"})]
 
 
@@ -118,7 +122,8 @@ def test_vertical_structure_and_odd_lemmas(write):
     [("Hunde\tHund\tNN", None), ("Hunde\tNN\tZ9\tHund", None), ("Hund\t7\tHunde\tNN", "lemma,-,form,tag")],
 )
 def test_vertical_columns_are_found_or_chosen(write, line, columns):
-    assert read(write("a.vrt", line), None, columns)[0].words == [Word("Hunde", "Hund", "NN", "NOUN")]
+    [word] = read(write("a.vrt", line), None, columns)[0].words
+    assert word == Word("Hunde", "Hund", "NN", "NOUN", (("column3", "Z9"),) * ("Z9" in line))
 
 
 @pytest.mark.parametrize("quote", ['""', '\\"'])
@@ -152,7 +157,7 @@ def test_folders_of_text_and_word_files(write, tmp_path):
     document.add_paragraph("Ei").add_run("ns.")
     document.add_table(1, 1).cell(0, 0).text = "Zelle"
     document.save(tmp_path / "texts" / "a.docx")
-    assert [text for source in sources(tmp_path / "texts", folders=True) for text in texts(read_corpus(source))] == [
+    assert texts(read_files(sources(tmp_path / "texts", folders=True), None, [])) == [
         "Eins.",
         "Zelle",
         "Zwei.",
@@ -162,7 +167,7 @@ def test_folders_of_text_and_word_files(write, tmp_path):
 fields = st.text("aß<>&|\"'#=;/_1 ", min_size=1, max_size=5).map(str.strip).filter(lambda text: text not in ("", "_"))
 metadata = st.dictionaries(st.sampled_from(["id", "year", "genre"]), fields.map(lambda text: " ".join(text.split())))
 tagged = st.lists(
-    st.builds(Word, fields, fields, fields, st.sampled_from(["NOUN", "X"])), min_size=1, max_size=4
+    st.builds(Word, fields, fields, fields, st.sampled_from(["NOUN", "X"]), st.just(())), min_size=1, max_size=4
 ).flatmap(
     lambda words: st.builds(
         Tagged, st.just(words), st.sets(st.integers(0, len(words) - 1)).map(sorted), metadata.map(lambda m: m or None)
@@ -203,12 +208,12 @@ def test_noise_is_read_or_refused_by_name(write, text):
 
 
 def pairs(found):
-    return [(left.text, right.text) for left, right in found]
+    return [(segment.source, segment.target) for segment in found]
 
 
 def test_odd_line_separators_do_not_shift_pairs(write):
     left = write("a.en", "a\u2028b\x85c\x0cd\re\nf\n")
-    assert pairs(bitext.read_aligned(Source(left), Source(write("a.de", "x\r\ny\r\n\r\n")), "sentence")) == [
+    assert pairs(bitext.read_aligned(Source(left), Source(write("a.de", "x\r\ny\r\n\r\n")))) == [
         ("a\u2028b\x85c\x0cd\re", "x"),
         ("f", "y"),
     ]
@@ -217,7 +222,7 @@ def test_odd_line_separators_do_not_shift_pairs(write):
 @pytest.mark.parametrize(("text", "message"), [("a\nb\nc\n", "has 3 lines and .* has 2"), ("a\rb\r", "CR alone")])
 def test_unequal_files_are_refused(write, text, message):
     with pytest.raises(GlossbaseError, match=message):
-        list(bitext.read_aligned(Source(write("a.en", text)), Source(write("a.de", "x\ny\n")), "sentence"))
+        list(bitext.read_aligned(Source(write("a.en", text)), Source(write("a.de", "x\ny\n"))))
 
 
 def tmx(english, prologue=""):
@@ -228,13 +233,13 @@ def tmx(english, prologue=""):
 
 def test_tmx_with_regions_markup_and_a_dtd(write):
     path = write("a.tmx", tmx("A <bpt>&lt;b></bpt>word<ept>&lt;/b></ept>", '<!DOCTYPE tmx SYSTEM "missing.dtd">'))
-    assert pairs(bitext.read_tmx(Source(path), ("en", "de"), "sentence")) == [("A word", "Ein Wort")]
+    assert pairs(bitext.read_segments([Source(path)], ("en", "de"))) == [("A word", "Ein Wort")]
 
 
 def test_no_outside_entity_is_expanded(write):
     prologue = f'<!DOCTYPE tmx [<!ENTITY x SYSTEM "{write("other.txt", "outside").as_uri()}">]>'
     with pytest.raises(GlossbaseError, match="not acceptable XML"):
-        list(bitext.read_tmx(Source(write("a.tmx", tmx("&x;", prologue))), ("en", "de"), "sentence"))
+        list(bitext.read_segments([Source(write("a.tmx", tmx("&x;", prologue)))], ("en", "de")))
 
 
 @pytest.mark.parametrize(
@@ -248,7 +253,7 @@ def test_no_outside_entity_is_expanded(write):
     ids=["1.2", "2.0 reversed"],
 )
 def test_xliff(write, text):
-    assert pairs(bitext.read_xliff(Source(write("a.xlf", text)), ("en", "de"), "sentence")) == [("A dog", "Ein Hund")]
+    assert pairs(bitext.read_segments([Source(write("a.xlf", text))], ("en", "de"))) == [("A dog", "Ein Hund")]
 
 
 def test_task_with_a_bare_ampersand_and_two_heads(write):

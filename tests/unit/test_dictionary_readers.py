@@ -7,8 +7,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings, strategies as st
 
 from glossbase.errors import GlossbaseError
+from glossbase.formats.annotations import parse_side
 from glossbase.formats.dictionaries import FORMATS, read_dictionary
-from glossbase.formats.ding import headwords
+from glossbase.formats.entries import by_standing
 from glossbase.formats.sources import Source
 
 reusing_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -19,9 +20,17 @@ def entries(path, langs=("en", "de"), name=None):
     return list(read_dictionary(Source(path), langs, name))
 
 
+def texts(terms):
+    return tuple(term.text for term in terms)
+
+
 def pairs(path, **options):
     return [
-        (source, target) for entry in entries(path, **options) for source in entry.sources for target in entry.targets
+        (source.text, target.text)
+        for entry in entries(path, **options)
+        for source in entry.sources
+        for target in by_standing(entry.targets)
+        if target.status != "forbidden"
     ]
 
 
@@ -31,7 +40,11 @@ def test_ding_annotations_and_sub_entries(write):
         "Bank {f} [fin.]; Geldinstitut {n} /GI/ (a; b) | | Banken {pl} :: bank <banque> ~money | | banks\n"
         "jdn./etw. besuchen {vt}; gehen :: to visit sb./sth.; to go {went; gone}\n"
     )
-    found = [(e.sources, e.targets, e.pos, e.headword) for e in entries(write("de-en", text)) if e.sources]
+    found = [
+        (texts(e.sources), texts(e.targets), e.pos, e.kind == "headword")
+        for e in entries(write("de-en", text))
+        if e.sources
+    ]
     assert found == [
         (("bank",), ("Bank", "Geldinstitut"), "NOUN", True),
         (("banks",), ("Banken",), "NOUN", False),
@@ -59,7 +72,7 @@ def test_ding_drops_an_article_only_where_both_sides_have_one(write):
     )
 )
 def test_no_annotation_reaches_a_headword(synonyms):
-    assert headwords("; ".join(f"{word} {note}" for word, note in synonyms), "de") == tuple(
+    assert texts(parse_side("; ".join(f"{word} {note}" for word, note in synonyms), "de").terms) == tuple(
         dict.fromkeys(word for word, _ in synonyms)
     )
 
@@ -124,7 +137,7 @@ def test_a_third_column_is_a_part_of_speech_or_a_weight(write):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("dog\tHund\nbear\ncat\tKatze\n", "line 2: expected a term and its translation"),
+        ("dog,Hund,Köter\n", "line 1: it is unclear what column 3 holds.*--columns"),
         ("dog Hund\nice cream Eis\n", "line 2: .*by tabs"),
         ("English,French\ndog,chien\n", "line 1: its header names en and fr"),
         ("English,German\ndog,Hund,Köter\n", "line 2: has more cells"),
@@ -189,7 +202,11 @@ def test_freedict_dictd(write):
     body = b'dog /dog/\n1. Hund <masc>, Koeter\n   "a dog" - ein Hund\n see: {cat}\n'
     write("freedict-eng-deu.dict.dz", gzip.compress(body))
     assert len(body) == 67  # BD in dictd's digits
-    assert pairs(write("freedict-eng-deu.index", "dog\tA\tBD\ndoggy\tA\tBD\n")) == [("dog", "Hund"), ("dog", "Koeter")]
+    assert pairs(write("freedict-eng-deu.index", "dog\tA\tBD\ndoggy\tA\tBD\n")) == [
+        ("dog", "Hund"),
+        ("dog", "Koeter"),
+        ("a dog", "ein Hund"),
+    ]
 
 
 def test_tbx_2019_orders_by_status(write):

@@ -7,7 +7,6 @@ import pytest
 from scipy import sparse
 
 from glossbase.evaluate.significance import interval, randomisation
-from glossbase.query.translate.glossing import best_path
 from glossbase.store.tokens import Sentences
 from glossbase.train import clustering, kneser_ney, logit, transforms
 from glossbase.train.cooccurrence import Spans, cooccurrences
@@ -116,14 +115,6 @@ def test_logit_recovers_the_log_odds():
         np.tile([[1.0, 5], [0, 5]], (20_000, 1)), np.tile([0.75, 0.25], 20_000), np.repeat(np.arange(20_000), 2)
     )
     assert weights == pytest.approx([log(3), 0], abs=0.01)
-
-
-def test_the_best_path_is_not_the_greedy_one():
-    assert best_path([{"a": 0, "b": -1}, {"c": 0, "d": -1}, {"e": 0}], [{("b", "d"): 2.5}, {("c", "e"): 0.2}]) == [
-        "b",
-        "d",
-        "e",
-    ]
 
 
 def test_significance():

@@ -14,7 +14,7 @@ from glossbase.query.translate.passage import Marked, analyse
 
 
 def sentences(*paragraphs, lang="de"):
-    batch = segment(Job([Text(text, "paragraph") for text in paragraphs], lang, frozenset({"Dr"}), None))
+    batch = segment(Job([Text(text, "paragraph") for text in paragraphs], lang, frozenset()))
     spelt = [
         batch.types[token] + ("" if glued else " ") for token, glued in zip(batch.tokens, batch.glued, strict=True)
     ]

@@ -29,7 +29,37 @@ CREATE INDEX candidate_cache_request ON candidate_cache USING hash (request);
 COMMENT ON TABLE candidate_cache IS
     'A cache of each source word''s candidates, with the evidence that needs no context';
 
+-- Corpora
+
+ALTER TABLE sentence ADD tags text;
+COMMENT ON COLUMN sentence.tags IS 'A character for each token''s tag: its number among the corpus''s classes';
+ALTER TABLE word ADD attributes jsonb;
+COMMENT ON COLUMN word.attributes IS 'A file''s further columns; surface and span mark a contraction';
+
+-- Where a corpus's tags came from. The fast tagger of format 0001 gave each form one analysis.
+UPDATE object o SET settings = settings || jsonb_build_object('tags', CASE
+    WHEN NOT EXISTS (SELECT FROM word WHERE corpus_id = o.id AND tag <> 'X') THEN 'none'
+    WHEN settings ->> 'input_format' IN ('vertical', 'conllu') OR settings ->> 'columns' IS NOT NULL
+         OR settings ->> 'files' ~* '\.(conllu|vrt|vert)' OR settings ->> 'spacy_model' IS NULL THEN 'file'
+    WHEN settings ->> 'tagger' = 'spacy' THEN 'context'
+    WHEN (SELECT count(*) > count(DISTINCT form COLLATE "C") FROM word WHERE corpus_id = o.id) THEN 'file'
+    ELSE 'form' END)
+WHERE kind = 'corpus';
+
 -- Dictionaries
+
+ALTER TABLE translation
+    ADD standing smallint NOT NULL DEFAULT '0', ADD restricted boolean NOT NULL DEFAULT 'false', ADD senses integer[];
+COMMENT ON COLUMN translation.standing IS '2 preferred, 1 admitted, -1 unreviewed';
+COMMENT ON COLUMN translation.restricted IS 'The other direction is forbidden';
+COMMENT ON COLUMN translation.senses IS 'dictionary_sense.id of the entries that have the pair';
+
+CREATE TABLE dictionary_sense (dictionary_id integer NOT NULL, id integer NOT NULL, parent integer, data jsonb NOT NULL)
+PARTITION BY LIST (dictionary_id);
+CREATE UNIQUE INDEX dictionary_sense_key ON dictionary_sense (id, dictionary_id);
+COMMENT ON TABLE dictionary_sense IS 'A dictionary''s entries, whole and in the file''s order';
+COMMENT ON COLUMN dictionary_sense.parent IS 'The headword of an inflection or a phrase';
+COMMENT ON COLUMN dictionary_sense.data IS 'The fields of Entry in glossbase/formats/entries.py';
 
 CREATE TABLE forbidden_pair (
     dictionary_id integer NOT NULL REFERENCES object ON DELETE CASCADE,
@@ -37,6 +67,7 @@ CREATE TABLE forbidden_pair (
     source text NOT NULL,
     key text NOT NULL,
     target text NOT NULL,
+    sense integer,
     PRIMARY KEY (dictionary_id, lang, source, key)
 );
 COMMENT ON TABLE forbidden_pair IS
@@ -54,3 +85,82 @@ FROM object d JOIN dependency ON object_id = d.id JOIN verdict v ON v.lexicon_id
 WHERE d.kind = 'dictionary' AND v.status = 'rejected' ON CONFLICT DO NOTHING;
 DELETE FROM translation t USING forbidden_pair f
 WHERE (t.dictionary_id, t.lang, t.source, t.key) = (f.dictionary_id, f.lang, f.source, f.key);
+
+-- Keys: fold() now also sees through hyphens, invisible characters, ligatures and the Turkish i's.
+
+CREATE FUNCTION pg_temp.refold(text) RETURNS text IMMUTABLE RETURN
+    replace(replace(replace(replace(replace(replace(replace(replace(
+        translate($1, U&'\FB05\0131\2010\2011\200B\200C\200D\2060', U&'\FB06i--'),
+        'ﬀ', 'ff'), 'ﬁ', 'fi'), 'ﬂ', 'fl'), 'ﬃ', 'ffi'), 'ﬄ', 'ffl'), 'ﬆ', 'st'), 'ĳ', 'ij'), U&'i\0307', 'i');
+
+DO $$
+DECLARE
+    changed CONSTANT text := '[\u0131\u0133\u0307\u200B-\u200D\u2010\u2011\u2060\uFB00-\uFB06]';
+    keyed record;
+    place record;
+    twin record;
+BEGIN
+    CREATE TEMP TABLE refolded ON COMMIT DROP AS
+    SELECT DISTINCT corpus_id, pg_temp.refold(key) AS key FROM lemma WHERE key ~ changed;
+    FOR keyed IN VALUES ('word', 'key'), ('lemma', 'key'), ('translation', 'source'), ('translation', 'key'),
+                        ('lexicon_term', 'key') LOOP
+        EXECUTE format('UPDATE %I SET %2$I = pg_temp.refold(%2$I) WHERE %2$I ~ $1', keyed.column1, keyed.column2)
+        USING changed;
+    END LOOP;
+    -- These keys are unique. Where two would meet, both rows stay, one of them under its old key.
+    FOR keyed IN VALUES ('stop_word', 'key'), ('gold', 'key'), ('verdict', 'source'), ('verdict', 'key'),
+                        ('forbidden_pair', 'source'), ('forbidden_pair', 'key'),
+                        ('sense_translation', 'word'), ('sense_cluster', 'word') LOOP
+        FOR place IN EXECUTE format('SELECT ctid FROM %I WHERE %I ~ $1', keyed.column1, keyed.column2) USING changed LOOP
+            BEGIN
+                EXECUTE format('UPDATE %I SET %2$I = pg_temp.refold(%2$I) WHERE ctid = $1', keyed.column1, keyed.column2)
+                USING place.ctid;
+            EXCEPTION WHEN unique_violation THEN NULL;
+            END;
+        END LOOP;
+    END LOOP;
+    -- Lemmas that now share a key become the commonest of them.
+    FOR twin IN SELECT * FROM (
+        SELECT corpus_id, id, count, min(id) OVER (PARTITION BY corpus_id, key) AS kept
+        FROM refolded JOIN lemma USING (corpus_id, key)) found WHERE id <> kept
+    LOOP
+        EXECUTE format('UPDATE sentence_%s SET lemmas = array_replace(lemmas, $1, $2) WHERE lemmas @> ARRAY[$1]',
+                       twin.corpus_id) USING twin.id, twin.kept;
+        UPDATE word SET lemma_id = twin.kept WHERE corpus_id = twin.corpus_id AND lemma_id = twin.id;
+        UPDATE lemma SET count = count + twin.count WHERE corpus_id = twin.corpus_id AND id = twin.kept;
+        DELETE FROM lemma WHERE corpus_id = twin.corpus_id AND id = twin.id;
+    END LOOP;
+END $$;
+DROP FUNCTION pg_temp.refold;
+
+-- Ranking
+
+ALTER TABLE translation ADD source_frequency real, ADD target_frequency real;
+COMMENT ON COLUMN translation.source_frequency IS 'Per million words of general text';
+
+DROP TABLE centroid;
+DELETE FROM object WHERE kind = 'encoding';
+CREATE TABLE encoded_word (
+    encoding_id integer NOT NULL REFERENCES object ON DELETE CASCADE,
+    lang text NOT NULL,
+    key text NOT NULL,
+    embedding halfvec NOT NULL
+);
+CREATE INDEX encoded_word_key ON encoded_word USING hash (key);
+COMMENT ON TABLE encoded_word IS 'A cache of single words'' vectors under an encoder';
+
+-- Tuned rankers lose the features that are gone.
+UPDATE object SET summary = summary #- '{weights,synonym}' #- '{weights,encoder}' WHERE kind = 'ranker';
+
+-- Lexicons
+
+ALTER TABLE lexicon_term ADD example text;
+COMMENT ON COLUMN lexicon_term.example IS 'A sentence, where the term comes from a document and no corpus';
+ALTER TABLE lexicon_candidate ADD reason text;
+ALTER TABLE verdict ADD note text, DROP CONSTRAINT verdict_status_check,
+    ADD CONSTRAINT verdict_status_check CHECK (status IN ('accepted', 'rejected') OR note IS NOT NULL);
+
+-- Samples of frequent words
+
+CREATE INDEX sentence_words_8 ON sentence USING gin (words) WHERE id % 8 = 0;
+CREATE INDEX sentence_words_64 ON sentence USING gin (words) WHERE id % 64 = 0;

@@ -10,7 +10,7 @@ from itertools import permutations, product
 from glossbase import limits
 from glossbase.errors import BadInput
 from glossbase.files import text_output
-from glossbase.lang.text import lemmatize, tokenize
+from glossbase.query.explore.lm_scoring import corpus_perplexity, units_of
 from glossbase.store import objects
 from glossbase.store.connection import Row, Store
 from glossbase.store.defaults import find_or_default
@@ -27,11 +27,9 @@ def _test_corpus(store: Store, lm: str, corpus: str | None, held_out: bool) -> s
 def perplexity(
     store: Store, lm: str, *, corpus: str | None = None, held_out: bool = False, dictionary_bound: int | None = None
 ) -> Row:
-    corpus = _test_corpus(store, lm, corpus, held_out)
-    [row] = store.call("lm_perplexity", lm=lm, corpus=corpus, held_out=held_out, dictionary_bound=dictionary_bound)
-    if row["tokens"] is None:
-        raise BadInput("the held-out part is empty; train with a smaller --hold-out")
-    return row
+    with store.transaction():
+        found = objects.find(store, "corpus", _test_corpus(store, lm, corpus, held_out))
+        return corpus_perplexity(store, objects.find(store, "lm", lm), found, held_out, dictionary_bound)
 
 
 def growth(store: Store, lm: str, *, corpus: str | None = None, held_out: bool = False) -> list[Row]:
@@ -61,16 +59,8 @@ def alternatives(pattern: str) -> list[str]:
 def rank_alternatives(store: Store, lm: str, patterns: Sequence[str], *, tokenized: bool = False) -> list[Row]:
     """The alternatives of all patterns, lowest perplexity first."""
     settings = objects.find(store, "lm", lm).settings
-    lang = settings["lang"] or "xx"
     sentences = list(dict.fromkeys(sentence for pattern in patterns for sentence in alternatives(pattern)))
-
-    def units(sentence: str) -> str:
-        if tokenized or settings["unit"] in ("pos", "tag"):
-            return sentence
-        forms = tokenize(sentence, lang)
-        return " ".join(lemmatize(form, lang) for form in forms) if settings["unit"] == "lemma" else " ".join(forms)
-
-    rows = score_sentences(store, lm, [units(sentence) for sentence in sentences])
+    rows = score_sentences(store, lm, [text if tokenized else " ".join(units_of(text, settings)) for text in sentences])
     rows.sort(key=lambda row: (row["perplexity"], row["number"]))
     return [
         {"rank": place, "sentence": sentences[row["number"] - 1]}

@@ -53,8 +53,8 @@ def _rank_word(ranker: Ranker, store: Store, group: list[tuple[Passage, None]]) 
                 "sentence_id": row["sentence_id"],
             }
         # The prior orders what no sample speaks for, and everything if the context is empty.
-        rows = [*ranked.values(), *(row for key, row in candidates.items() if key not in ranked)]
-        results.append(sorted(rows, key=lambda row: row["origin"] != "glossary"))
+        rows: list[Row] = [*ranked.values(), *(row for key, row in candidates.items() if key not in ranked)]
+        results.append(sorted(rows, key=lambda row: (row["origin"] != "glossary", -row["status"])))
     return results
 
 

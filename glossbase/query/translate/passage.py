@@ -1,15 +1,18 @@
 """A word in its sentence, prepared for ranking: tokens, lemmas and the part of speech that it may have."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from glossbase import limits
 from glossbase.errors import BadInput
 from glossbase.lang import language
+from glossbase.lang.sentences import Tagged
 from glossbase.lang.tags import word_class
 from glossbase.lang.text import fold, lemmatize, tokenize
 
+_AROUND = 40
 _MARK = re.compile(r"\[([^\[\]]*[^\[\]\s][^\[\]]*)\]")
 _EDGES = frozenset(["'s", *".,;:!?¿¡()\"'“”„‘‚«»"])
 
@@ -24,6 +27,13 @@ class Passage:
     last: int
     word: str
     pos: list[str] | None
+    tags: list[str | None] | None = None
+    partner: int | None = None
+    governing: str | None = None
+    around: list[str] | None = None
+    # The rest is not for SQL.
+    capitals: str | None = None  # the word as written, if it may be an abbreviation
+    phrasal: tuple[str, str] | None = None  # a verb with its separated particle: as it is listed, and as it stands
 
     @property
     def head(self) -> str:
@@ -33,7 +43,9 @@ class Passage:
     def spellings(self) -> list[str]:
         """What to look up: the lemma, the form as written, a phrasal verb's infinitive, and an abbreviation."""
         infinitive = _spelt([self.lemmas[self.first - 1], *self.forms[self.first : self.last]])
-        return [self.word, self.head, infinitive, self.head + "." * (self.forms[self.last : self.last + 1] == ["."])]
+        dotted = self.head + "." * (self.forms[self.last : self.last + 1] == ["."])
+        # A verb's lemma is settled, though its form may be a verb too: found, bore.
+        return [self.word, self.word if self.pos == ["VERB"] else self.head, infinitive, self.head, dotted]
 
 
 def _spelt(forms: Sequence[str]) -> str:
@@ -67,8 +79,10 @@ class Marked:
         return cls(sentence[: mark.start()] + mark[1] + sentence[mark.end() :], mark.start(), mark.end() - 2)
 
 
-def analyse(marked: Marked, lang: str, *, pos: str | None = None, model: str | None = None) -> Passage:
-    """Without `pos`, the word's part of speech comes from the spaCy `model`, or else from cheap cues."""
+def analyse(
+    marked: Marked, lang: str, *, pos: str | None = None, model: str | None = None, around: Sequence[str] = ()
+) -> Passage:
+    """Without `pos`, the word's part of speech comes from the spaCy `model`, or else from the shipped tagger."""
     text, reach = marked.text, limits.CONTEXT_CHARS
     before, head, after = (
         tokenize(part, lang)
@@ -80,35 +94,48 @@ def analyse(marked: Marked, lang: str, *, pos: str | None = None, model: str | N
     # Quotation marks, punctuation or a possessive that got inside the brackets are no part of the word.
     inner = [i for i, token in enumerate(head) if fold(token) not in _EDGES]
     first, last = len(before) + 1 + min(inner, default=0), len(before) + 1 + max(inner, default=len(head) - 1)
-    lemmas, tags = lemmas_and_tags(tokens, lang, model)
-    wanted = None
-    if pos:
-        if not (found := word_class(pos)):
-            raise BadInput(f"unknown part of speech {pos!r}; use noun, verb, adj or adv")
-        wanted = [found]
-    elif first == last:
-        wanted = [tags[first - 1]] if tags and len(tokens) > 1 else cued_pos(tokens, first - 1, lang)
-    forms = [fold(token) for token in tokens]
+    if pos and not word_class(pos):
+        raise BadInput(f"unknown part of speech {pos!r}; use noun, verb, adj or adv")
+    found = passage_at(Tagged.of(tokens, lang, model), first, last, pos and word_class(pos))
+    return replace(found, around=nearby_lemmas(around, lang))
+
+
+def nearby_lemmas(sentences: Sequence[str], lang: str) -> list[str]:
+    """The commonest longer words of the sentences around."""
+    tokens = (token for text in sentences for token in tokenize(text[: limits.CONTEXT_CHARS], lang) if len(token) > 3)
+    return [lemma for lemma, _ in Counter(fold(lemmatize(token, lang)) for token in tokens).most_common(_AROUND)]
+
+
+def passage_at(tagged: Tagged, first: int, last: int, pos: str | None = None) -> Passage:
+    forms, lemmas, index = [fold(token) for token in tagged.tokens], tagged.lemmas, first - 1
     # In a phrase only the head inflects, mostly: central banks, pales de rotor.
-    inflected = last if language(lang).head_last else first
+    inflected = last if language(tagged.lang).head_last else first
     word = _spelt([(lemmas if place == inflected else forms)[place - 1] for place in range(first, last + 1)])
-    return Passage(forms, lemmas, first, last, word, wanted)
+    found = Passage(forms, lemmas, first, last, word, [pos] if pos else None, tagged.pos)
+    if first != last:
+        return found
+    if pos and pos != tagged.pos[index]:
+        found = replace(found, word=fold(lemmatize(tagged.tokens[index], tagged.lang)))
+    particle, preposition, partner = tagged.particle(index), tagged.preposition(index), tagged.partner(index)
+    return replace(
+        found,
+        pos=found.pos or tagged.classes(index),
+        partner=None if partner is None else partner + 1,
+        governing=f"{found.word} {forms[preposition]}" if preposition else None,
+        capitals=as_abbreviation(tagged.tokens, index),
+        phrasal=(
+            tagged.with_particle(index, particle),
+            (" " if particle == first else " … ").join(tagged.tokens[i] for i in (index, particle)),
+        )
+        if particle
+        else None,
+    )
 
 
-def cued_pos(tokens: Sequence[str], index: int, lang: str) -> list[str] | None:
-    """The parts of speech that are left open without a tagger, which takes seconds to load; None for all."""
-    cues = language(lang).cues
-    return cues(tokens, index) if cues else None
-
-
-def lemmas_and_tags(tokens: Sequence[str], lang: str, model: str | None) -> tuple[list[str], list[str] | None]:
-    lemmas = [fold(lemmatize(token, lang)) for token in tokens]
-    if model is None:
-        return lemmas, None
-    from glossbase.lang.taggers import tag_sentences
-
-    [words] = tag_sentences(model, [(list(tokens), [True] * len(tokens))])
-    return lemmas, ["NOUN" if word.pos == "PROPN" else word.pos or "X" for word in words]
+def as_abbreviation(tokens: Sequence[str], index: int) -> str | None:
+    """A word with several capitals, unless all around it is in capitals too."""
+    shouted = len(tokens) > 2 and "".join(tokens).isupper()
+    return tokens[index] if sum(map(str.isupper, tokens[index])) > 1 and not shouted else None
 
 
 def for_item(marked: Marked, item: str, lang: str) -> Passage:

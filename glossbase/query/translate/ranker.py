@@ -4,22 +4,29 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
-from dataclasses import asdict
+from dataclasses import replace
 from itertools import groupby
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from glossbase.errors import BadInput
+from glossbase.lang.text import fold, lemmatize
+from glossbase.progress import note
 from glossbase.query.translate.passage import Passage
 from glossbase.query.translate.settings import LISTED, Settings, resolve
-from glossbase.schema.methods import GLOSSARY_WEIGHT
+from glossbase.schema.methods import FIXED_WEIGHTS
+from glossbase.store import objects
 from glossbase.store.connection import Row, Store
+from glossbase.store.objects import Object, encoding_name
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 RESOURCES = "%(r)s::resources"
-PASSAGE = "(%(forms)s::text[], %(lemmas)s::text[], %(first)s, %(last)s, %(word)s, %(pos)s::text[])::passage"
+PASSAGE = (
+    "(%(forms)s::text[], %(lemmas)s::text[], %(first)s, %(last)s, %(word)s, %(pos)s::text[], %(tags)s::text[],"
+    " %(partner)s::int, %(governing)s::text, %(around)s::text[])::passage"
+)
 ASKED = f"{RESOURCES}, {PASSAGE}, %(origins)s, %(given)s::text[]"
 CONTEXT = f"context_words({RESOURCES}, {PASSAGE})"
 
@@ -30,23 +37,39 @@ class Ranker:
     def __init__(self, store: Store, settings: Settings) -> None:
         self.store = store
         self.settings, self.inputs = resolve(store, settings)
-        chosen, self.corpus = self.settings, self.inputs[0]
+        chosen = self.settings
         self.lang: str = chosen.source or ""
+        self.has_corpus = self.inputs[0].kind == "corpus"
+        self.dictionaries = [found for found in self.inputs if found.kind == "dictionary"]
+        self.target_lang = min(self.dictionaries[0].langs - {self.lang})
+        if not self.has_corpus:
+            note(f"With no corpus in '{self.target_lang}', the order is the dictionary's own, whatever the context.")
+        self.encoding = self._encoding() if self.has_corpus and chosen.how.fitted else None
         self.resources: str = store.value(
-            "SELECT resources_named(%s, %s, %s, %s, %s)::text",
-            [chosen.corpus, list(chosen.dictionaries), list(chosen.glossaries), chosen.vectors, chosen.lm],
+            "SELECT resources_named(%s, %s, %s, %s, %s, %s, %s, %s, %s)::text",
+            [
+                chosen.corpus if self.has_corpus else None,
+                list(chosen.dictionaries),
+                list(chosen.glossaries),
+                chosen.vectors,
+                chosen.lm,
+                self.target_lang,
+                list(chosen.memories),
+                self.encoding and self.encoding.name,
+                chosen.source_vectors,
+            ],
         )
-        usual = (chosen.gold and chosen.how.gold_weights) or chosen.how.weights
-        self.weights: dict[str, float] = GLOSSARY_WEIGHT | dict(usual)
+        usual = chosen.how.weights_with(gold=chosen.gold, memory=chosen.memories, table=self.encoding)
+        self.weights: dict[str, float] = FIXED_WEIGHTS | dict(usual)
         self._gold: dict[str, list[str]] = {}
         for found in self.inputs:
             if found.kind == "ranker":
                 if found.settings["method"] != chosen.method:
                     raise BadInput(f"{found} was tuned for --method {found.settings['method']}")
-                self.weights = GLOSSARY_WEIGHT | found.summary["weights"]
+                self.weights = FIXED_WEIGHTS | found.summary["weights"]
             elif found.kind == "gold":
-                if found.settings["lang"] not in (None, self.corpus.settings["lang"]):
-                    raise BadInput(f"{found} and {self.corpus} are in different languages")
+                if found.settings["lang"] not in (None, self.target_lang):
+                    raise BadInput(f"{found} is not in '{self.target_lang}'")
                 # Only the list of words is read: never the votes, nor which instance has which.
                 query = (
                     'SELECT item_word(item) AS word, min(translation COLLATE "C") AS translation FROM gold'
@@ -55,15 +78,52 @@ class Ranker:
                 for row in store.rows(query, [found.id]):
                     self._gold.setdefault(row["word"].replace("_", " "), []).append(row["translation"])
 
+    def _encoding(self) -> Object | None:
+        """The encoder's table of words: begun now for a method that needs it, and else used once it is whole."""
+        arguments = self.store, self.settings.encoder, self.corpus, (self.lang, self.target_lang)
+        if self.settings.how.uses("encoder_sentence"):
+            from glossbase.train.encoding import begin_encoding
+
+            return begin_encoding(*arguments)
+        found = objects.lookup(self.store, "encoding", encoding_name(*arguments[1:]))
+        return found if found and found.summary.get("whole") and self.settings.encoder != "none" else None
+
+    @property
+    def corpus(self) -> Object:
+        assert self.has_corpus
+        return self.inputs[0]
+
     def params(self, passage: Passage, **more: Any) -> dict[str, Any]:
         given = self._gold.get(passage.word, []) if self.settings.gold else None
         origins = [*LISTED, *(self.settings.generate or ())]
-        return asdict(passage) | {"r": self.resources, "origins": origins, "given": given} | more
+        return vars(passage) | {"r": self.resources, "origins": origins, "given": given} | more
+
+    def as_listed(self, passage: Passage) -> Passage:
+        """With the word spelt as the dictionary has it, and with its particle if the two have an entry."""
+        exact = [*(passage.phrasal or ())[:1], *filter(None, [passage.capitals])]
+        word = self.store.value(
+            f"SELECT coalesce((SELECT term FROM unnest(%(exact)s::text[]) term, entries({RESOURCES}, term, %(lang)s)"
+            f" LIMIT 1), lookup_spelling({RESOURCES}, %(terms)s, %(pos)s::text[]))",
+            self.params(
+                passage,
+                exact=exact,
+                terms=[*passage.spellings, fold(lemmatize(passage.head, self.lang))],
+                lang=self.lang,
+            ),
+        )
+        joined = passage.phrasal and word == passage.phrasal[0]
+        return replace(
+            passage,
+            word=word,
+            governing=None if joined else passage.governing,
+            phrasal=passage.phrasal if joined else None,
+        )
 
     def candidates(self, store: Store, passage: Passage) -> list[Row]:
         """Unranked, but for the prior."""
         return store.rows(
-            f"SELECT key, translation, origin, frequency FROM rank_candidates(ask({ASKED}), '{{\"prior\": 1}}')",
+            "SELECT key, translation, origin, frequency, (features -> 'status')::int AS status"
+            f""" FROM rank_candidates(ask({ASKED}), '{{"prior": 1, "status": 0}}')""",
             self.params(passage),
         )
 

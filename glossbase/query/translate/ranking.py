@@ -8,10 +8,10 @@ from glossbase.query.translate.passage import Marked, Passage
 from glossbase.query.translate.ranker import ASKED, Ranker
 from glossbase.store.connection import Row, Store
 
-Encoded = tuple[int | None, str | None]  # an encoding's id, and the word's vector under it
+Encoded = tuple[str | None, str | None]  # an encoder's vectors for the word in context, and for the rest
 
 _RANK = (
-    f"SELECT * FROM rank_candidates(ask({ASKED}, %(by_form)s, %(encoding)s::int, %(encoded)s::vector),"
+    f"SELECT * FROM rank_candidates(ask({ASKED}, %(by_form)s, %(encoded)s::halfvec, %(masked)s::halfvec),"
     " %(weights)s::jsonb)"
 )
 
@@ -24,17 +24,17 @@ def rank(ranker: Ranker, items: Sequence[tuple[Marked, Passage]], connections: i
 
         return rank_in_spaces(ranker, passages, connections)
     encoded: list[Encoded] = [(None, None)] * len(items)
-    if ranker.settings.how.uses("encoder"):
+    if ranker.settings.how.uses("encoder_sentence"):
         from glossbase.query.translate.encoder import encode
 
         encoded = encode(ranker, items)
-        connections = 1  # others could not see the centroids that this transaction has added
+        connections = 1  # others could not see the words that this transaction has added
     return ranker.by_word(partial(_weighted, ranker), list(zip(passages, encoded, strict=True)), connections)
 
 
 def _weighted(ranker: Ranker, store: Store, group: list[tuple[Passage, Encoded]]) -> list[list[Row]]:
     fixed = {"weights": json.dumps(ranker.weights), "by_form": ranker.settings.space.by == "form"}
     return [
-        store.rows(_RANK, ranker.params(passage, encoding=encoding, encoded=vector, **fixed))
-        for passage, (encoding, vector) in group
+        store.rows(_RANK, ranker.params(passage, encoded=encoded, masked=masked, **fixed))
+        for passage, (encoded, masked) in group
     ]

@@ -4,18 +4,19 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from glossbase.errors import BadInput, NotFound, choose
+from glossbase.errors import BadInput, Busy, NotFound, choose
 from glossbase.lang.codes import language_code
-from glossbase.progress import note
-from glossbase.schema.methods import METHODS, Method, methods_where
+from glossbase.progress import note, notes
+from glossbase.schema.methods import ENCODER, METHODS, Method, methods_where
 from glossbase.store import objects
 from glossbase.store.connection import Store
-from glossbase.store.defaults import pick, remembered
+from glossbase.store.defaults import memories_for, newest_model, pick, remembered
 from glossbase.store.objects import Object
 from glossbase.train.space_settings import SpaceSettings
 
+_VECTOR_TOKENS = 200_000  # from a smaller corpus they would be noise
+_SOURCE_TOKENS = 2_000_000
 LISTED = ("glossary", "dictionary")
-ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Settings:
     encoder: str = ENCODER
     neighbours: int | None = None
     space: SpaceSettings = field(default_factory=SpaceSettings)
+    memories: Sequence[str] = ()  # parallel text; by default that of `use`, and "none" for none
+    source_vectors: str | None = None  # filled in: those of a large corpus in the source language
 
     @property
     def gold(self) -> str | None:
@@ -52,13 +55,15 @@ class Settings:
             fields |= space
         elif self.how.uses("count"):
             fields["by"] = self.space.by
-        if not self.how.uses("encoder"):
+        if not self.how.uses("encoder_sentence"):
             del fields["encoder"]
         return {key: value for key, value in fields.items() if value not in (None, (), [])}
 
 
 def generators(store: Store) -> list[str]:
-    return store.column("SELECT origin FROM generator WHERE origin <> ALL (%s) ORDER BY place", [list(LISTED)])
+    return store.column(
+        "SELECT origin FROM generator WHERE origin <> ALL (%s) GROUP BY 1 ORDER BY min(place)", [list(LISTED)]
+    )
 
 
 def _checked(store: Store, settings: Settings) -> Settings:
@@ -71,6 +76,8 @@ def _checked(store: Store, settings: Settings) -> Settings:
         raise BadInput("--candidates is dictionary or gold:NAME")
     if settings.ranker and not how.fitted:
         raise BadInput(f"--ranker goes with the methods {methods_where(lambda method: method.fitted)}")
+    if settings.memories and "none" not in settings.memories and not how.fitted:
+        raise BadInput(f"--memory goes with a corpus and the methods {methods_where(lambda method: method.fitted)}")
     if settings.generate is None:
         settings = replace(settings, generate=known if how.fitted else [])
     if how.space:
@@ -83,82 +90,143 @@ def _checked(store: Store, settings: Settings) -> Settings:
 
 def resolve(store: Store, settings: Settings) -> tuple[Settings, list[Object]]:
     """Checked settings with every resource named, and those resources."""
+    corpus, dictionaries, glossaries, source = _resources(store, settings)
+    if corpus is None:
+        if settings.how.needs_corpus and settings != replace(settings, method=Settings.method, ranker=None):
+            raise BadInput(f"--method {settings.method} and --ranker need a corpus in the target language")
+        settings = replace(settings, method="dictionary", generate=["phrase", "inflected"])
     settings, how = _checked(store, settings), settings.how
-    corpus, dictionaries, glossaries = _corpus_and_dictionaries(store, settings)
-    source = min((dictionaries + glossaries)[0].langs - corpus.langs)
-    if settings.source and language_code(settings.source) != source:
-        raise BadInput(f"the text is in '{settings.source}', but the dictionary translates from '{source}'")
     if (learnt := how.needs_dictionary) and not any(found.settings.get("learnt") == learnt for found in dictionaries):
         raise BadInput(f"--method {settings.method} needs a --dictionary that `glossbase train {learnt}` made")
-    lm = _model(store, "lm", settings.lm, corpus) if how.uses("lm", "lm_path") else None
-    if how.needs_lm and not lm:
+    lm = _model(store, "lm", settings.lm, corpus) if corpus and how.uses("lm", "lm_path") else None
+    if corpus and how.needs_lm and not lm:
         raise BadInput(
             f"--method {settings.method} needs a model: "
             f"run `glossbase lm train NAME --corpus {corpus.name} --unit lemma`"
         )
-    vectors = _model(store, "vectors", settings.vectors, corpus) if how.uses("vectors") else None
-    named = [
+    vectors = _vectors(store, settings.vectors, corpus) if corpus and how.uses("vectors") else None
+    beside = _source_corpus(store, source) if vectors else None
+    theirs = _vectors(store, None, beside) if beside else None
+    memories = memories_for(store, settings.memories, (dictionaries + glossaries)[0].langs) if how.fitted else []
+    named = memories + [
         objects.find(store, kind, name) for kind, name in (("ranker", settings.ranker), ("gold", settings.gold)) if name
     ]
     resolved = replace(
         settings,
-        corpus=corpus.name,
+        corpus=corpus.name if corpus else "none",
         dictionaries=[found.name for found in dictionaries],
         glossaries=[found.name for found in glossaries],
         source=source,
+        source_vectors=theirs.name if theirs else None,
+        memories=[found.name for found in memories],
         lm=lm.name if lm else None,
         vectors=vectors.name if vectors else None,
     )
-    return resolved, [corpus, *dictionaries, *glossaries, *filter(None, (lm, vectors)), *named]
+    return resolved, [*filter(None, [corpus]), *dictionaries, *glossaries, *filter(None, (lm, vectors, theirs)), *named]
 
 
-def _corpus_and_dictionaries(store: Store, settings: Settings) -> tuple[Object, list[Object], list[Object]]:
-    """The corpus, the dictionaries and the glossaries: those named, else those remembered, else the only ones."""
-    source = settings.source and language_code(settings.source)
+def _resources(store: Store, settings: Settings) -> tuple[Object | None, list[Object], list[Object], str]:
+    """The corpus, dictionaries, glossaries and source language: those named, else remembered, else the only ones."""
+    source = language_code(settings.source) if settings.source else None
     named = [objects.find(store, "dictionary", name) for name in settings.dictionaries]
     glossaries = [objects.find(store, "dictionary", name) for name in settings.glossaries if name != "none"]
     usual = [] if settings.glossaries else remembered(store, "glossary")
     others = [found for found in objects.everything(store, "dictionary") if found not in glossaries + usual]
-    pool = named or glossaries or others + usual
-
-    def fits(dictionary: Object, corpus: Object) -> bool:
-        return corpus.langs < dictionary.langs and (not source or dictionary.langs - corpus.langs == {source})
-
-    if not pool:
+    if not (pool := named or glossaries or others + usual):
         raise NotFound("the store has no dictionary; load one with `glossbase ingest dictionary`")
-    if settings.corpus:
-        corpus = objects.find(store, "corpus", settings.corpus)
-    else:
-        corpora = [found for found in objects.everything(store, "corpus") if any(fits(d, found) for d in pool)]
-        if len(preferred := [found.name for found in remembered(store, "corpus") if found in corpora]) > 1:
-            raise BadInput(f"your default corpora {' and '.join(preferred)} all fit; name the text's --source language")
-        corpus = pick(store, "corpus", corpora, " in a dictionary's target language")
-    pair = next((found.langs for found in named + glossaries), None)
-    fitting = [found for found in others if fits(found, corpus) and pair in (None, found.langs)]
+    corpus = _corpus(store, settings.corpus, [found for found in pool if not source or source in found.langs], source)
+    # The languages that are settled so far.
+    langs = {
+        *filter(None, [source]),
+        *(corpus.langs if corpus else ()),
+        *(pool[0].langs if named or glossaries else ()),
+    }
+    if len(langs) > 2 or (corpus and corpus.langs == {source}):
+        said = f"{pool[0]} is for {'-'.join(sorted(pool[0].langs))}; " * bool(named or glossaries)
+        raise BadInput(
+            f"{said}the text is in '{source or 'its other language'}', and {corpus or 'no corpus'} must "
+            f"be in the target language"
+        )
+    fitting, usual = ([found for found in some if langs <= found.langs] for some in (others, usual))
     dictionaries = named or [found for found in remembered(store, "dictionary") if found in fitting]
-    if len({found.langs for found in dictionaries}) > 1 and not named:
-        raise BadInput(f"you have default dictionaries from several languages into that of {corpus}; name the --source")
-    usual = [found for found in usual if fits(found, corpus)]
     if not dictionaries and (fitting or not glossaries + usual):
-        dictionaries = [
-            pick(store, "dictionary", fitting, f" into '{corpus.settings['lang']}', the language of {corpus}")
-        ]
-    pair = (dictionaries + glossaries + usual)[0].langs
-    return corpus, dictionaries, glossaries + [found for found in usual if found.langs == pair and found not in named]
+        dictionaries = [pick(store, "dictionary", fitting, f" for {'-'.join(sorted(langs))}")]
+    first = (dictionaries + glossaries + usual)[0]
+    if any(found.langs != first.langs for found in dictionaries):
+        raise BadInput(
+            f"the dictionaries {', '.join(d.name for d in dictionaries)} are for different languages; "
+            f"choose with --dictionary"
+        )
+    glossaries += [found for found in usual if found.langs == first.langs and found not in named]
+    return (
+        corpus,
+        dictionaries,
+        glossaries,
+        min(first.langs - corpus.langs) if corpus else source or first.settings["source"],
+    )
+
+
+def _corpus(store: Store, name: str | None, dictionaries: list[Object], source: str | None) -> Object | None:
+    """None if the store has no corpus that one of the dictionaries leads to."""
+    if name:
+        return None if name == "none" else objects.find(store, "corpus", name)
+    corpora = [
+        found
+        for found in objects.everything(store, "corpus")
+        if found.langs != {source} and any(found.langs < dictionary.langs for dictionary in dictionaries)
+    ]
+    if len(preferred := [found.name for found in remembered(store, "corpus") if found in corpora]) > 1:
+        raise BadInput(f"your default corpora {' and '.join(preferred)} all fit; choose with --source or --corpus")
+    return pick(store, "corpus", corpora) if corpora else None
+
+
+def resources(store: Store, settings: Settings | None = None) -> dict[str, Any]:
+    """The languages, and the name of the corpus, that these settings translate with."""
+    with notes(silent=True):
+        corpus, dictionaries, glossaries, source = _resources(store, settings or Settings())
+    return {
+        "source": source,
+        "target": min((dictionaries + glossaries)[0].langs - {source}),
+        "corpus": corpus and corpus.name,
+    }
+
+
+def source_language(store: Store, settings: Settings | None = None) -> str:
+    """The language of the text that these settings translate."""
+    return str(resources(store, settings)["source"])
 
 
 def _model(store: Store, kind: str, name: str | None, corpus: Object) -> Object | None:
-    """The named model, or else the newest current one of this corpus; one of lemmas before one of forms."""
+    """The named model, or else the corpus's newest."""
     if name:
         return None if name == "none" else objects.find(store, kind, name)
-    usable = [
+    if not (newest := newest_model(store, kind, corpus)):
+        for found in objects.everything(store, kind):
+            if found.settings.get("corpus") == corpus.name and found.stale and not found.settings.get("automatic"):
+                note(f"Not using {found}, which is out of date: {found.stale}.")
+    return newest
+
+
+def _source_corpus(store: Store, lang: str) -> Object | None:
+    """The default one, or else the largest; never a memory's side."""
+    usual = remembered(store, "corpus")
+    large = [
         found
-        for found in objects.everything(store, kind)
-        if found.settings.get("corpus") == corpus.name and found.settings.get("unit") not in ("pos", "tag")
+        for found in objects.everything(store, "corpus")
+        if found.langs == {lang} and not found.owner_id and found.summary["tokens"] >= _SOURCE_TOKENS
     ]
-    current = [found for found in usable if not found.stale]
-    if not current:
-        for found in usable:
-            note(f"Not using {found}, which is out of date: {found.stale}.")
+    return max(large, key=lambda found: (found in usual, found.summary["tokens"]), default=None)
+
+
+def _vectors(store: Store, name: str | None, corpus: Object) -> Object | None:
+    """If the corpus has none, they are trained now and kept, unless this role or server only reads."""
+    found = _model(store, "vectors", name, corpus)
+    if found or name or corpus.summary["tokens"] < _VECTOR_TOKENS or not store.value("SELECT can_change()"):
+        return found
+    from glossbase.train.vectors import vectors_for
+
+    try:
+        return vectors_for(store, corpus, wait=False)
+    except Busy:
+        note(f"The word vectors of {corpus} are still being trained, so this answer goes without them.")
         return None
-    return objects.find(store, kind, max(current, key=lambda m: (m.settings.get("unit") == "lemma", m.id)).name)

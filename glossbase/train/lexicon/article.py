@@ -1,7 +1,7 @@
 """The article's context vectors (4.2), the disambiguation of their features (4.3.2), and their translation."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Container, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -81,7 +81,7 @@ def association(shared: list[dict[str, float]]) -> float:
     return sum(sum(found.values()) for found in shared) / (sum(map(bool, shared)) * len(common)) if common else 0.0
 
 
-def load_inventory(store: Store, senses: Object, side: Side, held_out: Collection[str]) -> dict[int, Entry]:
+def load_inventory(store: Store, senses: Object, side: Side, held_out: Container[str]) -> dict[int, Entry]:
     """By feature: the entry with the feature's own part of speech, or else its most frequent one."""
     translations, clusters = defaultdict(list), defaultdict(list)
     words = [senses.id, [key for key in side.features if key not in held_out]]

@@ -1,25 +1,30 @@
 """Extracting a lexicon: Python builds and stores the vectors, and SQL ranks the candidates."""
 
-from collections.abc import Collection
+from collections.abc import Container
 from dataclasses import asdict
-from itertools import repeat
+from functools import cache
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from glossbase.errors import BadInput
 from glossbase.formats.dictionaries import read_pairs
 from glossbase.formats.sources import PathLike
-from glossbase.progress import progress
+from glossbase.progress import note, progress
 from glossbase.store import bulk, objects, wire
 from glossbase.store.connection import Store
+from glossbase.store.defaults import memories_for
 from glossbase.store.objects import Draft, Object
 from glossbase.store.wire import Array
-from glossbase.train.lexicon import article, combined
-from glossbase.train.lexicon.inputs import Extraction, Inputs, held_out_keys
+from glossbase.train.lexicon import article, combined, general
+from glossbase.train.lexicon.inputs import COMBINED, Extraction, HeldOut, Inputs
 from glossbase.train.lexicon.terms import Side
+from glossbase.train.vectors import vectors_for
+
+_ACCEPTED = 50.0  # an accepted pair outweighs all that a seed has for its word
+_EXPLAINED = 10  # proposals of each term
 
 
 def extract_lexicon(
@@ -34,7 +39,7 @@ def extract_lexicon(
     """Rank translations for every frequent term. `hold_out` names a word list whose source words leave the seed."""
     with store.transaction():
         inputs = Inputs(store, settings)
-        held_out = held_out_keys(read_pairs(hold_out, inputs.langs, encoding) if hold_out else [], inputs.langs[0])
+        held_out = HeldOut(read_pairs(hold_out, inputs.langs, encoding) if hold_out else [], inputs.langs[0])
         old = objects.lookup(store, "lexicon", name)
         verdicts = store.rows("SELECT * FROM verdict WHERE lexicon_id = %s", [old.id]) if old else []
         if replace and old and verdicts and tuple(old.settings["langs"]) != inputs.langs:
@@ -44,7 +49,14 @@ def extract_lexicon(
             "langs": inputs.langs,
             "hold_out": hold_out and Path(hold_out).name,
         }
-        parents = [*inputs.corpora, inputs.seed, *filter(None, inputs.references)]
+        large = inputs.general_corpora()
+        memories = memories_for(store, settings.memories, set(inputs.langs)) if settings.method in COMBINED else []
+        if large:
+            note(f"Using the general corpora {large[0].name} and {large[1].name}.")
+        for corpus in large:
+            vectors_for(store, corpus)
+        recorded |= {"min_count": inputs.least(0), "general": [found.name for found in large]}
+        parents = [*memories, *inputs.corpora, inputs.seed, *filter(None, inputs.references)]
         with (
             objects.creating(store, "lexicon", name, recorded, inputs=parents, replace=replace) as draft,
             progress("Extracting"),
@@ -53,12 +65,29 @@ def extract_lexicon(
             accepted = [
                 (v["source"], v["key"]) for v in verdicts if v["status"] == "accepted" and v["source"] not in held_out
             ]
-            if settings.method == "default":
+            if settings.method in COMBINED:
+                held_out.add_variants(source)
                 banned = {(v["source"], v["key"]) for v in verdicts if v["status"] == "rejected"}
-                pairs = [
-                    pair for pair in inputs.seed_pairs(source) if pair[0] not in held_out and pair[:2] not in banned
+                remembered = (
+                    pair for memory in memories for pair in general.memory_pairs(store, memory, (source, target))
+                )
+                hidden = cache(held_out.__contains__)
+                seed = [
+                    pair
+                    for pair in chain(inputs.seed_pairs(), remembered)
+                    if pair[:2] not in banned and not hidden(pair[0])
                 ]
-                _rank_combined(draft, source, target, _seed_matrix(source, target, pairs, accepted), settings.keep)
+                seed += [(*pair, _ACCEPTED) for pair in accepted]
+                found = combined.shortlist(
+                    source,
+                    target,
+                    seed,
+                    general.mapped_vectors(store, large, (source, target), seed) if large else None,
+                    general.encoded_vectors(settings.encoder, (source, target))
+                    if settings.method == "encoder"
+                    else None,
+                )
+                _rank_combined(draft, source, target, found, settings.keep)
             else:
                 rank_by_dice(draft, inputs, source, target, held_out, accepted)
             draft.summary |= {
@@ -68,24 +97,6 @@ def extract_lexicon(
             }
     bulk.refresh_statistics(store, "lexicon_term", "lexicon_feature", "lexicon_candidate")
     return objects.find(store, "lexicon", name)
-
-
-def _seed_matrix(
-    source: Side, target: Side, pairs: list[tuple[str, str, float]], accepted: list[tuple[str, str]]
-) -> Any:
-    """An accepted pair weighs as much as all that the seed has for its word, and more."""
-    totals: dict[str, float] = {}
-    for word, _, weight in pairs:
-        totals[word] = totals.get(word, 0) + weight
-    cells = [
-        (source.feature_index[s], target.feature_index[t], weight)
-        for s, t, weight in [*pairs, *((s, t, totals.get(s, 0) + 1) for s, t in accepted)]
-        if s in source.feature_index and t in target.feature_index
-    ]
-    if not cells:
-        raise BadInput("the seed translates no word of the source corpus into one of the target corpus")
-    rows, columns, weights = zip(*cells, strict=True)
-    return sparse.csr_matrix((weights, (rows, columns)), (len(source.features), len(target.features)))
 
 
 def _store_side(draft: Draft, name: str, side: Side, vectors: Any, mass: Array, hubness: Array) -> None:
@@ -121,20 +132,26 @@ def _sums(matrix: Any) -> Array:
     return np.asarray(matrix.sum(axis=1)).ravel()
 
 
-def _rank_combined(draft: Draft, source: Side, target: Side, seed: Any, keep: int) -> None:
-    found = combined.shortlist(source, target, seed)
+def _rank_combined(draft: Draft, source: Side, target: Side, found: combined.Shortlist, keep: int) -> None:
     _store_side(draft, "source", source, found.source_vectors, _sums(found.source_vectors), found.source_hubness)
     _store_side(draft, "target", target, found.target_vectors, _sums(found.target_vectors), found.target_hubness)
     _store_features(draft, target.feature_texts * len(combined.WINDOWS))
-    rows = np.repeat(np.arange(len(found.targets)), found.targets.shape[1])
+    best = np.argsort(-found.logits, axis=1, kind="stable")[:, :keep]
+    at = np.arange(len(best))[:, None], best
     draft.store.execute(
-        "SELECT rank_shortlist(%s, %b::int[], %b::int[], %b::float8[], %s, %s)",
+        "SELECT rank_shortlist(%s, %b::int[], %b::int[], %b::float8[], %s::text[], %s, %b::float8[], %s)",
         [
             draft.id,
-            rows.tolist(),
-            found.targets.ravel().tolist(),
-            found.bonus.ravel().tolist(),
+            np.repeat(at[0], best.shape[1]).tolist(),
+            found.targets[at].ravel().tolist(),
+            found.bonus[at].ravel().tolist(),
+            [
+                found.reason(row, p) if n < _EXPLAINED else None
+                for row, own in enumerate(best.tolist())
+                for n, p in enumerate(own)
+            ],
             found.weights["context"],
+            found.nothing.tolist(),
             keep,
         ],
     )
@@ -146,7 +163,7 @@ def rank_by_dice(
     inputs: Inputs,
     source: Side,
     target: Side,
-    held_out: Collection[str],
+    held_out: Container[str],
     accepted: list[tuple[str, str]],
 ) -> None:
     disambiguator, vectors = inputs.disambiguator(source, held_out)

@@ -6,9 +6,13 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from psycopg import sql
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from glossbase.errors import BadInput
 from glossbase.lang import language
+from glossbase.lang.compounds import abbreviates, variant_key
 from glossbase.lang.text import fold
 from glossbase.store import tokens
 from glossbase.store.connection import Store
@@ -21,7 +25,7 @@ MAX_TERMS = 10_000  # the most frequent of each side; every pair of them is comp
 FEATURE_MIN_COUNT = 3
 _NOUN_SHARE = 0.3
 _PHRASE_WORDS = 3
-_PHRASE_LIFT = 20  # a phrase is this many times more frequent than its words would be by chance
+_PHRASE_LIFT = 2  # a phrase is this many times more frequent than its words would be by chance
 _PHRASE_FREEDOM = 0.3  # and at least this share of its occurrences end the noun phrase
 
 
@@ -46,6 +50,36 @@ class Side:
     @cached_property
     def feature_index(self) -> dict[str, int]:
         return {key: index for index, key in enumerate(self.features)}
+
+    @property
+    def lang(self) -> str:
+        return str(self.corpus.settings["lang"])
+
+    @cached_property
+    def term_index(self) -> dict[str, int]:
+        """By key, and by spelling."""
+        spelt = {fold(term.text): number for number, term in enumerate(self.terms)}
+        return spelt | {term.key: number for number, term in enumerate(self.terms)}
+
+    @cached_property
+    def variants(self) -> Any:
+        """Term x term: 1 for itself, its other spellings, and the abbreviation that the text puts after it."""
+        first: dict[str, int] = {}
+        pairs = {(n, first.setdefault(variant_key(fold(term.text), self.lang), n)) for n, term in enumerate(self.terms)}
+        short = np.array([term.text.isupper() and 1 < len(term.key) < 7 for term in self.terms])[self.spans.terms]
+        short_at = np.full(len(self.text.tokens) + 1, -1)
+        short_at[self.spans.first[short]] = self.spans.terms[short]
+        beside = np.stack([short_at[self.spans.last + 1], self.spans.terms], axis=1)
+        longs = {
+            one: other
+            for one, other in np.unique(beside[beside[:, 0] >= 0], axis=0).tolist()
+            if abbreviates(self.terms[one].key, self.terms[other].key)
+        }
+        rows, columns = zip(*pairs, *longs.items(), strict=True)
+        linked = sparse.csr_matrix((np.ones(len(rows)), (rows, columns)), (len(self.terms),) * 2)
+        group = connected_components(linked, directed=False)[1]
+        member = sparse.csr_matrix((np.ones(len(group), np.float32), (np.arange(len(group)), group)))
+        return (member @ member.T).tocsr()
 
     def only(self, keys: Collection[str]) -> "Side":
         """The same text with just these terms."""
@@ -84,64 +118,77 @@ def load_side(store: Store, corpus: Object, min_count: int, *, phrases: bool) ->
     spans = Spans.of_words(np.append(index_map(nouns, len(lemmas)), -1)[text.tokens])
     pos = np.array([row["pos"] for row in lemmas])
     if phrases:
-        place = np.cumsum(is_content) - 1
-        is_noun = tokens.attribute(store, "word", corpus.id, "(pos IN ('NOUN', 'PROPN', 'X'))::int") > 0
-        modifies = is_noun | (tokens.attribute(store, "word", corpus.id, "(pos = 'ADJ')::int") > 0)
+        rules, place = language(corpus.settings["lang"]), np.cumsum(is_content) - 1
+        noun, modifier, joins = (
+            (tokens.attribute(store, "word", corpus.id, f"({test})::int") > 0)[words.tokens]
+            for test in (
+                "pos IN ('NOUN', 'PROPN', 'X')",
+                f"pos IN ('NOUN', 'PROPN', 'X', 'ADJ') OR tag = ANY ({_array(store, rules.modifier_tags)})",
+                f"key = ANY ({_array(store, rules.of_words)})",
+            )
+        )
         stream = whole.mapped(feature_of)
-        for size in range(2, _PHRASE_WORDS + 1):
-            head = size - 1 if language(corpus.settings["lang"]).head_last else 0
-            for starts in _phrases(stream, is_noun[words.tokens], modifies[words.tokens], size, head, min_count)[
-                : MAX_TERMS // 4
-            ]:
-                own = tuple(stream.tokens[starts[0] : starts[0] + size].tolist())
-                spelling = _spelling(
-                    store, corpus, words.tokens[starts[:, None] + np.arange(size)], head, lemmas[own[head]]["text"]
+        noun, modifier = noun & (stream.tokens >= 0), modifier & (stream.tokens >= 0)
+        shapes = [[modifier] * size + [noun] for size in range(1, _PHRASE_WORDS)]
+        shapes = [shape if rules.head_last else shape[::-1] for shape in shapes] + [[noun, joins, noun]]
+        found = [spans]
+        for shape in shapes:
+            size, head = len(shape), len(shape) - 1 if shape[0] is not noun else 0
+            for starts in _phrases(stream, shape, noun, min_count)[: MAX_TERMS // 4]:
+                own = stream.tokens[starts[0] : starts[0] + size].tolist()
+                occurrences = words.tokens[starts[:, None] + np.arange(size)]
+                spelling = _spelling(store, corpus, occurrences, head, lemmas[own[head]]["text"])
+                key = " ".join(
+                    lemmas[i]["key"] if i >= 0 else fold(form) for i, form in zip(own, spelling, strict=True)
                 )
-                spans = Spans(
-                    np.append(spans.terms, np.full(len(starts), len(terms))),
-                    np.append(spans.first, place[starts]),
-                    np.append(spans.last, place[starts] + size - 1),
-                )
-                terms.append(Term(" ".join(lemmas[i]["key"] for i in own), spelling, len(starts), own))
+                found.append(Spans(np.full(len(starts), len(terms)), place[starts], place[starts + size - 1]))
+                text_of = " ".join(spelling).replace("' ", "'")
+                terms.append(Term(key, text_of, len(starts), tuple(i for i in own if i >= 0)))
+        spans = Spans(*(np.concatenate([getattr(one, name) for one in found]) for name in ("terms", "first", "last")))
     return Side(corpus, [row["key"] for row in lemmas], [row["text"] for row in lemmas], pos, text, terms, spans)
 
 
 def _is_term(lemma: dict[str, Any], min_count: int) -> bool:
     """A frequent lemma, enough of whose tokens are tagged as nouns. Taggers take many for adjectives: insect bite."""
     often = lemma["as_noun"] >= min(min_count, _NOUN_SHARE * lemma["count"])
-    return bool(lemma["count"] >= min_count and often and len(lemma["key"]) > 1)
+    return bool(lemma["count"] >= min_count and often and len(lemma["key"]) > 1 and not lemma["key"].endswith("-"))
 
 
-def _phrases(stream: Sentences, noun: Array, modifier: Array, size: int, head: int, min_count: int) -> list[Array]:
-    """Where each frequent run of adjectives and nouns with a noun at `head` starts; the commonest first."""
-    ids, rows, count = stream.tokens, stream.rows, max(len(stream.tokens) - size + 1, 0)
-    fits = (rows[:count] == rows[size - 1 :]) & noun[head : head + count]
-    for offset in range(size):
-        fits &= (modifier & (ids >= 0))[offset : offset + count]
+def _array(store: Store, texts: Collection[str]) -> str:
+    return sql.Literal(list(texts)).as_string(store.connection) + "::text[]"
+
+
+def _phrases(stream: Sentences, shape: list[Array], noun: Array, min_count: int) -> list[Array]:
+    """Where each frequent run of tokens that fit the shape's tests starts; the commonest first."""
+    ids, rows, size = stream.tokens, stream.rows, len(shape)
+    count = max(len(ids) - size + 1, 0)
+    fits = rows[:count] == rows[size - 1 :]
+    for offset, test in enumerate(shape):
+        fits &= test[offset : offset + count]
     starts = np.flatnonzero(fits)
     if not len(starts):
         return []
     grams, group, counts = np.unique(
         ids[starts[:, None] + np.arange(size)], axis=0, return_inverse=True, return_counts=True
     )
-    shares = np.bincount(ids[ids >= 0]) / len(ids)
+    shares = np.append(np.bincount(ids[ids >= 0]) / len(ids), 0.3)  # the last for a word such as "of"
     following = np.minimum(starts + size, len(ids) - 1)
-    goes_on = noun[following] & (ids[following] >= 0) & (rows[following] == rows[starts]) & (following == starts + size)
+    goes_on = noun[following] & (rows[following] == rows[starts]) & (following == starts + size)
     free = np.bincount(group.ravel(), ~goes_on)
     good = (
         (counts >= min_count)
         & (counts >= _PHRASE_LIFT * len(ids) * shares[grams].prod(axis=1))
-        & (free >= _PHRASE_FREEDOM * counts)
+        & (free >= np.minimum(_PHRASE_FREEDOM * counts, min_count))
     )
     members = np.split(starts[np.argsort(group.ravel(), kind="stable")], np.cumsum(counts)[:-1])
     return [members[index] for index in np.argsort(-counts, kind="stable") if good[index]]
 
 
-def _spelling(store: Store, corpus: Object, occurrences: Array, head: int, lemma: str) -> str:
+def _spelling(store: Store, corpus: Object, occurrences: Array, head: int, lemma: str) -> list[str]:
     """A phrase's commonest spelling, if possible one whose head is not inflected."""
     spellings, counts = np.unique(occurrences, axis=0, return_counts=True)
     spellings = spellings[np.argsort(-counts, kind="stable")[:8]]
     query = "SELECT id, form FROM word WHERE corpus_id = %s AND id = ANY (%s::int[])"
     forms = {row["id"]: row["form"] for row in store.rows(query, [corpus.id, np.unique(spellings).tolist()])}
     plain = [ids for ids in spellings.tolist() if fold(forms[ids[head]]) == fold(lemma)]
-    return " ".join(forms[number] for number in (plain or spellings.tolist())[0])
+    return [forms[number] for number in (plain or spellings.tolist())[0]]

@@ -2,8 +2,9 @@
 --
 -- A generator of the stage `word` is f(r resources, word text, wanted text[]) -> (key, strength). Its results are
 -- cached, and must be in the corpus. It proposes its `most` best by strength x frequency ^ frequency_power.
--- One of the stage `context` is f(q question, known jsonb) -> (key, translation, strength), where `known` is
--- what word_candidates returns. It proposes all that it finds.
+-- They are loose: none ranks above all of the word's own entries.
+-- One of the stage `context` is f(q question, known jsonb) -> (key, translation, strength, span), where `known` is
+-- what word_candidates returns, and span the source words, if more than the word. It proposes all that it finds.
 --
 -- A candidate's origin is that of the first generator to propose it. Features see every generator's strength.
 
@@ -13,14 +14,16 @@ CREATE OR REPLACE VIEW generator (place, name, origin, stage, function, most, le
     (3,  'dictionary',      'dictionary', 'listed',  NULL,                           NULL, 0, 0),
     (4,  'phrase',          'phrase',     'context', 'from_spanning_entry',          NULL, 0, 0),
     (5,  'phrase part',     NULL,         'context', 'from_inside_spanning_entry',   NULL, 0, 0),
-    (6,  'compound',        'compound',   'context', 'from_compound_with_neighbour', NULL, 0, 0),
-    (7,  'phrases',         'phrases',    'word',    'from_inside_other_entries',    8,    2, 0),
-    (8,  'synonym',         'synonym',    'word',    'from_synonyms',                6,    0, 0.3),
-    (9,  'narrower',        'narrower',   'word',    'from_narrower_terms',          5,    0, 1),
-    (10, 'derived',         'derived',    'word',    'from_derivation',              2,    0, 0.5),
-    (11, 'vector',          'vector',     'word',    'from_vector_neighbours',       4,    0, 0.3),
-    (12, 'spelling',        'spelling',   'word',    'from_spelling',                1,    0, 0),
-    (13, 'ending',          'ending',     'word',    'from_listed_head',             12,   0, 0.3),
-    (14, 'inflected',       'inflected',  'context', 'from_inflected_form',          NULL, 0, 0),
-    (15, 'context',         'context',    'context', 'from_context_vector',          NULL, 0, 0);
+    (5,  'collocation',     NULL,         'context', 'from_collocations',            NULL, 0, 0),
+    (6,  'governed',        'phrase',     'context', 'from_governing_entry',         NULL, 0, 0),
+    (7,  'memory',          'memory',     'context', 'from_memory',                  NULL, 0, 0),
+    (8,  'compound',        'compound',   'context', 'from_compound_with_neighbour', NULL, 0, 0),
+    (9,  'phrases',         'phrases',    'word',    'from_inside_other_entries',    8,    2, 0),
+    (10, 'synonym',         'synonym',    'word',    'from_synonyms',                6,    0, 0.3),
+    (11, 'narrower',        'narrower',   'word',    'from_narrower_terms',          5,    0, 1),
+    (12, 'vector',          'vector',     'word',    'from_vector_neighbours',       4,    0, 0.3),
+    (13, 'spelling',        'spelling',   'word',    'from_spelling',                1,    0, 0),
+    (14, 'ending',          'ending',     'word',    'from_listed_head',             12,   0, 0.3),
+    (15, 'inflected',       'inflected',  'context', 'from_inflected_form',          NULL, 0, 0),
+    (16, 'context',         'context',    'context', 'from_context_vector',          NULL, 0, 0);
 COMMENT ON VIEW generator IS 'The sources of candidates. One without an origin only lends evidence';

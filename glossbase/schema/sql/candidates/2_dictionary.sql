@@ -1,7 +1,9 @@
 -- Candidates from a word's own entries, and from those of related words.
 
 CREATE OR REPLACE FUNCTION listed_candidates(r resources, word text, wanted text[])
-RETURNS TABLE (key text, translation text, forward float8, backward float8, glossary boolean) LANGUAGE plpgsql STABLE
+RETURNS TABLE (key text, translation text, forward float8, backward float8, glossary boolean, standing int, place int,
+               headword boolean, weight float8, class_fits boolean)
+LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
 BEGIN
@@ -10,19 +12,21 @@ BEGIN
         -- Sub-entries hold inflections, which count for their lemma.
         SELECT CASE WHEN e.headword THEN e.key ELSE coalesce(l.key, e.key) END AS key,
                CASE WHEN e.headword OR l.key IS NULL OR l.key = e.key THEN e.target ELSE l.text END AS target,
-               e.weight, e.headword, e.probability, e.back_probability, e.glossary, pos_fits(e.pos, wanted) AS fits
+               e.weight, e.headword, e.probability, e.back_probability, e.glossary, pos_fits(e.pos, wanted) AS fits,
+               e.standing, e.senses[1] AS place, e.pos = wanted[1] AS class_fits
         FROM entries(r, word, r.lang) e LEFT JOIN LATERAL lemma_of(r.corpus, e.key) l ON true
     )
     SELECT key, (array_agg(target ORDER BY glossary DESC, headword DESC, weight DESC, target COLLATE "C"))[1],
            sum(probability::float8) / sum(sum(probability::float8)) OVER (), least(sum(back_probability::float8), 1),
-           bool_or(glossary)
+           bool_or(glossary), max(standing)::int, min(place), bool_or(headword), sum(weight::float8),
+           bool_or(class_fits)
     FROM listed WHERE fits OR NOT EXISTS (SELECT FROM listed WHERE fits) GROUP BY key;
 END $$;
 COMMENT ON FUNCTION listed_candidates IS
     'A word''s entries of the wanted parts of speech, or all if it has none of those';
 
 CREATE OR REPLACE FUNCTION from_inflected_form(q question, known jsonb)
-RETURNS TABLE (key text, translation text, strength float8) LANGUAGE plpgsql STABLE
+RETURNS TABLE (key text, translation text, strength float8, span text) LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
 DECLARE
@@ -30,8 +34,9 @@ DECLARE
     p passage := q.p;
 BEGIN
     RETURN QUERY
-    SELECT key, translation, forward FROM array_to_string(p.forms[p.first:p.last], ' ') form,
-         listed_candidates(r, form, p.pos) WHERE form <> p.word AND strpos(key, ' ') = 0;
+    SELECT key, translation, forward, NULL::text FROM array_to_string(p.forms[p.first:p.last], ' ') form,
+         listed_candidates(r, form, p.pos) WHERE form <> p.word AND strpos(key, ' ') = 0
+      AND p.pos IS DISTINCT FROM '{VERB}';
 END $$;
 COMMENT ON FUNCTION from_inflected_form IS
     'The entries for the form as written';
@@ -53,22 +58,6 @@ END $$;
 COMMENT ON FUNCTION from_synonyms IS
     'There and back and there again: P(t | s) P(s2 | t) P(t2 | s2)';
 
-CREATE OR REPLACE FUNCTION from_derivation(r resources, word text, wanted text[])
-RETURNS TABLE (key text, strength float8) LANGUAGE plpgsql STABLE
-SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
-#variable_conflict use_column
-BEGIN
-    RETURN QUERY
-    SELECT l.key, sum(e.probability::float8)
-    FROM entries(r, word, r.lang) e, LATERAL (SELECT left(e.key, -2) AS stem) s,
-         LATERAL (SELECT key FROM lemma WHERE corpus_id = r.corpus AND key > s.stem AND key < s.stem || 'zzzz'
-                    AND starts_with(key, s.stem) AND length(key) <= length(s.stem) + 4 AND pos = ANY (wanted)
-                    AND NOT pos_fits(e.pos, wanted) AND length(s.stem) >= 4 ORDER BY count + 0 DESC, id + 0 LIMIT 1) l
-    GROUP BY l.key;
-END $$;
-COMMENT ON FUNCTION from_derivation IS
-    'Words of the wanted kind that share a stem with its translations of another kind: prüfen, Prüfung';
-
 CREATE OR REPLACE FUNCTION from_spelling(r resources, word text, wanted text[])
 RETURNS TABLE (key text, strength float8) LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
@@ -79,3 +68,24 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION from_spelling IS
     'The word itself, as a loan';
+
+CREATE OR REPLACE FUNCTION from_governing_entry(q question, known jsonb)
+RETURNS TABLE (key text, translation text, strength float8, span text) LANGUAGE plpgsql STABLE
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+#variable_conflict use_column
+BEGIN
+    RETURN QUERY
+    SELECT key, translation, forward, (q.p).governing FROM listed_candidates(q.r, (q.p).governing, (q.p).pos);
+END $$;
+COMMENT ON FUNCTION from_governing_entry IS 'The entries for the word with the preposition after it: depend on';
+
+CREATE OR REPLACE FUNCTION from_memory(q question, known jsonb)
+RETURNS TABLE (key text, translation text, strength float8, span text) LANGUAGE plpgsql STABLE
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+#variable_conflict use_column
+BEGIN
+    RETURN QUERY
+    SELECT key, value ->> 'translation', (value -> 'share')::float8, NULL::text FROM jsonb_each(q.remembered)
+    WHERE (value -> 'fits')::boolean AND (value -> 'share')::float8 > 0.02 ORDER BY 3 DESC, key COLLATE "C" LIMIT 6;
+END $$;
+COMMENT ON FUNCTION from_memory IS 'What the memory translates the word with';

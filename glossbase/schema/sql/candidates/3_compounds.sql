@@ -29,7 +29,7 @@ END;
 COMMENT ON FUNCTION joining_forms IS 'The shapes that a word may take as the first part of a compound';
 
 CREATE OR REPLACE FUNCTION from_compound_with_neighbour(q question, known jsonb)
-RETURNS TABLE (key text, translation text, strength float8) LANGUAGE plpgsql STABLE
+RETURNS TABLE (key text, translation text, strength float8, span text) LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
 DECLARE
@@ -46,13 +46,14 @@ BEGIN
         LIMIT 12
     ), neighbour AS MATERIALIZED (
         -- Of two words side by side, the language says which is the head. In "A of the B", it is A.
-        SELECT t.key, t.share, p.lemmas[c.place] AS source,
+        SELECT t.key, t.share, c.lemma AS source,
+               array_to_string(p.forms[least(c.place, p.first):greatest(c.place, p.last)], ' ') AS span,
                CASE WHEN c.distance = 1 THEN (c.place > p.last) = (r.source).head_last ELSE false END AS is_head
         FROM unnest(q.context) c, unnest(c.keys, c.shares) t (key, share)
         WHERE c.distance = 1 OR p.forms[p.last + 1] = ANY ((r.source).of_words) AND c.place - p.last IN (2, 3)
                                 AND is_stop_word(r, p.forms[c.place - 1])
     )
-    SELECT l.key, min(l.text), max(n.share * (b.forward + 0.02)) AS strength
+    SELECT l.key, min(l.text), max(n.share * (b.forward + 0.02)) AS strength, min(n.span)
     FROM neighbour n, base b, joining_forms(r.target, CASE WHEN is_head THEN b.key ELSE n.key END) modifier,
          lemma_by_key(r.corpus, modifier || CASE WHEN is_head THEN n.key ELSE b.key END) l
     WHERE (r.target).compounds AND pos_fits(l.pos, '{NOUN}') AND pos_fits('NOUN', p.pos)

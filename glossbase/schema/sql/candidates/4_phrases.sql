@@ -74,11 +74,12 @@ COMMENT ON FUNCTION from_narrower_terms IS
     'Kinds of it: "central bank" for bank';
 
 CREATE OR REPLACE FUNCTION spanning_entries(r resources, p passage, phrases text[])
-RETURNS TABLE (key text, translation text, strength float8, glossary boolean) LANGUAGE sql STABLE
+RETURNS TABLE (key text, translation text, strength float8, span text, glossary boolean) LANGUAGE sql STABLE
 BEGIN ATOMIC
-    SELECT coalesce(l.key, e.key), CASE WHEN l.key <> e.key THEN l.text ELSE e.target END, e.probability, e.glossary
+    SELECT coalesce(l.key, e.key), CASE WHEN l.key <> e.key THEN l.text ELSE e.target END, e.probability, phrase,
+           e.glossary
     FROM unnest(phrases) phrase, entries(r, phrase, (r).lang) e LEFT JOIN LATERAL lemma_of((r).corpus, e.key) l ON true
-    WHERE EXISTS (
+    WHERE (pos_fits(e.pos, (p).pos) OR (p).pos[1] <> 'VERB' OR e.glossary) AND EXISTS (
         SELECT FROM string_to_table(phrase, ' ') w
         WHERE w <> ALL ((p).word || (p).forms[(p).first:(p).last] || (p).lemmas[(p).first:(p).last])
           AND NOT is_stop_word(r, w));
@@ -86,7 +87,7 @@ END;
 COMMENT ON FUNCTION spanning_entries IS 'The translations of the phrases that add a content word to the word';
 
 CREATE OR REPLACE FUNCTION from_spanning_glossary_entry(q question, known jsonb)
-RETURNS TABLE (key text, translation text, strength float8) LANGUAGE plpgsql STABLE
+RETURNS TABLE (key text, translation text, strength float8, span text) LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
 DECLARE
@@ -94,13 +95,13 @@ DECLARE
     p passage := q.p;
 BEGIN
     RETURN QUERY
-    SELECT key, translation, strength FROM spanning_entries(r, p, q.spanning) WHERE glossary;
+    SELECT key, translation, strength, span FROM spanning_entries(r, p, q.spanning) WHERE glossary;
 END $$;
 COMMENT ON FUNCTION from_spanning_glossary_entry IS
     'A glossary''s term that spans the word and its neighbours';
 
 CREATE OR REPLACE FUNCTION from_spanning_entry(q question, known jsonb)
-RETURNS TABLE (key text, translation text, strength float8) LANGUAGE plpgsql STABLE
+RETURNS TABLE (key text, translation text, strength float8, span text) LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
 DECLARE
@@ -108,13 +109,14 @@ DECLARE
     p passage := q.p;
 BEGIN
     RETURN QUERY
-    SELECT key, translation, strength FROM spanning_entries(r, p, q.spanning) WHERE glossary OR strpos(key, ' ') = 0;
+    SELECT key, translation, strength, span FROM spanning_entries(r, p, q.spanning)
+    WHERE glossary OR strpos(key, ' ') = 0;
 END $$;
 COMMENT ON FUNCTION from_spanning_entry IS
     'One word for a phrase that spans the word and its neighbours: central bank, Zentralbank';
 
 CREATE OR REPLACE FUNCTION from_inside_spanning_entry(q question, known jsonb)
-RETURNS TABLE (key text, translation text, strength float8) LANGUAGE plpgsql STABLE
+RETURNS TABLE (key text, translation text, strength float8, span text) LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
 DECLARE
@@ -122,9 +124,35 @@ DECLARE
     p passage := q.p;
 BEGIN
     RETURN QUERY
-    SELECT key, NULL::text, 1::float8
+    SELECT key, NULL::text, 1::float8, NULL::text
     FROM unexplained_lemmas(r, q.spanning, ARRAY[p.word, array_to_string(p.forms[p.first:p.last], ' ')])
     WHERE q.spanning <> '{}';
 END $$;
 COMMENT ON FUNCTION from_inside_spanning_entry IS
     'What the word comes out as inside such a phrase: Bank in Zentralbank';
+
+CREATE OR REPLACE FUNCTION from_collocations(q question, known jsonb)
+RETURNS TABLE (key text, translation text, strength float8, span text) LANGUAGE plpgsql STABLE
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+#variable_conflict use_column
+DECLARE
+    r resources := q.r;
+    p passage := q.p;
+    own_forms text[] := regular_forms(r.source, p.word) || p.forms[p.first];
+    others text[] := ARRAY(SELECT unnest(ARRAY[form, lemma]) FROM unnest(q.context) WHERE distance <= 5 OR place = p.partner);
+    phrases text[];
+BEGIN
+    IF others = '{}' THEN RETURN; END IF;
+    phrases := ARRAY(
+        SELECT source FROM (
+            SELECT DISTINCT t.source FROM unnest(r.dictionaries) d, LATERAL (
+                SELECT source FROM translation
+                WHERE dictionary_id = d AND lang = r.lang AND strpos(source, ' ') > 0
+                  AND string_to_array(source, ' ') && own_forms AND string_to_array(source, ' ') && others OFFSET 0) t) found
+        ORDER BY length(source), source COLLATE "C" LIMIT 8);
+    RETURN QUERY
+    SELECT key, NULL::text, phrases_with::float8 / cardinality(phrases), NULL::text
+    FROM unexplained_lemmas(r, phrases, own_forms) WHERE phrases <> '{}';
+END $$;
+COMMENT ON FUNCTION from_collocations IS
+    'What the word comes out as in the phrases that also have a word near it here: bear the costs, tragen';

@@ -8,8 +8,7 @@ BEGIN
     RETURN QUERY
     SELECT n.key, sum(c.forward * n.similarity ^ 4)
     FROM (SELECT c.forward, l.id, v.embedding
-          FROM listed_candidates(r, word, wanted) c, lemma_of(r.corpus, c.key) l,
-               LATERAL (SELECT embedding FROM word_vector WHERE vectors_id = r.vectors AND lemma_id = l.id OFFSET 0) v
+          FROM listed_candidates(r, word, wanted) c, lemma_of(r.corpus, c.key) l, vector_of(r, l.id) v
           ORDER BY c.forward * c.backward * l.count DESC, l.id LIMIT 3) c,
          nearest_words(r, c.embedding, wanted, 8) n
     WHERE r.vectors IS NOT NULL AND n.id <> c.id GROUP BY n.key;
@@ -18,7 +17,7 @@ COMMENT ON FUNCTION from_vector_neighbours IS
     'The neighbours of its likeliest translations';
 
 CREATE OR REPLACE FUNCTION from_context_vector(q question, known jsonb)
-RETURNS TABLE (key text, translation text, strength float8) LANGUAGE plpgsql STABLE
+RETURNS TABLE (key text, translation text, strength float8, span text) LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
 DECLARE
@@ -26,7 +25,7 @@ DECLARE
     p passage := q.p;
 BEGIN
     RETURN QUERY
-    SELECT key, text, similarity FROM nearest_words(r, context_vector(r, q.context), p.pos, 10)
+    SELECT key, text, similarity, NULL::text FROM nearest_words(r, context_vector(r, q.context), p.pos, 10)
     WHERE r.vectors IS NOT NULL AND NOT jsonb_path_exists(known, '$.*.origin');
 END $$;
 COMMENT ON FUNCTION from_context_vector IS

@@ -3,11 +3,19 @@
 -- See the class Language in glossbase/lang. Each ending is a pair: what goes, and what comes in its place.
 CREATE TYPE language_rules AS (
     endings text[], capital_nouns boolean, compounds boolean, links text[], dropped text[], head_last boolean,
-    of_words text[]);
+    of_words text[], marked_labels text[]);
 -- lang is the source language. Glossaries are among the dictionaries; forbidding are those that forbid a pair.
 CREATE TYPE resources AS (
     corpus int, tokens float8, lang text, target_lang text, source language_rules, target language_rules,
-    dictionaries int[], glossaries int[], forbidding int[], editions int[], vectors int, lm int);
+    dictionaries int[], glossaries int[], forbidding int[], editions int[], vectors int, lm int,
+    memories int[], memory_targets int[], encoding int, source_corpus int, source_tokens float8, source_vectors int);
+
+CREATE OR REPLACE FUNCTION source_side(r resources) RETURNS resources LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+BEGIN
+    SELECT r.source_corpus, r.source_tokens, r.source_vectors INTO r.corpus, r.tokens, r.vectors;
+    RETURN r;
+END $$;
+COMMENT ON FUNCTION source_side IS 'With the source language''s corpus and vectors in place of the target''s';
 
 CREATE OR REPLACE FUNCTION rules_of(lang text) RETURNS language_rules LANGUAGE sql STABLE PARALLEL SAFE
 RETURN jsonb_populate_record(
@@ -15,7 +23,9 @@ RETURN jsonb_populate_record(
 COMMENT ON FUNCTION rules_of IS 'A language''s rules, or the defaults';
 
 CREATE OR REPLACE FUNCTION resources_named(
-    corpus text, dictionaries text[], glossaries text[] DEFAULT '{}', vectors text DEFAULT NULL, lm text DEFAULT NULL)
+    corpus text, dictionaries text[], glossaries text[] DEFAULT '{}', vectors text DEFAULT NULL, lm text DEFAULT NULL,
+    target_lang text DEFAULT NULL, memories text[] DEFAULT '{}', encoding text DEFAULT NULL,
+    source_vectors text DEFAULT NULL)
 RETURNS resources LANGUAGE plpgsql STABLE SET search_path FROM CURRENT AS $$
 DECLARE
     r resources;
@@ -24,14 +34,14 @@ DECLARE
 BEGIN
     r.corpus := object_id('corpus', corpus);
     r.tokens := (SELECT summary ->> 'tokens' FROM object WHERE id = r.corpus);
-    r.target_lang := setting(r.corpus, 'lang');
+    r.target_lang := coalesce(setting(r.corpus, 'lang'), target_lang);
     FOREACH dictionary IN ARRAY glossaries || dictionaries LOOP
         langs := ARRAY(
             SELECT setting(object_id('dictionary', dictionary), side) FROM unnest('{source,target}'::text[]) side);
         r.lang := coalesce(r.lang, (array_remove(langs, r.target_lang))[1]);
         IF NOT langs @> ARRAY[r.lang, r.target_lang] THEN
-            RAISE 'dictionary % is for %, and does not fit corpus %, which is in %, or the other dictionaries',
-                quote_literal(dictionary), array_to_string(langs, '-'), quote_literal(corpus), r.target_lang;
+            RAISE 'dictionary % is for %, and does not fit the target language % or the other dictionaries',
+                quote_literal(dictionary), array_to_string(langs, '-'), r.target_lang;
         END IF;
     END LOOP;
     r.dictionaries := ARRAY(
@@ -44,6 +54,12 @@ BEGIN
     r.target := rules_of(r.target_lang);
     r.vectors := object_id('vectors', vectors);
     r.lm := object_id('lm', lm);
+    r.source_vectors := object_id('vectors', source_vectors);
+    SELECT id, summary ->> 'tokens' INTO r.source_corpus, r.source_tokens FROM object JOIN dependency ON input_id = id
+    WHERE object_id = r.source_vectors;
+    r.encoding := object_id('encoding', encoding);
+    r.memories := ARRAY(SELECT object_id('corpus', m || '.' || r.lang) FROM unnest(memories) m);
+    r.memory_targets := ARRAY(SELECT object_id('corpus', m || '.' || r.target_lang) FROM unnest(memories) m);
     IF r.vectors IS NOT NULL
        AND NOT EXISTS (SELECT FROM dependency WHERE object_id = r.vectors AND input_id = r.corpus) THEN
         RAISE 'the vectors % were trained on another corpus', quote_literal(vectors);
@@ -57,12 +73,15 @@ COMMENT ON FUNCTION resources_named IS 'Checks that named resources fit together
 
 CREATE OR REPLACE FUNCTION entries(r resources, term text, from_lang text)
 RETURNS TABLE (key text, target text, pos text, weight real, probability real, back_probability real,
-               headword boolean, glossary boolean)
+               headword boolean, glossary boolean, standing smallint, dictionary int, senses int[],
+               source_frequency real, target_frequency real)
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
-    SELECT t.key, t.target, t.pos, t.weight, t.probability, t.back_probability, t.headword, d = ANY ((r).glossaries)
+    SELECT t.key, t.target, t.pos, t.weight, t.probability, t.back_probability, t.headword, d = ANY ((r).glossaries),
+           t.standing, d, t.senses, t.source_frequency, t.target_frequency
     FROM unnest((r).dictionaries) d,
-         LATERAL (SELECT t.key, t.target, t.pos, t.weight, t.probability, t.back_probability, t.headword
+         LATERAL (SELECT t.key, t.target, t.pos, t.weight, t.probability, t.back_probability, t.headword,
+                         t.standing, t.senses, t.source_frequency, t.target_frequency
                   FROM translation t WHERE t.dictionary_id = d AND t.source = term AND t.lang = from_lang OFFSET 0) t;
 END;
 COMMENT ON FUNCTION entries IS 'A folded term''s translations in all the dictionaries';

@@ -1,37 +1,50 @@
 -- A word in its context, and the context's translations.
 
--- Folded tokens, of which first to last are the word to translate; pos lists what it may be, NULL for anything.
-CREATE TYPE passage AS (forms text[], lemmas text[], first int, last int, word text, pos text[]);
+-- Folded tokens, of which first to last are the word to translate. pos lists what it may be, the likeliest first, or
+-- is NULL for anything. tags are the tokens' parts of speech, if known. partner is the place of a verb's object or an
+-- adjective's noun. governing is the word with a preposition that follows. around has lemmas from nearby sentences.
+CREATE TYPE passage AS (
+    forms text[], lemmas text[], first int, last int, word text, pos text[],
+    tags text[], partner int, governing text, around text[]);
 -- A context word with its translations' lemma ids, likeliest first, and their shares.
 CREATE TYPE context_word AS (
-    place int, distance int, form text, ids int[], keys text[], shares float8[], counts bigint[]);
+    place int, distance int, form text, lemma text, ids int[], keys text[], shares float8[], counts bigint[]);
 -- All that generators and features may ask. Candidates come from the origins (NULL: all), unless they are given.
 CREATE TYPE question AS (
-    r resources, p passage, context context_word[], spanning text[],
-    origins text[], given text[], by_form boolean, encoding int, encoded vector);
+    r resources, p passage, context context_word[], spanning text[], remembered jsonb,
+    origins text[], given text[], by_form boolean, encoded halfvec, masked halfvec);
+
+CREATE OR REPLACE FUNCTION likely_translations(r resources, terms text[], tag text, most int)
+RETURNS TABLE (id int, key text, count bigint, weight float8) LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+    -- Early synonyms, those that mean little else, and those that the corpus uses weigh most.
+    SELECT l.id, l.key, l.count, l.count ^ 0.3::float8 * sum(
+        e.weight * sqrt(e.back_probability) * CASE WHEN tag IS NULL OR pos_fits(e.pos, ARRAY[tag]) THEN 1 ELSE 0.15 END)
+    FROM unnest(terms) term, entries(r, term, (r).lang) e, lemma_of((r).corpus, e.key) l
+    WHERE l.content AND strpos(e.key, ' ') = 0 GROUP BY l.id, l.key, l.count ORDER BY 4 DESC, l.id LIMIT most;
+END;
+COMMENT ON FUNCTION likely_translations IS 'The content lemmas of the corpus that translate some spellings of a word';
 
 CREATE OR REPLACE FUNCTION context_words(r resources, p passage, most int DEFAULT 8)
 RETURNS context_word[] LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    far CONSTANT int := 30;  -- the distance of a word in another sentence
 BEGIN
     RETURN ARRAY(
-        SELECT (c.place, c.distance, c.form, t.ids, t.keys, t.shares, t.counts)::context_word
-        FROM (SELECT DISTINCT ON (lemma)
-                     place::int, form, lemma, greatest(p.first - place, place - p.last)::int AS distance
-              FROM unnest(p.forms, p.lemmas) WITH ORDINALITY u (form, lemma, place)
-              WHERE place NOT BETWEEN p.first AND p.last AND lemma <> p.word AND NOT is_stop_word(r, form)
+        SELECT (c.place, c.distance, c.form, c.lemma, t.ids, t.keys, t.shares, t.counts)::context_word
+        FROM (SELECT DISTINCT ON (lemma) * FROM (
+                  SELECT place::int, form, lemma, tag, greatest(p.first - place, place - p.last)::int AS distance
+                  FROM unnest(p.forms, p.lemmas, p.tags) WITH ORDINALITY u (form, lemma, tag, place)
+                  WHERE place NOT BETWEEN p.first AND p.last
+                  UNION ALL SELECT 0, lemma, lemma, NULL, far FROM unnest(p.around) lemma) found
+              WHERE lemma <> p.word AND (tag = 'NOUN' AND length(form) > 2 OR NOT is_stop_word(r, form))
               ORDER BY lemma, distance, place) c,
         LATERAL (
             SELECT array_agg(id) AS ids, array_agg(key) AS keys, array_agg(share) AS shares, array_agg(count) AS counts
-            FROM (SELECT *, weight / sum(weight) OVER () AS share FROM (
-                -- Early synonyms, those that mean little else, and those that the corpus uses weigh most.
-                SELECT l.id, l.key, l.count, sum(e.weight * sqrt(e.back_probability)) * l.count ^ 0.3::float8 AS weight
-                FROM (SELECT c.form UNION SELECT c.lemma) s (term),
-                     entries(r, s.term, r.lang) e, lemma_of(r.corpus, e.key) l
-                WHERE l.content AND strpos(e.key, ' ') = 0
-                GROUP BY l.id, l.key, l.count ORDER BY weight DESC, l.id LIMIT most
-            ) likeliest) shared) t
-        WHERE t.ids IS NOT NULL ORDER BY c.place);
+            FROM (SELECT *, weight / sum(weight) OVER () AS share
+                  FROM likely_translations(r, c.lemma || array_remove(ARRAY[c.form], c.lemma), c.tag, most)) shared) t
+        WHERE t.ids IS NOT NULL ORDER BY c.place, c.lemma);
 END $$;
 COMMENT ON FUNCTION context_words IS 'The context translated word for word, by form and by lemma (report, 7.1.2)';
 
@@ -44,14 +57,8 @@ BEGIN
              generate_series(p.last, least(p.last + 3, cardinality(p.forms))) b,
              unnest(ARRAY[array_to_string(p.forms[a:b], ' '), array_to_string(p.lemmas[a:b], ' '),
                           array_to_string(p.forms[a:b - 1] || p.lemmas[b], ' '),
-                          array_to_string(p.forms[a:p.first - 1] || p.word || p.forms[p.last + 1:b], ' ')]) phrase
+                          array_to_string(p.forms[a:p.first - 1] || p.word || p.forms[p.last + 1:b], ' ')]) spaced,
+             regexp_replace(spaced, ' (?=''|n''t|,)|(?<=\w'') ', '', 'g') phrase  -- as a dictionary spells it
         WHERE b - a > p.last - p.first AND EXISTS (SELECT FROM entries(r, phrase, r.lang)));
 END $$;
 COMMENT ON FUNCTION spanning_phrases IS 'The dictionary''s phrases that span the word and its neighbours';
-
-CREATE OR REPLACE FUNCTION ask(
-    r resources, p passage, origins text[] DEFAULT NULL, given text[] DEFAULT NULL,
-    by_form boolean DEFAULT false, encoding int DEFAULT NULL, encoded vector DEFAULT NULL)
-RETURNS question LANGUAGE sql STABLE
-RETURN (r, p, context_words(r, p), spanning_phrases(r, p), origins, given, by_form, encoding, encoded)::question;
-COMMENT ON FUNCTION ask IS 'Prepares a question';

@@ -18,23 +18,20 @@ DECLARE
     own int[] := lemma_ids(r.corpus, fold(spelling));
     forms int[] := first_word_ids(r, spelling);
     hits float8 := (SELECT sum(count) FROM word WHERE corpus_id = r.corpus AND id = ANY (forms));
-    query text := 'SELECT id, array_position(lemmas, $1), lemmas FROM ' || quote_ident('sentence_' || r.corpus);
+    -- Every 8th and every 64th sentence have indexes of their own.
+    step int := CASE WHEN hits > 32 * size THEN 64 WHEN hits > 4 * size THEN 8 END;
 BEGIN
     IF cardinality(own) > 1 THEN
         RETURN QUERY SELECT * FROM samples(r.corpus, fold(spelling), size);
         RETURN;
     END IF;
-    -- For a very frequent word, reading a seeded share of the pages is less work than fetching every hit.
-    IF hits > 4 * size AND hits ^ 2 > size * r.tokens / 200 THEN
-        RETURN QUERY EXECUTE
-            query || ' TABLESAMPLE SYSTEM ($3) REPEATABLE (0) WHERE $1 = ANY (lemmas) AND (words && $2) IS TRUE'
-        USING own[1], forms, (100 * size / hits)::real;
-        IF FOUND THEN RETURN; END IF;
-    END IF;
-    RETURN QUERY EXECUTE query || ' WHERE words && $2 ORDER BY hashint8(id) LIMIT $3' USING own[1], forms, size;
+    RETURN QUERY EXECUTE format(
+        'SELECT id, array_position(lemmas, $1), lemmas'
+        ' FROM (SELECT id, lemmas FROM %I WHERE words && $2 %s LIMIT 8 * $3) s'
+        ' ORDER BY hashint8(id) LIMIT $3', 'sentence_' || r.corpus, 'AND id % ' || step || ' = 0')
+    USING own[1], forms, size;
 END $$;
-COMMENT ON FUNCTION profile_samples IS
-    'About so many sentences with a term, at a cost that grows slowly with the corpus';
+COMMENT ON FUNCTION profile_samples IS 'Up to so many sentences with a term, at a cost that is capped for a single word';
 
 CREATE OR REPLACE FUNCTION profile_of(r resources, term text) RETURNS profile LANGUAGE plpgsql
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
@@ -74,9 +71,9 @@ RETURN (SELECT format('{%s}/1000000000', string_agg(id || ':' || (share * tokens
 COMMENT ON FUNCTION probe IS
     'share / P(translation) for each translation: its inner product with a profile is the sum that bayes needs';
 
-CREATE OR REPLACE FUNCTION context_evidence(r resources, context context_word[], keys text[])
-RETURNS TABLE (key text, weighted float8, neighbours float8, evidence text[]) LANGUAGE plpgsql
-SET search_path FROM CURRENT AS $$
+CREATE OR REPLACE FUNCTION context_evidence(r resources, context context_word[], keys text[], partner_place int)
+RETURNS TABLE (key text, weighted float8, neighbours float8, strongest float8, partner float8, evidence text[])
+LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
 DECLARE
     smoothing CONSTANT float8 := least(2000, r.tokens / 20);  -- Dirichlet prior, in tokens
     probes sparsevec[] := ARRAY(SELECT probe(c, r.tokens) FROM unnest(context) c);
@@ -91,17 +88,18 @@ BEGIN
             near := seen.near::sparsevec(1000000000);
         END IF;
         -- Each word adds log(1/2 + 1/2 ratio); ratio is the mean of P(translation | candidate) / P(translation).
-        SELECT coalesce(sum(gain / sqrt(distance)), 0), coalesce(sum(near_gain), 0),
+        SELECT coalesce(sum(gain / sqrt(distance)), 0), coalesce(sum(near_gain) FILTER (WHERE distance <= 3), 0),
+               greatest(max(gain), 0), sum(gain + near_gain) FILTER (WHERE place = partner_place),
                coalesce((array_agg(form ORDER BY gain DESC) FILTER (WHERE gain > 0.3))[:5], '{}')
-        INTO weighted, neighbours, evidence
-        FROM (SELECT c.form, c.distance,
+        INTO weighted, neighbours, strongest, partner, evidence
+        FROM (SELECT c.form, c.distance, c.place,
                      ln(0.5 + 0.5 * (inner_product(wide, probes[i]) + smoothing)
                         / (seen.wide_total + smoothing)) AS gain,
-                     CASE WHEN c.distance <= 3 THEN
+                     CASE WHEN c.distance <= 3 OR c.place = partner_place THEN
                          ln(0.5 + 0.5 * (inner_product(near, probes[i]) + smoothing / 3)
                              / (seen.near_total + smoothing / 3))
                      END AS near_gain
-              FROM unnest(context) WITH ORDINALITY c (place, distance, form, ids, keys, shares, counts, i)
+              FROM unnest(context) WITH ORDINALITY c (place, distance, form, lemma, ids, keys, shares, counts, i)
               OFFSET 0) gains;
         RETURN NEXT;
     END LOOP;

@@ -7,9 +7,15 @@ SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     RETURN (
         SELECT coalesce(rtrim(string_agg(
-                   (SELECT form FROM word w WHERE w.corpus_id = corpus AND w.id = words[i])
-                   || CASE WHEN i = ANY (glued) THEN '' ELSE ' ' END, '' ORDER BY i)), '')
-        FROM generate_series(greatest(first, 1), least(last, cardinality(words))) i);
+                   CASE WHEN NOT whole THEN form WHEN span < 0 THEN '' ELSE surface END
+                   || CASE WHEN i = ANY (glued) OR whole AND goes_on THEN '' ELSE ' ' END, '' ORDER BY i)), '')
+        FROM generate_series(greatest(first, 1), least(last, cardinality(words))) i, LATERAL (
+            SELECT form, attributes ->> 'surface' AS surface, (attributes ->> 'span')::int AS span FROM word w
+            WHERE w.corpus_id = corpus AND w.id = words[i] OFFSET 0) w, LATERAL (
+            -- A contraction shows its surface, unless only some of its words are asked for.
+            SELECT span IS NOT NULL AND i + least(span, 0) >= first AND i + greatest(span - 1, 0) <= last AS whole,
+                   span IS NOT NULL AND EXISTS (SELECT FROM word n WHERE n.corpus_id = corpus AND n.id = words[i + 1]
+                                                AND n.attributes ->> 'surface' = '' OFFSET 0) AS goes_on OFFSET 0) c);
 END $$;
 COMMENT ON FUNCTION spell IS 'The text of a sentence''s tokens from first to last, spaced as in the original';
 
@@ -24,7 +30,7 @@ COMMENT ON COLUMN sentence_text.metadata IS 'The document''s metadata, overlaid 
 
 CREATE OR REPLACE VIEW token AS
 SELECT c.name AS corpus, s.id AS sentence, s.document_id AS document, t.position::int, w.form, w.lemma, w.tag, w.pos,
-       NOT t.position = ANY (s.glued) AS space_after
+       NOT t.position = ANY (s.glued) AS space_after, w.attributes
 FROM object c JOIN sentence s ON s.corpus_id = c.id,
      unnest(s.words) WITH ORDINALITY t (id, position),
      LATERAL (SELECT * FROM word w WHERE w.corpus_id = s.corpus_id AND w.id = t.id OFFSET 0) w
@@ -34,6 +40,6 @@ COMMENT ON COLUMN token.position IS 'Within the sentence, from 1';
 COMMENT ON COLUMN token.pos IS 'Universal part of speech; X if unknown';
 
 CREATE OR REPLACE VIEW vocabulary AS
-SELECT c.name AS corpus, w.form, w.lemma, w.tag, w.pos, w.count FROM object c JOIN word w ON w.corpus_id = c.id
-WHERE c.kind = 'corpus';
+SELECT c.name AS corpus, w.form, w.lemma, w.tag, w.pos, sum(w.count)::bigint AS count
+FROM object c JOIN word w ON w.corpus_id = c.id WHERE c.kind = 'corpus' GROUP BY 1, 2, 3, 4, 5;
 COMMENT ON VIEW vocabulary IS 'Each corpus''s distinct words with their counts';

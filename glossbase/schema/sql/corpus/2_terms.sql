@@ -38,6 +38,32 @@ END;
 COMMENT ON FUNCTION pos_frequency IS
     'How often a lemma occurs as one of the wanted parts of speech, and how it is spelt';
 
+CREATE OR REPLACE FUNCTION chunk_tokens(corpus int, chunk text) RETURNS text[] LANGUAGE plpgsql STABLE PARALLEL SAFE
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    cut int;
+BEGIN
+    IF chunk COLLATE "und-x-icu" !~ '\W|[\u3040-\u9fff]'
+       OR EXISTS (SELECT FROM word WHERE corpus_id = corpus AND key = chunk) THEN
+        RETURN ARRAY[chunk];
+    END IF;
+    -- The longest start that is a token, and that ends at punctuation, at a clitic or beside an ideograph.
+    SELECT max(i) INTO cut FROM generate_series(1, least(length(chunk) - 1, 60)) i
+    WHERE (substr(chunk, i, 2) COLLATE "und-x-icu" ~ '[^\w-]|[\u3040-\u9fff]' OR substr(chunk, i + 2, 1) = '''')
+      AND EXISTS (SELECT FROM word WHERE corpus_id = corpus AND key = left(chunk, i) OFFSET 0);
+    RETURN CASE WHEN cut IS NULL THEN ARRAY[chunk]
+                ELSE left(chunk, cut) || chunk_tokens(corpus, substr(chunk, cut + 1)) END;
+END $$;
+COMMENT ON FUNCTION chunk_tokens IS 'Folded text without spaces, split as the corpus splits it: do n''t, z. b.';
+
+CREATE OR REPLACE FUNCTION term_tokens(corpus int, term text) RETURNS text[] LANGUAGE plpgsql STABLE PARALLEL SAFE
+SET search_path FROM CURRENT AS $$
+BEGIN
+    IF term COLLATE "und-x-icu" !~ '[^\w -]|[\u3040-\u9fff]' THEN RETURN string_to_array(term, ' '); END IF;
+    RETURN ARRAY(SELECT unnest(chunk_tokens(corpus, chunk)) FROM string_to_table(term, ' ') chunk);
+END $$;
+COMMENT ON FUNCTION term_tokens IS 'A folded term as the corpus''s tokens';
+
 CREATE OR REPLACE FUNCTION lemma_ids(corpus int, term text) RETURNS int[] LANGUAGE plpgsql STABLE PARALLEL SAFE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
@@ -45,7 +71,7 @@ DECLARE
     found_id int;
     ids int[];
 BEGIN
-    FOREACH part IN ARRAY string_to_array(term, ' ') LOOP
+    FOREACH part IN ARRAY term_tokens(corpus, term) LOOP
         SELECT id INTO found_id FROM lemma WHERE corpus_id = corpus AND key = part;
         IF NOT FOUND THEN
             SELECT lemma_id INTO found_id FROM word WHERE corpus_id = corpus AND key = part
@@ -69,7 +95,7 @@ RETURNS TABLE (sentence_id bigint, start int, lemmas int[]) LANGUAGE plpgsql STA
 SET search_path FROM CURRENT SET enable_seqscan = off AS $$
 DECLARE
     phrase int[] := lemma_ids(corpus, term);
-    parts text[] := string_to_array(term, ' ');
+    parts text[] := term_tokens(corpus, term);
     forms int[];
 BEGIN
     IF by_form THEN
@@ -97,7 +123,7 @@ COMMENT ON FUNCTION occurrences IS
 CREATE OR REPLACE FUNCTION term_frequency(corpus int, term text, by_form boolean DEFAULT false)
 RETURNS bigint LANGUAGE plpgsql STABLE PARALLEL SAFE SET search_path FROM CURRENT AS $$
 BEGIN
-    IF strpos(term, ' ') > 0 THEN
+    IF cardinality(term_tokens(corpus, term)) > 1 THEN
         RETURN (SELECT count(*) FROM occurrences(corpus, term, by_form));
     ELSIF by_form THEN
         RETURN (SELECT coalesce(sum(count), 0) FROM word WHERE corpus_id = corpus AND key = term);

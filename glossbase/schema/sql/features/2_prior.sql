@@ -4,6 +4,7 @@ CREATE OR REPLACE FUNCTION prior_features(q question, pool candidate[]) RETURNS 
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     scale float8 := least(1, 5e7 / (q.r).tokens);  -- the weights were fitted on 50M tokens
+    own float8 := (SELECT max(source_frequency) FROM entries(q.r, (q.p).word, (q.r).lang));
 BEGIN
     RETURN ARRAY(
         SELECT jsonb_build_object(
@@ -12,8 +13,17 @@ BEGIN
             -- P(source | candidate) mends frequencies that other senses pollute (report, 7.3.1).
             'prior', 0.5 * ln(0.5 + frequency) + ln(0.01 + strength(links, 'backward')),
             'channel', ln(0.01 + strength(links, 'backward')),
-            'dictionary', ln(greatest(strength(links, 'forward'), 1e-9)))
-        FROM unnest(pool));
+            'dictionary', ln(greatest(strength(links, 'forward'), 1e-9)),
+            'unseen', (frequency = 0)::int,
+            'frequency_gap', abs(ln((0.1 + per_million) / (0.1 + own))),
+            'general', ln(1 + strength(links, 'general') / 0.1),
+            'share', ln(1 + share / 0.01),
+            -- Of the corpus's tokens that translate the word, the part that are this candidate.
+            'flow', ln(0.003 + share * (frequency + 0.5) / (sum(share * (frequency + 0.5)) OVER () + 1e-9)),
+            'surplus', greatest(ln((0.1 + per_million * share) / (0.1 + own)), 0))
+        FROM unnest(pool) WITH ORDINALITY,
+             LATERAL (SELECT frequency * 1e6 / (q.r).tokens AS per_million, strength(links, 'share') AS share) c
+        ORDER BY ordinality);
 END $$;
 COMMENT ON FUNCTION prior_features IS 'How likely each candidate is, whatever the context';
 
@@ -33,13 +43,25 @@ BEGIN
             'listed', (links ? 'forward')::int,
             'forward', ln(1 + strength(links, 'forward') / 0.01),
             'backward', ln(1 + strength(links, 'backward') / 0.01),
-            'synonym', ln(1 + (strength(links, 'synonym') + strength(links, 'ending')) / 0.001),
+            'headword', links -> 'headword', 'word_class', links -> 'word_class', 'marked', links -> 'marked',
+            'entries', ln(1 + strength(links, 'weight')), 'central', links -> 'central',
+            'resemblance', greatest(strength(links, 'resemblance') - 0.3, 0),
+            'synonym', ln(1 + strength(links, 'synonym') / 0.001),
+            'ending', ln(1 + strength(links, 'ending') / 0.01),
+            'inflected', ln(1 + strength(links, 'inflected') / 0.01),
+            'collocation', sqrt(strength(links, 'collocation')),
+            'abbreviation', (translation ~ '[/.]|^[[:upper:]]{2}' AND length((q.p).word) > 5)::int,
+            'capital', (left(translation, 1) <> left(key, 1) AND NOT ((q.r).target.capital_nouns
+                                                                      AND pos_fits('NOUN', (q.p).pos[:1])))::int,
+            'governed', ln(1 + strength(links, 'governed') / 0.01),
             'phrases', ln(1 + strength(links, 'phrases')),
             'multiword', (strpos(key, ' ') > 0)::int,
             'phrase_match', (links ? 'phrase')::int,
             'phrase_part', (links ? 'phrase part')::int,
             'compound', ln(1 + strength(links, 'compound') / 0.005),
+            'status', greatest(strength(links, 'standing'), 0),
+            'file_order', -rank() OVER (ORDER BY (links -> 'place')::int),
             'glossary', (origin = 'glossary')::int * (1 + (links ? 'phrase')::int))
-        FROM unnest(pool));
+        FROM unnest(pool) WITH ORDINALITY ORDER BY ordinality);
 END $$;
 COMMENT ON FUNCTION link_features IS 'How strongly the dictionary and the generators link it to the word';

@@ -12,7 +12,7 @@ BEGIN
     RETURN QUERY
     SELECT int4send(w.id), log(max(e.back_probability)::float8)
     FROM (SELECT p.forms[place] UNION SELECT p.lemmas[place]) s (term), entries(r, s.term, r.lang) e,
-         lm_word_id(r.lm, CASE WHEN lowercase THEN e.key ELSE e.target END) w
+         lm_word_id(r.lm, CASE WHEN lowercase THEN lm_lower(e.target) ELSE e.target END) w
     WHERE w.id > 3 GROUP BY w.id ORDER BY sum(e.probability * sqrt(e.back_probability)) / w.id ^ 0.3 DESC, w.id LIMIT 3;
     IF NOT FOUND THEN  -- a name, a number or a punctuation mark stands for itself
         RETURN QUERY SELECT int4send(w.id), 0::float8 FROM lm_word_id(r.lm, p.forms[place]) w;
@@ -43,7 +43,7 @@ BEGIN
                sum(u.logp) - (array_agg(u.logp ORDER BY i DESC))[1] AS rest
         FROM unnest(translations) WITH ORDINALITY t (text, number),
              string_to_table(t.text, ' ') WITH ORDINALITY s (word, i),
-             LATERAL (SELECT id FROM lm_word_id(r.lm, CASE WHEN lowercase THEN fold(s.word) ELSE s.word END)
+             LATERAL (SELECT id FROM lm_word_id(r.lm, CASE WHEN lowercase THEN lm_lower(s.word) ELSE s.word END)
                       OFFSET 0) w,
              LATERAL (SELECT logp FROM lm_step(r.lm, '', w.id) OFFSET 0) u
         GROUP BY t.number

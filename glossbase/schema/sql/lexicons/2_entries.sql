@@ -22,22 +22,26 @@ $$;
 COMMENT ON FUNCTION rank_by_dice IS 'Fills a lexicon with each source term''s most similar target terms';
 
 CREATE OR REPLACE FUNCTION rank_shortlist(
-    lexicon int, sources int[], targets int[], bonuses float8[], context_weight float8, most int)
+    lexicon int, sources int[], targets int[], bonuses float8[], reasons text[], context_weight float8,
+    nothing float8[], most int)
 RETURNS void LANGUAGE sql SET search_path FROM CURRENT AS $$
-    -- CSLS = 2 cos(s, t) - hubness(s) - hubness(t); scores are the softmax over each term's shortlist.
+    -- CSLS = 2 cos(s, t) - hubness(s) - hubness(t); scores are the softmax over each term's shortlist
+    -- and the case that nothing on it is right, whose logit `nothing` has by term.
     WITH scored AS MATERIALIZED (
-        SELECT p.source, p.target,
+        SELECT p.source, p.target, p.reason,
                p.bonus + context_weight * (2 * coalesce(inner_product(s.v, t.v), 0) - s.hubness - t.hubness) AS logit
-        FROM unnest(sources, targets, bonuses) p (source, target, bonus),
+        FROM unnest(sources, targets, bonuses, reasons) p (source, target, bonus, reason),
              LATERAL (SELECT hubness, vector AS v FROM lexicon_term
                       WHERE (lexicon_id, side, id) = (lexicon, 'source', p.source) OFFSET 0) s,
              LATERAL (SELECT hubness, vector AS v FROM lexicon_term
                       WHERE (lexicon_id, side, id) = (lexicon, 'target', p.target) OFFSET 0) t
     ), odds AS (
-        SELECT *, exp(greatest(logit - max(logit) OVER (PARTITION BY source), -60)) AS odds FROM scored
+        SELECT *, exp(greatest(logit - max(logit) OVER (PARTITION BY source), -60)) AS odds,
+               exp(least(greatest(nothing[source + 1] - max(logit) OVER (PARTITION BY source), -60), 60)) AS doubt
+        FROM scored
     ), ranked AS (
         SELECT source, row_number() OVER (PARTITION BY source ORDER BY logit DESC, target) AS rank, target,
-               odds / sum(odds) OVER (PARTITION BY source) AS score FROM odds
+               odds / (doubt + sum(odds) OVER (PARTITION BY source)) AS score, reason FROM odds
     )
     INSERT INTO lexicon_candidate SELECT lexicon, * FROM ranked WHERE rank <= most
 $$;
@@ -45,15 +49,16 @@ COMMENT ON FUNCTION rank_shortlist IS
     'Fills a lexicon from shortlisted pairs, adding their contexts'' similarity to their other evidence';
 
 CREATE OR REPLACE VIEW lexicon_entry AS
-SELECT o.name AS lexicon, s.text AS source, t.text AS target, c.rank, c.score, coalesce(v.status, 'proposed') AS status,
+SELECT o.name AS lexicon, s.text AS source, coalesce(v.target, t.text) AS target,
+       c.rank, c.score, coalesce(v.status, 'proposed') AS status,
        s.frequency AS source_frequency, t.frequency AS target_frequency, s.key AS source_key, t.key AS target_key,
-       c.source_id, c.target_id
+       c.source_id, c.target_id, c.reason, v.note
 FROM object o JOIN lexicon_candidate c ON c.lexicon_id = o.id
 JOIN lexicon_term s ON (s.lexicon_id, s.side, s.id) = (c.lexicon_id, 'source', c.source_id)
 JOIN lexicon_term t ON (t.lexicon_id, t.side, t.id) = (c.lexicon_id, 'target', c.target_id)
 LEFT JOIN verdict v ON (v.lexicon_id, v.source, v.key) = (c.lexicon_id, s.key, t.key)
 UNION ALL
-SELECT o.name, v.source_text, v.target, NULL, NULL, v.status, NULL, NULL, v.source, v.key, NULL, NULL
+SELECT o.name, v.source_text, v.target, NULL, NULL, v.status, NULL, NULL, v.source, v.key, NULL, NULL, NULL, v.note
 FROM object o JOIN verdict v ON v.lexicon_id = o.id
 WHERE NOT EXISTS (
     SELECT FROM lexicon_term s JOIN lexicon_candidate c ON (c.lexicon_id, c.source_id) = (s.lexicon_id, s.id)

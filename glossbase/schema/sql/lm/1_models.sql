@@ -1,10 +1,15 @@
 -- N-gram models. A key is four bytes a word id; a history is written latest word first, so that a shorter
 -- history is its prefix. Ids 1, 2 and 3 are <unk>, <s> and </s>. Logarithms are to base 10.
 
+CREATE OR REPLACE FUNCTION lm_lower(text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN lower(translate(normalize($1), U&'\2019\00AD', '''') COLLATE "und-x-icu") COLLATE "default";
+COMMENT ON FUNCTION lm_lower IS 'Lower case as stored and imported models have it, which merges less than fold()';
+
 CREATE OR REPLACE FUNCTION lm_unit(unit text, lowercase boolean, form text, lemma text, pos text, tag text)
 RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN replace(CASE WHEN unit = 'pos' THEN pos WHEN unit = 'tag' THEN tag
-                    WHEN lowercase THEN coalesce(nullif(fold(CASE unit WHEN 'form' THEN form ELSE lemma END), ''), form)
+                    WHEN lowercase THEN coalesce(nullif(lm_lower(CASE unit WHEN 'form' THEN form ELSE lemma END), ''),
+                                                 form)
                     WHEN unit = 'form' THEN form ELSE lemma END, ' ', U&'\00A0');
 COMMENT ON FUNCTION lm_unit IS
     'What a model sees of a word. A space inside it becomes a no-break space, for ARPA''s sake';
@@ -85,16 +90,33 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION lm_vocabulary_map IS 'A model''s id for each word id of a corpus';
 
+CREATE OR REPLACE FUNCTION lm_word_ids(model int, units text[]) RETURNS int[] LANGUAGE sql STABLE
+SET search_path FROM CURRENT AS $$
+    SELECT ARRAY(
+        SELECT coalesce(m.id, 1) FROM unnest(units) WITH ORDINALITY u (unit, i)
+        LEFT JOIN lm_word m ON m.lm_id = model AND m.id > 3 AND m.text = lm_unit(
+            'form', (SELECT setting(model, 'lowercase')::boolean AND setting(model, 'unit') IN ('form', 'lemma')),
+            unit, unit, unit, unit) ORDER BY i)
+$$;
+COMMENT ON FUNCTION lm_word_ids IS 'A model''s id for each of many words';
+
+CREATE OR REPLACE FUNCTION lm_tested_share(model int, corpus int, held_out boolean) RETURNS int LANGUAGE plpgsql STABLE
+SET search_path FROM CURRENT AS $$
+BEGIN
+    IF held_out AND (setting(model, 'hold_out') IS NULL
+                     OR NOT EXISTS (SELECT FROM dependency WHERE object_id = model AND input_id = corpus)) THEN
+        RAISE 'the model holds out no part of this corpus; train it with --hold-out';
+    END IF;
+    RETURN CASE WHEN held_out THEN setting(model, 'hold_out')::int ELSE 1 END;
+END $$;
+COMMENT ON FUNCTION lm_tested_share IS 'One sentence in so many is tested';
+
 CREATE OR REPLACE FUNCTION lm_tested(model int, corpus int, held_out boolean) RETURNS TABLE (ids int[])
 LANGUAGE plpgsql STABLE SET search_path FROM CURRENT AS $$
 DECLARE
     map int[] := lm_vocabulary_map(model, corpus);
-    every int := CASE WHEN held_out THEN setting(model, 'hold_out')::int ELSE 1 END;
+    every int := lm_tested_share(model, corpus, held_out);
 BEGIN
-    IF every IS NULL
-       OR held_out AND NOT EXISTS (SELECT FROM dependency WHERE object_id = model AND input_id = corpus) THEN
-        RAISE 'the model holds out no part of this corpus; train it with --hold-out';
-    END IF;
     RETURN QUERY SELECT ARRAY(SELECT map[w] FROM unnest(s.words) w)
     FROM sentence s WHERE s.corpus_id = corpus AND s.id % every = 0;
 END $$;

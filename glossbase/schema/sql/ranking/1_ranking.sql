@@ -21,34 +21,33 @@ END $$;
 COMMENT ON FUNCTION describe IS 'Each candidate''s features: at least those that have a weight';
 
 CREATE OR REPLACE FUNCTION rank_candidates(q question, weights jsonb)
-RETURNS TABLE (key text, translation text, score float8, origin text, frequency bigint, evidence text[], features jsonb)
+RETURNS TABLE (key text, translation text, score float8, origin text, frequency bigint, evidence text[], sense text,
+               span text, loose boolean, features jsonb)
 LANGUAGE plpgsql SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
 DECLARE
     pool candidate[] := ARRAY(SELECT c FROM candidates(q) c);
+    names text[];
+    factors float8[];
 BEGIN
+    SELECT array_agg(name), array_agg(factor), jsonb_object_agg(name, factor) INTO names, factors, weights FROM (
+        SELECT split_part(w.key, '/', 1) AS name, sum(w.value::float8) AS factor FROM jsonb_each(weights) w
+        WHERE split_part(w.key, '/', 2) IN ('', (q.p).pos[1]) GROUP BY 1) own;
     RETURN QUERY
     WITH summed AS MATERIALIZED (
-        SELECT *, (SELECT coalesce(sum(w.value::float8 * (features -> w.key)::float8), 0)
-                   FROM jsonb_each(weights) w) AS logit
+        SELECT *, origin IN (SELECT g.origin FROM generator g WHERE stage = 'word') AS loose,
+               (SELECT coalesce(sum(factor * (features -> name)::float8), 0)
+                FROM unnest(names, factors) w (name, factor)) AS total
         FROM unnest(pool, describe(q, pool, weights)) c (key, translation, origin, lemma_id, frequency, links, features)
+    ), capped AS (
+        SELECT *, least(total, CASE WHEN loose THEN max(total) FILTER (WHERE origin = 'dictionary') OVER () - 0.01 END)
+               AS logit FROM summed
     ), odds AS (
-        SELECT *, exp(greatest(logit - max(logit) OVER (), -80)) AS odds FROM summed
+        SELECT *, exp(greatest(logit - max(logit) OVER (), -80)) AS odds FROM capped
     )
     SELECT key, translation, odds / sum(odds) OVER (), origin, frequency,
-           ARRAY(SELECT jsonb_array_elements_text(features -> 'evidence')), features - 'evidence'
-    FROM odds ORDER BY logit DESC, frequency DESC, key COLLATE "C";
+           ARRAY(SELECT jsonb_array_elements_text(features -> 'evidence')), coalesce(links ->> 'sense', translation),
+           links ->> 'span', loose, features - 'evidence'
+    FROM odds ORDER BY logit DESC, total DESC, frequency DESC, key COLLATE "C";
 END $$;
 COMMENT ON FUNCTION rank_candidates IS 'A word''s candidates, best first, with probabilities, evidence and features';
-
-CREATE OR REPLACE FUNCTION transitions(r resources, earlier text[], later text[])
-RETURNS TABLE (earlier_key text, later_key text, gain float8) LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
-BEGIN
-    -- Each later candidate stands as a context word of each earlier one.
-    RETURN QUERY
-    SELECT e.key, k, e.neighbours
-    FROM unnest(later) k, lemma_of(r.corpus, fold(k)) l,
-         context_evidence(r, ARRAY[(0, 1, k, ARRAY[l.id], ARRAY[k], '{1}', ARRAY[l.count])::context_word], earlier) e;
-END $$;
-COMMENT ON FUNCTION transitions IS
-    'The edges of a sentence''s lattice: how well candidates of two successive words go together';

@@ -6,7 +6,9 @@ CREATE OR REPLACE FUNCTION translate_word(
 RETURNS TABLE (translation text, score float8, origin text, frequency bigint, evidence text[], example text)
 LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
 DECLARE
-    r resources := resources_named(corpus, ARRAY[dictionary]);
+    r resources := resources_named(corpus, ARRAY[dictionary], vectors => (
+        SELECT name FROM object JOIN dependency ON object_id = id
+        WHERE kind = 'vectors' AND input_id = object_id('corpus', corpus) AND stale IS NULL ORDER BY id DESC LIMIT 1));
     parts text[] := regexp_match(fold(sentence), '^([^[]*)\[([^]]*\S[^]]*)\](.*)$');
     p passage;
     q question;

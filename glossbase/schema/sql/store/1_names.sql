@@ -1,9 +1,16 @@
 -- Names, locks and text. Functions with a quoted body pin their search_path, so any session can call them.
 
-CREATE OR REPLACE FUNCTION fold(text) RETURNS text LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
-RETURN lower(translate(normalize($1), U&'\2019\00AD', '''') COLLATE "und-x-icu") COLLATE "default";
-COMMENT ON FUNCTION fold IS
-    'The key under which text is matched: composed, lower case, plain apostrophes, no soft hyphens';
+CREATE OR REPLACE FUNCTION plain(text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN CASE WHEN $1 !~ '[\u00AD\u0132\u0133\u0300-\U0010FFFF]' THEN $1 ELSE
+    replace(replace(replace(replace(replace(replace(replace(replace(
+        translate(normalize($1), U&'\FB05\2019\2010\2011\00AD\200B\200C\200D\2060', U&'\FB06''--'),
+        'ﬀ', 'ff'), 'ﬁ', 'fi'), 'ﬂ', 'fl'), 'ﬃ', 'ffi'), 'ﬄ', 'ffl'), 'ﬆ', 'st'), 'ĳ', 'ij'), 'Ĳ', 'IJ') END;
+COMMENT ON FUNCTION plain IS 'Composed text with plain apostrophes and hyphens, and no ligature or invisible character';
+
+CREATE OR REPLACE FUNCTION fold(text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN CASE WHEN octet_length($1) = length($1) THEN lower($1 COLLATE "C") COLLATE "default"
+            ELSE lower(translate(plain($1), 'İı', 'ii') COLLATE "und-x-icu") COLLATE "default" END;
+COMMENT ON FUNCTION fold IS 'The key under which text is matched: plain, in lower case, and with one kind of i';
 
 CREATE OR REPLACE FUNCTION object_exists(object_id int) RETURNS boolean LANGUAGE sql VOLATILE
 SET search_path FROM CURRENT AS $$ SELECT EXISTS (SELECT FROM object WHERE id = object_id) $$;

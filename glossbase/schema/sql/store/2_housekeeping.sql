@@ -11,7 +11,7 @@ FROM pg_inherits JOIN pg_class child ON child.oid = inhrelid JOIN pg_class paren
 WHERE parent.relkind = 'p' AND parent.relnamespace = 'glossbase'::regnamespace
   -- By name, so that a user's own partitioned table is never taken for ours.
   AND parent.relname = ANY ('{document, sentence, word, lemma, translation, word_vector, space_feature, space_sample,
-                              space_posting, space_cell, lm_word, ngram_block, backoff_block, link}')
+                              space_posting, space_cell, lm_word, ngram_block, backoff_block, link, dictionary_sense}')
   AND child.relname ~ ('^' || parent.relname || '_\d+$');
 COMMENT ON VIEW object_partition IS 'The partitions that belong to each object';
 
@@ -48,8 +48,8 @@ CREATE OR REPLACE VIEW cached_object AS
 SELECT o.id, o.kind,
        (SELECT coalesce(sum(pg_total_relation_size(p.name::regclass)), 0) FROM object_partition p
         WHERE p.object_id = o.id)
-       + (SELECT coalesce(sum(2 * pg_column_size(alone)), 0) FROM centroid WHERE encoding_id = o.id) AS bytes
-FROM object o WHERE kind IN ('space', 'encoding');
+       + (SELECT coalesce(sum(pg_column_size(embedding)), 0) FROM encoded_word WHERE encoding_id = o.id) AS bytes
+FROM object o WHERE kind IN ('space', 'encoding') AND NOT summary ? 'whole';
 COMMENT ON VIEW cached_object IS 'The objects that are built on first use, with their sizes';
 
 CREATE OR REPLACE FUNCTION surplus_caches() RETURNS SETOF int LANGUAGE sql

@@ -1,6 +1,6 @@
 -- Running the generators, and pooling what they find.
 
--- links has each generator's strength by its name, and forward and backward from the word's own entries.
+-- links has each generator's strength by its name, and what listed_candidates and with_senses say.
 CREATE TYPE candidate AS (key text, translation text, origin text, lemma_id int, frequency bigint, links jsonb);
 
 CREATE OR REPLACE FUNCTION run_word_generator(function text, r resources, word text, wanted text[])
@@ -11,7 +11,8 @@ END $$;
 COMMENT ON FUNCTION run_word_generator IS 'Calls a generator of the stage word by name';
 
 CREATE OR REPLACE FUNCTION run_context_generator(function text, q question, known jsonb)
-RETURNS TABLE (key text, translation text, strength float8) LANGUAGE plpgsql STABLE SET search_path FROM CURRENT AS $$
+RETURNS TABLE (key text, translation text, strength float8, span text) LANGUAGE plpgsql STABLE
+SET search_path FROM CURRENT AS $$
 BEGIN
     RETURN QUERY EXECUTE format('SELECT * FROM %I($1, $2)', function) USING q, known;
 END $$;
@@ -45,7 +46,8 @@ CREATE OR REPLACE FUNCTION word_candidates(r resources, word text, wanted text[]
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
 DECLARE
-    this_request text := (r.corpus, r.dictionaries, r.glossaries, r.editions, r.vectors, word, wanted)::text;
+    this_request text := (r.corpus, r.dictionaries, r.glossaries, r.editions, r.vectors, r.source_vectors, word,
+                          wanted)::text;
     result jsonb := (SELECT candidates FROM candidate_cache WHERE request = this_request LIMIT 1);
 BEGIN
     IF result IS NOT NULL THEN RETURN result; END IF;
@@ -53,11 +55,13 @@ BEGIN
     SELECT coalesce(jsonb_object_agg(key, coalesce(g.links, '{}') || jsonb_strip_nulls(jsonb_build_object(
         'translation', coalesce(c.translation, g.translation),
         'origin', CASE WHEN c.glossary THEN 'glossary' WHEN c.forward IS NOT NULL THEN 'dictionary' ELSE g.origin END,
-        'forward', c.forward::real, 'backward', c.backward::real,
+        'forward', c.forward::real, 'backward', c.backward::real, 'standing', nullif(c.standing, 0), 'place', c.place,
+        'headword', c.headword::int, 'weight', c.weight::real, 'word_class', c.class_fits::int,
         -- Counting a phrase takes a search, so the result is kept.
         'frequency', CASE WHEN strpos(key, ' ') > 0 THEN term_frequency(r.corpus, key) END))), '{}')
     INTO result FROM listed c FULL JOIN generated_words(r, word, wanted, ARRAY(SELECT key FROM listed)) g USING (key);
-    IF can_change() THEN
+    result := with_senses(r, word, wanted, result);
+    IF can_change() AND r.corpus IS NOT NULL THEN
         INSERT INTO candidate_cache VALUES (r.corpus, this_request, result);
     END IF;
     RETURN result;
@@ -81,11 +85,12 @@ BEGIN
     SELECT key, (array_agg(translation ORDER BY stage = 'context', translation COLLATE "C"))[1],
            (array_agg(origin ORDER BY place) FILTER (WHERE origin IS NOT NULL))[1],
            coalesce(jsonb_object_agg(name, strength ORDER BY strength) FILTER (WHERE stage = 'context'), '{}')
+           || jsonb_strip_nulls(jsonb_build_object('span', (array_agg(span ORDER BY place))[1]))
     FROM (SELECT g.place, g.name, g.origin, g.stage, c.*
           FROM (SELECT * FROM generator WHERE stage = 'context' OFFSET 0) g,
                run_context_generator(g.function, q, known) c
           UNION ALL
-          SELECT g.place, g.name, g.origin, g.stage, k.key, k.value ->> 'translation', NULL
+          SELECT g.place, g.name, g.origin, g.stage, k.key, k.value ->> 'translation', NULL, NULL
           FROM jsonb_each(known) k JOIN generator g ON g.name = k.value ->> 'origin') found
     GROUP BY key;
 END $$;

@@ -1,68 +1,4 @@
--- Frequencies, collocations, keywords, and documents' similarity to a corpus.
-
-CREATE OR REPLACE FUNCTION filtered(corpus int, filter jsonb)
-RETURNS TABLE (words int[], lemmas int[]) LANGUAGE plpgsql STABLE SET search_path FROM CURRENT AS $$
-BEGIN
-    RETURN QUERY EXECUTE
-        format('SELECT words, lemmas FROM %I s WHERE %s', 'sentence_' || corpus, filter_sql(corpus, filter));
-END $$;
-COMMENT ON FUNCTION filtered IS 'The sentences whose metadata contains the filter';
-
-CREATE OR REPLACE FUNCTION word_counts(corpus int, filter jsonb DEFAULT NULL) RETURNS SETOF word LANGUAGE plpgsql STABLE
-SET search_path FROM CURRENT AS $$
-BEGIN
-    IF filter IS NULL OR filter = '{}' THEN
-        RETURN QUERY SELECT * FROM word WHERE corpus_id = corpus;
-    ELSE
-        RETURN QUERY SELECT w.corpus_id, w.id, c.n, w.lemma_id, w.form, w.key, w.lemma, w.tag, w.pos
-        FROM (SELECT id, count(*) AS n FROM (SELECT unnest(words) AS id FROM filtered(corpus, filter)) t GROUP BY id) c
-        JOIN word w ON w.corpus_id = corpus AND w.id = c.id;
-    END IF;
-END $$;
-COMMENT ON FUNCTION word_counts IS 'The table word, counted within a filter';
-
-CREATE OR REPLACE FUNCTION freq(
-    corpus text, unit text DEFAULT 'lemma', n int DEFAULT 1, most bigint DEFAULT 50, pos text DEFAULT NULL,
-    filter jsonb DEFAULT NULL)
-RETURNS TABLE (item text, count bigint, per_million float8) LANGUAGE plpgsql STABLE SET search_path FROM CURRENT AS $$
-DECLARE
-    the_corpus int := object_id('corpus', corpus);
-    map int[];
-BEGIN
-    IF unit NOT IN ('form', 'lower', 'lemma', 'pos', 'tag') THEN
-        RAISE 'the unit is form, lower, lemma, pos or tag';
-    END IF;
-    IF n NOT BETWEEN 1 AND 9 THEN RAISE 'n must be from 1 to 9'; END IF;
-    IF n = 1 THEN
-        RETURN QUERY EXECUTE format(
-            'SELECT item, n::bigint, (1e6 * n / tokens)::float8 FROM ('
-            '  SELECT %I AS item, sum(count) FILTER (WHERE pos = coalesce($3, pos)) AS n,'
-            '         sum(sum(count)) OVER () AS tokens'
-            '  FROM word_counts($1, $2) GROUP BY 1) t'
-            ' WHERE n > 0 ORDER BY n DESC, item COLLATE "C" LIMIT $4',
-            replace(unit, 'lower', 'key')) USING the_corpus, filter, upper(pos), most;
-        RETURN;
-    END IF;
-    IF pos IS NOT NULL THEN RAISE 'a part of speech narrows single words only; use kwic for patterns'; END IF;
-    -- Words with the same unit count as the first of them, so that n-grams group by integers.
-    EXECUTE format(
-        'SELECT array_agg(first ORDER BY id)'
-        ' FROM (SELECT id, min(id) OVER (PARTITION BY %I COLLATE "C") AS first FROM %I) t',
-        replace(unit, 'lower', 'key'), 'word_' || the_corpus) INTO map;
-    RETURN QUERY EXECUTE format(
-        'WITH top AS ('
-        '   SELECT ARRAY[%2$s] AS ids, count(*) AS n'
-        '   FROM (SELECT words, generate_series(1, cardinality(words) - %4$s + 1) AS i FROM filtered($1, $2)) t'
-        '   GROUP BY %2$s ORDER BY n DESC, %2$s LIMIT $4)'
-        ' SELECT (SELECT string_agg((SELECT %1$I FROM %3$I w WHERE w.id = u.id), '' '' ORDER BY i)'
-        '         FROM unnest(ids) WITH ORDINALITY u (id, i)),'
-        '        n, (1e6 * n / (SELECT sum(cardinality(words)) FROM filtered($1, $2)))::float8 FROM top',
-        replace(unit, 'lower', 'key'),
-        (SELECT string_agg(format('$3[words[i + %s]]', k), ', ') FROM generate_series(0, n - 1) k),
-        'word_' || the_corpus, n) USING the_corpus, filter, map || '{}'::int[], most;
-END $$;
-COMMENT ON FUNCTION freq IS
-    'The most frequent words or n-grams, also per million tokens of the corpus or of the filter';
+-- Collocations, keywords, and documents' similarity to a corpus.
 
 CREATE OR REPLACE FUNCTION log_likelihood(o float8, r float8, c float8, n float8)
 RETURNS float8 LANGUAGE sql IMMUTABLE PARALLEL SAFE
@@ -88,6 +24,7 @@ BEGIN
     IF measure NOT IN ('log_likelihood', 'log_dice', 'pmi', 't_score', 'count') THEN
         RAISE 'the measure is log_dice, log_likelihood, pmi, t_score or count';
     END IF;
+    IF collocates.pos IS NOT NULL THEN PERFORM require_tags(the_corpus); END IF;
     RETURN QUERY
     WITH hit AS MATERIALIZED (
         SELECT sentence_id, count(*) AS n,
@@ -126,28 +63,6 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION collocates IS 'Lemmas near a query''s matches. With a filter, all totals are the filter''s own';
 
-CREATE OR REPLACE FUNCTION keywords(
-    corpus text, reference text, most bigint DEFAULT 50, pos text DEFAULT NULL, min_count int DEFAULT 3)
-RETURNS TABLE (keyword text, count bigint, reference_count bigint, per_million float8, reference_per_million float8,
-               log_likelihood float8, log_ratio float8)
-LANGUAGE plpgsql STABLE SET search_path FROM CURRENT AS $$
-DECLARE
-    focus int := object_id('corpus', corpus);
-    other int := object_id('corpus', reference);
-    a float8 := (SELECT summary ->> 'tokens' FROM object WHERE id = focus);
-    b float8 := (SELECT summary ->> 'tokens' FROM object WHERE id = other);
-BEGIN
-    IF setting(focus, 'lang') <> setting(other, 'lang') THEN RAISE 'the two corpora are in different languages'; END IF;
-    RETURN QUERY
-    SELECT f.text, f.count, n, 1e6 * f.count / a, 1e6 * n / b, log_likelihood(f.count, a, f.count + n, a + b),
-           ln(f.count / a / (greatest(n, 0.5) / b)) / ln(2)
-    FROM lemma f LEFT JOIN lemma r ON r.corpus_id = other AND r.key = f.key, coalesce(r.count, 0) n
-    WHERE f.corpus_id = focus AND f.count >= min_count AND f.count / a > n / b
-      AND CASE WHEN keywords.pos IS NULL THEN f.content ELSE f.pos = upper(keywords.pos) END
-    ORDER BY 6 DESC, f.id LIMIT most;
-END $$;
-COMMENT ON FUNCTION keywords IS 'Lemmas that are more frequent in a corpus than in a reference, by log-likelihood';
-
 CREATE OR REPLACE FUNCTION document_similarity(corpus text, core text)
 RETURNS TABLE (document_id bigint, similarity float8)
 LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET enable_nestloop = off AS $$
@@ -176,3 +91,57 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION document_similarity IS
     'The cosine of each document with a core corpus, over TF-IDF of content lemmas (article, 3.1)';
+
+CREATE OR REPLACE FUNCTION lemma_counts(corpus int, filter jsonb)
+RETURNS TABLE (id int, key text, text text, pos text, content boolean, count bigint) LANGUAGE sql STABLE
+SET search_path FROM CURRENT AS $$
+    SELECT id, key, text, pos, content, count FROM lemma WHERE corpus_id = corpus AND coalesce(filter, '{}') = '{}'
+    UNION ALL
+    SELECT id, key, text, pos, content, c.n FROM lemma JOIN (
+        SELECT lemma_id AS id, sum(count)::bigint AS n FROM word_counts(corpus, filter) GROUP BY 1) c USING (id)
+    WHERE corpus_id = corpus AND filter <> '{}'
+$$;
+COMMENT ON FUNCTION lemma_counts IS 'The table lemma, counted within a filter';
+
+CREATE OR REPLACE FUNCTION subcorpus_keywords(
+    corpus text, reference text, most bigint DEFAULT 50, pos text DEFAULT NULL, min_count int DEFAULT 3,
+    filter jsonb DEFAULT NULL, reference_filter jsonb DEFAULT NULL)
+RETURNS TABLE (keyword text, count bigint, reference_count bigint, per_million float8, reference_per_million float8,
+               log_likelihood float8, log_ratio float8)
+LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET enable_nestloop = off AS $$
+#variable_conflict use_column
+DECLARE
+    focus int := object_id('corpus', corpus);
+    other int := object_id('corpus', reference);
+    -- A part of a corpus is compared with the rest of it.
+    overlap int := (focus = other AND coalesce(reference_filter, '{}') = '{}')::int;
+    wanted text := upper(pos);
+BEGIN
+    IF setting(focus, 'lang') <> setting(other, 'lang') THEN RAISE 'the two corpora are in different languages'; END IF;
+    IF overlap = 1 AND coalesce(filter, '{}') = '{}' THEN
+        RAISE 'name another corpus as the reference, or a part of this one with --where';
+    END IF;
+    IF wanted IS NOT NULL THEN PERFORM require_tags(focus); END IF;
+    RETURN QUERY
+    WITH f AS MATERIALIZED (SELECT * FROM lemma_counts(focus, filter)),
+         r AS MATERIALIZED (SELECT key, count FROM lemma_counts(other, reference_filter)),
+         size AS MATERIALIZED (
+             SELECT a, nullif((SELECT sum(count) FROM r) - overlap * a, 0)::float8 AS b
+             FROM (SELECT sum(count)::float8 AS a FROM f) own)
+    SELECT f.text, f.count, n, 1e6 * f.count / a, 1e6 * n / b, log_likelihood(f.count, a, f.count + n, a + b),
+           ln(f.count / a / (greatest(n, 0.5) / b)) / ln(2)
+    FROM size, f LEFT JOIN r USING (key), LATERAL (SELECT coalesce(r.count, 0) - overlap * f.count AS n) elsewhere
+    WHERE f.count >= min_count AND f.count / a > n / b
+      AND CASE WHEN wanted IS NULL THEN f.content ELSE f.pos = wanted END
+    ORDER BY 6 DESC, f.id LIMIT most;
+END $$;
+COMMENT ON FUNCTION subcorpus_keywords IS 'keywords, with a filter on either side';
+
+CREATE OR REPLACE FUNCTION keywords(
+    corpus text, reference text, most bigint DEFAULT 50, pos text DEFAULT NULL, min_count int DEFAULT 3)
+RETURNS TABLE (keyword text, count bigint, reference_count bigint, per_million float8, reference_per_million float8,
+               log_likelihood float8, log_ratio float8)
+LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$
+    SELECT * FROM subcorpus_keywords(corpus, reference, most, pos, min_count)
+$$;
+COMMENT ON FUNCTION keywords IS 'Lemmas that are more frequent in a corpus than in a reference, by log-likelihood';

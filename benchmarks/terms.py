@@ -1,0 +1,117 @@
+"""A translator's job: technical terms, a document's terms, the glossary check and the memory."""
+
+import json
+import os
+import random
+
+import numpy as np
+from scipy.optimize import minimize
+
+from benchmarks import in_context
+from benchmarks.common import command, table, timed, typical
+from glossbase import api
+from glossbase.ingest.documents import document_sentences
+from glossbase.lang.frequencies import per_million
+from glossbase.lang.sentences import Tagged
+from glossbase.lang.text import fold, tokenize
+from glossbase.query.terms import finding
+from glossbase.query.terms.checking import Checker, Rule
+
+SUBJECTS = ("corp", "equi", "wind")
+
+
+def _reference(lemma):
+    return per_million(lemma, "en")
+
+
+def _acter(bench, subject):
+    """The candidates' features, whether each is in the gold, and the gold's size."""
+    sentences = finding.tagged_sentences(
+        document_sentences(bench.data / f"terms/acter-{subject}.en.tar.xz", "en"), "en"
+    )
+    gold = {
+        line.split("\t")[0] for line in (bench.data / f"terms/acter-{subject}.en.terms.tsv").read_text().splitlines()
+    }
+    found = finding.candidates(sentences, _reference)
+    rows = finding.features(found, sentences, "en", _reference)
+    return rows, np.array([any(fold(form) in gold for form in term.forms) for term in found]), len(gold)
+
+
+def _fit(sets, names):
+    values = np.array([[row.get(name, 0) for name in names] for rows, _, _ in sets for row in rows])
+    right = np.concatenate([own for _, own, _ in sets])
+
+    def loss(weights):
+        logits = values @ weights
+        slope = values.T @ (1 / (1 + np.exp(-logits)) - right) + 4 * weights
+        return np.logaddexp(0, logits).sum() - logits @ right + 2 * weights @ weights, slope
+
+    return minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+
+
+def document_terms(bench):
+    sets = {subject: _acter(bench, subject) for subject in SUBJECTS}
+    names = sorted({name for rows, _, _ in sets.values() for row in rows for name in row})
+    if os.environ.get("REFIT"):
+        weights = dict(zip(names, _fit(sets.values(), names).round(3).tolist(), strict=True))
+        finding.WEIGHTS_FILE.write_text(json.dumps(weights, indent=1) + "\n")
+    rows = []
+    for subject, (own, right, size) in sets.items():
+        weights = _fit([other for name, other in sets.items() if name != subject], names)
+        best = np.argsort(-np.array([[row.get(name, 0) for name in names] for row in own]) @ weights)[:size]
+        seconds, _ = command("terms", bench.data / f"terms/acter-{subject}.en.tar.xz", "--lang", "en")
+        rows.append([subject, 100 * right[best].mean(), seconds])
+    table("A document's terms, fitted on the other two subjects", ["Subject", "R-precision", "Seconds"], rows)
+
+
+def checking(bench):
+    pairs = [json.loads(line) for line in (bench.data / "terms/wmt25.en-de.jsonl").read_text().splitlines()]
+    nouns = sorted({term for pair in pairs for term in pair["proper"].values() if term.istitle()})
+    draw, counts, alarms = random.Random(0), np.zeros(3), []
+    for pair in pairs:
+        sentence, target = Tagged.of(tokenize(pair["en"], "en"), "en"), tokenize(pair["de"], "de")
+        others = [noun for noun in nouns if noun not in pair["proper"].values()]
+        swapped = {term: draw.choice(others) for term in pair["proper"]}
+        own, wrong = (
+            list(
+                Checker([Rule(term, [text], classes={None}) for term, text in glossary.items()], ("en", "de")).findings(
+                    sentence, target
+                )
+            )
+            for glossary in (pair["proper"], swapped)
+        )
+        counts += len(swapped), len(own), len(wrong)
+        alarms += [[row["term"], row["expected"][0], pair["de"]] for row in own]
+    table(
+        "The glossary check",
+        ["Terms", "Alarms, %", "Swapped terms found, %"],
+        [[int(counts[0]), *(100 * counts[1:] / counts[0])]],
+    )
+    table("The alarms", ["Term", "Expected", "Translation"], alarms)
+
+
+def speed(bench):
+    in_context.load(bench)
+    files = [bench.work / f"checked.{lang}" for lang in ("en", "de")]
+    for file in files:
+        file.write_text("".join((bench.work / f"memory{file.suffix}").read_text().splitlines(keepends=True)[:5000]))
+    (bench.work / "glossary.txt").write_text(
+        "\n".join((bench.data / "lexicons/en-de.0-5000.txt").read_text().splitlines()[3000:7500])
+    )
+    api.ingest_dictionary(bench.store, "checked", bench.work / "glossary.txt", source="en", target="de", replace=True)
+    rows = [["check, 5,000 segments", timed(api.check, bench.store, files, glossaries=["checked"])]]
+    api.drop(bench.store, "dictionary", "checked")
+    for text in (
+        "time",
+        "member state",
+        "The committee has approved the report on human rights.",
+        "I do not know what to do.",
+    ):
+        rows.append([f"memory: {text}", typical(api.search_memory, bench.store, text, memories=["memory"])])
+    table("Speed", ["Call", "Seconds"], rows)
+
+
+def main(bench):
+    document_terms(bench)
+    checking(bench)
+    speed(bench)

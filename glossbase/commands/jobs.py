@@ -1,0 +1,95 @@
+"""A translator's job: a document's terms, what the memory says, and a check of the result."""
+
+import logging
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from glossbase import api
+from glossbase.commands.options import Corpus, Encoding, Limit, Replace, Style, group, listed, open_store
+from glossbase.commands.output import Format, emit
+from glossbase.errors import GlossbaseError
+
+app = group()
+
+Glossaries = Annotated[list[str] | None, Option("--glossary", help="May be repeated. [default: those of `use`]")]
+Memories = Annotated[
+    list[str] | None, Option("--memory", help="Parallel text; may be repeated. [default: that of `use`]")
+]
+
+
+@app.command()
+def terms(
+    files: Annotated[list[Path], Argument(help="Documents, folders or archives.")],
+    lang: Annotated[str, Option(help="Their language, such as en.")],
+    target: Annotated[str | None, Option(help="Translate the terms into this language.")] = None,
+    limit: Limit = 200,
+    save: Annotated[str | None, Option(metavar="NAME", help="Store them as a lexicon, to review and export.")] = None,
+    reference: Annotated[str | None, Option(help="A general corpus, in place of general word frequencies.")] = None,
+    glossary: Glossaries = None,
+    memory: Memories = None,
+    dictionary: Annotated[list[str] | None, Option(help="May be repeated. [default: those of `use`, or all]")] = None,
+    corpus: Corpus = None,
+    encoding: Encoding = "utf-8",
+    replace: Replace = False,
+    style: Style = Format.TABLE,
+) -> None:
+    """List a document's terms, best first, and with --target their translations."""
+    with open_store() if target or save or reference else nullcontext() as store:
+        settings = api.Settings(corpus, listed(dictionary), listed(glossary), memories=listed(memory))
+        rows = api.terms(
+            store,
+            files,
+            lang=lang,
+            target=target,
+            limit=limit,
+            reference=reference,
+            settings=settings,
+            save=save,
+            encoding=encoding,
+            replace=replace,
+        )
+    emit(
+        rows,
+        style,
+        ["term", *(("translations", "source") if target else ()), "frequency", "score", "forms", "sentence"],
+    )
+
+
+@app.command()
+def memory(
+    text: Annotated[str, Argument(help="A word, a phrase or a sentence.")],
+    memory: Memories = None,
+    source: Annotated[str | None, Option(help="The text's language. [default: the one that has its words]")] = None,
+    limit: Limit = 10,
+    pairs: Annotated[int, Option(min=1, help="Pairs to show for each translation.")] = 3,
+    style: Style = Format.TABLE,
+) -> None:
+    """Show how the memory translates a word or a phrase, or a sentence's fuzzy matches."""
+    with open_store() as store:
+        rows = api.search_memory(store, text, memories=listed(memory), source=source, limit=limit, pairs=pairs)
+    names = ("translation", "count", "match", "source", "instead", "target", "date", "file")
+    emit(rows, style, [name for name in names if any(row.get(name) for row in rows)])
+
+
+@app.command()
+def check(
+    files: Annotated[
+        list[Path], Argument(help="XLIFF, TMX or PO files, or a source and a target with a segment a line.")
+    ],
+    glossary: Glossaries = None,
+    source: Annotated[str | None, Option(help="The source language. [default: the files', or the glossary's]")] = None,
+    encoding: Encoding = "utf-8",
+    style: Style = Format.TABLE,
+) -> None:
+    """Find missing and forbidden glossary terms. The exit status is 1 with findings, and 2 after an error."""
+    try:
+        with open_store() as store:
+            rows = api.check(store, files, glossaries=listed(glossary), source=source, encoding=encoding)
+    except (GlossbaseError, OSError) as error:
+        logging.getLogger("glossbase").error(f"Error: {error}")
+        raise Exit(2) from None
+    emit(rows, style, api.CHECK_COLUMNS if rows or style is not Format.TABLE else ())
+    raise Exit(bool(rows))

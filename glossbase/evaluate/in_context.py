@@ -1,0 +1,70 @@
+"""Gold for any word: items from a file or from a memory, answering them, and judging the answers."""
+
+from collections.abc import Iterator, Sequence
+
+from glossbase.errors import BadInput
+from glossbase.evaluate.runs import Answer
+from glossbase.formats.in_context import Item
+from glossbase.lang import language
+from glossbase.progress import note, progress
+from glossbase.query.translate.glossing import content_words
+from glossbase.query.translate.passage import Marked, analyse
+from glossbase.query.translate.ranker import Ranker
+from glossbase.query.translate.ranking import rank
+from glossbase.store.connection import Row
+from glossbase.store.objects import Object
+from glossbase.workers import cores
+
+SENSE_DEPTH = 40  # the answers among which a sense is looked for
+_MEMORY_PAIRS = 400
+_PAIRS = """
+SELECT ARRAY(SELECT (SELECT form FROM word w WHERE w.corpus_id = s.corpus_id AND w.id = i)
+             FROM unnest(s.words) i) AS tokens,
+       ARRAY(SELECT key FROM lemma WHERE corpus_id = t.corpus_id AND id = ANY (t.lemmas) AND content) AS theirs
+FROM (SELECT * FROM sentence WHERE corpus_id = object_id('corpus', %s) AND cardinality(words) BETWEEN 5 AND 50
+      ORDER BY hashint8(id) LIMIT %s) s JOIN sentence t ON t.corpus_id = object_id('corpus', %s) AND t.id = s.id
+"""
+
+
+def memory_items(ranker: Ranker, memory: Object) -> Iterator[Item]:
+    """The content words of a sample of pairs. Any content lemma of the other side is right."""
+    sides = [f"{memory.name}.{ranker.lang}", _MEMORY_PAIRS, f"{memory.name}.{ranker.target_lang}"]
+    for pair in ranker.store.rows(_PAIRS, sides):
+        for marked, found in content_words(ranker, [token for token in pair["tokens"] if not set("[]") & set(token)]):
+            text = f"{marked.text[: marked.start]}[{marked.text[marked.start : marked.end]}]{marked.text[marked.end :]}"
+            yield Item(text, found.word, "", frozenset(pair["theirs"]), frozenset())
+
+
+def answer_items(ranker: Ranker, items: Sequence[Item], connections: int | None = None) -> list[Answer]:
+    """In the items' order. The ranker sees the sentence alone, as `translate` would."""
+    asked, unreadable = {}, 0
+    for number, item in enumerate(items):
+        try:
+            marked = Marked.parse(item.sentence)
+            asked[number] = marked, ranker.as_listed(analyse(marked, ranker.lang))
+        except BadInput:
+            unreadable += 1
+    if unreadable:
+        note(f"{unreadable:,} sentences do not mark exactly one word, and have no answer.")
+    order = sorted(asked, key=lambda number: asked[number][1].word)
+    answers = [Answer(item.word, str(number), []) for number, item in enumerate(items)]
+    with progress("Ranking", len(order)) as advance:
+        for number, rows in zip(order, rank(ranker, [asked[n] for n in order], connections or cores()), strict=True):
+            answers[number] = Answer(
+                items[number].word, str(number), rows, next(iter(asked[number][1].pos or ()), None)
+            )
+            advance(1)
+    return answers
+
+
+def credit(item: Item, row: Row, lang: str) -> float:
+    """1 for a right answer, 0 for a wrong one, and NaN for one that the gold says nothing of."""
+    key = row["key"]
+    for pronoun in language(lang).reflexive:
+        key = key.removeprefix(pronoun if pronoun.endswith("'") else pronoun + " ")
+    return 1 if key in item.right else 0 if key in item.wrong or not item.wrong else float("nan")
+
+
+def is_right(item: Item, rows: Sequence[Row], lang: str) -> bool:
+    """The first answer that the gold has an opinion on is right."""
+    return next((found for row in rows[:SENSE_DEPTH] if (found := credit(item, row, lang)) in (0, 1)), 0) == 1

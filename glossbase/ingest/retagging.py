@@ -1,0 +1,88 @@
+"""Tagging a stored corpus again. Its tokens, sentences and metadata stay as they are."""
+
+from contextlib import closing
+from dataclasses import asdict
+
+import numpy as np
+
+from glossbase.errors import BadInput
+from glossbase.ingest.spool import Chunk, Spool
+from glossbase.ingest.tagging import Tagging
+from glossbase.ingest.writing import write_corpus
+from glossbase.progress import note
+from glossbase.store import objects, tokens
+from glossbase.store.connection import Store
+from glossbase.store.objects import Object
+from glossbase.store.wire import offsets
+from glossbase.workers import Workers
+
+
+def retag(
+    store: Store,
+    name: str,
+    *,
+    tagger: str | None = None,
+    spacy_model: str | None = None,
+    processes: int | None = None,
+    replace: bool = False,
+) -> list[Object]:
+    """Tag a corpus, or both sides of parallel text. Tags that came from its files go only with `replace`."""
+    with store.transaction():
+        parallel = None if objects.lookup(store, "corpus", name) else objects.lookup(store, "parallel", name)
+        names = [f"{name}.{parallel.settings[side]}" for side in ("source", "target")] if parallel else [name]
+    for own in names:
+        with store.transaction():
+            corpus = objects.find(store, "corpus", own)
+            if corpus.settings["tags"] == "file" and not replace:
+                raise BadInput(
+                    f"{corpus} has its files' own tags, which would be lost; pass --replace if you want that"
+                )
+            old = Tagging.of(corpus)
+            tagging = Tagging.chosen(old.lang, tagger or old.tagger, spacy_model or old.spacy_model, old.seed)
+            if not tagging.spacy_model:
+                raise BadInput(
+                    f"there is no tagger for '{old.lang}': install a spaCy model and name it with --spacy-model"
+                )
+            with (
+                objects.remaking(store, corpus) as draft,
+                Workers(processes) as workers,
+                closing(Spool(old.lang)) as spool,
+            ):
+                draft.settings |= asdict(tagging)
+                _fill(spool, store, corpus)
+                write_corpus(draft, spool, tagging, workers)
+                if corpus.settings.get("attributes"):
+                    note(f"Its further attributes are gone: {', '.join(corpus.settings['attributes'])}.")
+    return [objects.find(store, "corpus", own) for own in names]
+
+
+def _fill(spool: Spool, store: Store, corpus: Object) -> None:
+    forms = dict(store.stream("SELECT id, form FROM word WHERE corpus_id = %s", [corpus.id]))
+    type_of = np.zeros(max(forms) + 1, np.int32)
+    type_of[list(forms)] = [spool.types[form] for form in forms.values()]
+    for found in tokens.read(store, corpus.id):
+        between = [corpus.id, *found.ids[[0, -1]].tolist()]
+        query = (
+            "SELECT id, document_id, glued, metadata FROM sentence WHERE corpus_id = %s AND id "
+            "BETWEEN %s AND %s ORDER BY id"
+        )
+        ids, documents, places, own = zip(*store.stream(query, between), strict=True)
+        glued = np.zeros(len(found.tokens), bool)
+        glued[
+            [
+                start + place - 1
+                for start, some in zip(offsets(found.lengths).tolist(), places, strict=False)
+                for place in some
+            ]
+        ] = True
+        query = "SELECT id, metadata FROM document WHERE corpus_id = %s AND id BETWEEN %s AND %s"
+        described = dict(store.stream(query, [corpus.id, documents[0], documents[-1]]))
+        spool.add(
+            Chunk(
+                found.mapped(type_of),
+                glued,
+                np.array(documents),
+                described,
+                {n: m for n, m in zip(ids, own, strict=True) if m},
+            )
+        )

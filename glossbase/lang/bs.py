@@ -1,0 +1,5 @@
+"""Bosnian."""
+
+from glossbase.lang import hr
+
+LANGUAGE = hr.LANGUAGE

@@ -1,0 +1,66 @@
+"""Vectors from a multilingual encoder. The only module that needs torch."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glossbase.errors import BadInput, missing_extra
+
+_BATCH_CHARS = 6000
+_MOST_TOKENS = 256
+
+
+@cache
+def _load(name: str) -> tuple[Any, Any]:
+    try:
+        import torch
+        import transformers
+    except ImportError:
+        raise missing_extra("The encoder", "encoder") from None
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        model = transformers.AutoModel.from_pretrained(name).to(torch.float32).eval()
+        return transformers.AutoTokenizer.from_pretrained(name), model
+    except (OSError, ValueError) as error:
+        raise BadInput(f"cannot load the encoder {name!r}: {str(error).splitlines()[0]}") from None
+
+
+def mask_token(name: str) -> str:
+    return str(_load(name)[0].mask_token or "")
+
+
+def embed(name: str, texts: Sequence[str], spans: Sequence[tuple[int, int]] | None = None) -> NDArray[np.float32]:
+    """The mean in the last layer of each text's tokens, or of those in its span of characters."""
+    tokenizer, model = _load(name)
+    import torch
+
+    # Some models keep two positions for themselves.
+    most = min(_MOST_TOKENS, getattr(model.config, "max_position_embeddings", _MOST_TOKENS) - 2)
+    result = np.zeros((len(texts), model.config.hidden_size), np.float32)
+    order = np.argsort([len(text) for text in texts], kind="stable")
+    batches = np.cumsum([len(texts[row]) + 8 for row in order]) // _BATCH_CHARS
+    for rows in np.split(order, np.flatnonzero(np.diff(batches)) + 1) if len(texts) else ():
+        batch = tokenizer(
+            [texts[row] for row in rows],
+            padding=True,
+            truncation=True,
+            max_length=most,
+            return_offsets_mapping=True,
+            return_tensors="pt",
+        )
+        bounds, own = batch.pop("offset_mapping"), batch["attention_mask"]
+        if spans:
+            wanted = torch.tensor([spans[row] for row in rows])
+            own = (bounds[..., 1] > wanted[:, :1]) & (bounds[..., 0] < wanted[:, 1:])
+        with torch.inference_mode():
+            summed = (model(**batch).last_hidden_state * own.unsqueeze(-1)).sum(1)
+            result[rows] = (summed / own.sum(1, keepdim=True).clamp(min=1)).numpy()
+    return result
+
+
+def unit(vectors: NDArray[Any]) -> NDArray[Any]:
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9))

@@ -1,0 +1,5 @@
+"""Japanese."""
+
+from glossbase.lang import Language
+
+LANGUAGE = Language(unspaced=True)

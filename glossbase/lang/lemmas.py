@@ -1,0 +1,69 @@
+"""The lemma that follows from a form and its tag."""
+
+from collections.abc import Iterable, Mapping
+
+from glossbase.lang import language
+from glossbase.lang.tags import UNKNOWN, Word
+from glossbase.lang.text import fold, is_word, lemmatize, plain
+
+_PLURAL_MARGIN = 20
+_NOUNS = ("NOUN", "PROPN")
+_CONTENT = (*_NOUNS, "VERB", "ADJ")
+
+
+def _listed(word: Word, lang: str) -> str:
+    """simplemma's lemma, which knows no tags, where it can be of the word's part of speech."""
+    rules, form = language(lang), plain(word.form) or word.form
+    if word.pos == UNKNOWN or word.pos is None:
+        return lemmatize(form, lang)
+    if word.pos in _NOUNS:
+        lemma = form if form.lower() in rules.past_forms else lemmatize(form, lang)
+        wrong_kind = rules.capital_nouns and form[0].isupper() and lemma[0].islower()  # Liebe, lieben
+        return (
+            form
+            if wrong_kind or word.tag in rules.base_tags or (word.pos == "PROPN" and not is_word(form, lang))
+            else lemma
+        )
+    form = form.lower()
+    lemma = form if word.tag in rules.base_tags else lemmatize(form, lang)
+    if (
+        word.pos == "VERB"
+        and form.endswith(rules.infinitive_ending)
+        and not lemma.endswith(rules.infinitive_ending[-1:])
+    ):
+        return form  # simplemma took the verb for an adjective: schicken, schick
+    return form if rules.capital_nouns and lemma[0].isupper() else lemma
+
+
+def lemma_for(word: Word, lang: str, form_counts: Mapping[str, int] | None = None) -> str:
+    """Choose between the dictionary's lemma and a model's, which `word` may have.
+
+    The model's counts if it is a word, and agrees with the part of speech. Both err on nouns (Kutschen: Kutsch;
+    Spanne: Spann), where the one that the text uses more often wins.
+    """
+    ours, theirs, rules = _listed(word, lang), word.lemma, language(lang)
+    if word.tag in rules.past_tags and word.form.lower() in rules.past_forms:
+        return rules.past_forms[word.form.lower()]
+    if theirs is None or fold(theirs) == fold(ours) or word.tag in rules.base_tags:
+        return ours
+    if word.pos not in _CONTENT:
+        return theirs if rules.lemmas_from_model else ours
+    counts = form_counts or {}
+    if word.pos in _NOUNS:
+        # A plural may well outnumber its singular, so a model that left the form as it is needs a wide margin.
+        margin = _PLURAL_MARGIN if theirs == word.form and not rules.lemmas_from_model else 1
+        better = counts.get(theirs, 0) > margin * (counts.get(ours, 0) + (margin > 1))
+        return theirs if better or (ours == word.form and rules.lemmas_from_model and is_word(theirs, lang)) else ours
+    if not is_word(theirs, lang) or not theirs.endswith(rules.infinitive_ending if word.pos == "VERB" else ""):
+        return ours
+    if word.pos == "VERB" and rules.infinitive_ending and ours.endswith(rules.infinitive_ending[-1]):
+        return (
+            ours if lemmatize(theirs, lang) != theirs or counts.get(ours, 0) > counts.get(theirs, 0) else theirs
+        )  # fällt
+    return theirs if rules.lemmas_from_model or word.pos == "VERB" else ours
+
+
+def particle_verb(particle: str, verbs: Iterable[tuple[int, str]], lang: str) -> tuple[int, str] | None:
+    """Of the places and lemmas of the verbs before a particle, nearest first, the one that it belongs to, joined."""
+    joined = [(place, particle.lower() + lemma) for place, lemma in verbs]
+    return next((verb for verb in joined if is_word(verb[1], lang)), None)

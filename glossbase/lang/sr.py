@@ -1,0 +1,5 @@
+"""Serbian."""
+
+from glossbase.lang import hr
+
+LANGUAGE = hr.LANGUAGE

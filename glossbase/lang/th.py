@@ -1,0 +1,5 @@
+"""Thai."""
+
+from glossbase.lang import Language
+
+LANGUAGE = Language(unspaced=True)

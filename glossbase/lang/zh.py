@@ -1,0 +1,5 @@
+"""Chinese."""
+
+from glossbase.lang import Language
+
+LANGUAGE = Language(unspaced=True)

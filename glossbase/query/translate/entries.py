@@ -1,0 +1,244 @@
+"""Looking a word up: all that the dictionaries say of it, by sense."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from glossbase import limits
+from glossbase.errors import BadInput, NotFound
+from glossbase.formats.entries import STANDING, Entry, Term, by_standing
+from glossbase.lang import language
+from glossbase.lang.codes import language_code
+from glossbase.lang.text import fold, is_word, lemmatize, term_key
+from glossbase.store import objects
+from glossbase.store.connection import Row, Store
+from glossbase.store.defaults import remembered
+from glossbase.store.objects import Object
+from glossbase.store.senses import sense_entry
+
+_EXAMPLES = 8
+_NEAR = 8
+_ACCENTED = "aäàáâãå cçč eéèêë iíìîï nñ oöóòôõø sßš uüúùû zž"
+
+# A pair that an inflection gives leads to its headword. One without a sense was loaded by format 0001, or learnt.
+_SENSES = """
+SELECT t.*, coalesce(p.id, s.id) AS sense, coalesce(p.data, s.data) AS data,
+       ARRAY(SELECT c.data FROM dictionary_sense c WHERE c.dictionary_id = t.dictionary_id
+             AND c.id BETWEEN coalesce(p.id, s.id) + 1 AND coalesce(p.id, s.id) + %(examples)s
+             AND c.parent = coalesce(p.id, s.id) AND c.data ->> 'kind' = 'phrase' ORDER BY c.id) AS phrases
+FROM unnest(%(ids)s::int[]) d, unnest(%(keys)s::text[]) wanted, LATERAL (
+    SELECT dictionary_id, source, key, target, pos, weight, headword, standing, coalesce(senses, '{NULL}') AS senses
+    FROM translation WHERE dictionary_id = d AND source = wanted AND lang = %(lang)s
+    UNION ALL SELECT dictionary_id, source, key, target, NULL, 0, true, -2, ARRAY[sense]
+    FROM forbidden_pair WHERE dictionary_id = d AND source = wanted AND lang = %(lang)s) t
+CROSS JOIN unnest(t.senses) number
+LEFT JOIN LATERAL (SELECT * FROM dictionary_sense WHERE dictionary_id = d AND id = number OFFSET 0) s ON true
+LEFT JOIN LATERAL (SELECT * FROM dictionary_sense
+                   WHERE dictionary_id = d AND id = s.parent AND s.data ->> 'kind' = 'inflection' OFFSET 0) p ON true
+ORDER BY array_position(%(ids)s::int[], d), array_position(%(keys)s::text[], wanted), t.standing DESC,
+         coalesce(s.data ->> 'kind' = 'phrase', NOT t.headword), t.weight DESC, number, t.key
+"""
+_STATUSES = {standing: status for status, standing in STANDING.items()}
+
+
+class Sense(NamedTuple):
+    dictionary: Object
+    key: str  # under which it was found
+    entry: Entry  # from the language looked up
+    examples: list[Entry]
+
+
+def find_senses(
+    store: Store, dictionaries: Sequence[Object], lang: str, keys: list[str], examples: int = 0
+) -> list[Sense]:
+    """The likeliest first."""
+    by_id, found = {dictionary.id: dictionary for dictionary in dictionaries}, {}
+    params = {"ids": list(by_id), "keys": keys, "lang": lang, "examples": examples and examples + 3}
+    for row in store.rows(_SENSES, params):
+        dictionary = by_id[row["dictionary_id"]]
+        if (identity := (dictionary.id, row["sense"] or (row["source"], row["key"], row["pos"]))) in found:
+            continue
+        if row["data"]:
+            entries = [sense_entry(data) for data in (row["data"], *row["phrases"][:examples])]
+            entry, *phrases = entries if lang == dictionary.settings["source"] else map(Entry.reversed, entries)
+        else:
+            entry, phrases = (
+                Entry((Term(row["source"]),), (Term(row["target"], _STATUSES[row["standing"]]),), row["pos"]),
+                [],
+            )
+        found[identity] = Sense(dictionary, row["source"], entry, phrases)
+    return list(found.values())
+
+
+def _about(entry: Entry, term: Term) -> Row:
+    return {
+        "gender": term.gender or None,
+        "usage": term.usage or None,
+        "labels": list(dict.fromkeys(term.labels + entry.labels)),
+        "status": term.status or None,
+    }
+
+
+NOTHING_SAID = _about(Entry((), ()), Term(""))
+
+
+def what_is_said(store: Store, dictionaries: Sequence[Object], lang: str, words: list[str]) -> dict[str, Row]:
+    """By the spelling and the key of each translation: its gender, usage, labels and status in its likeliest sense."""
+    said: dict[str, Row] = {}
+    senses = find_senses(store, dictionaries, lang, words)
+    spelt = {term.text for sense in senses for term in sense.entry.targets}
+    for sense in senses:
+        target = min(sense.dictionary.langs - {lang})
+        for term in sense.entry.targets:
+            about = _about(sense.entry, term)
+            for key in (term.text, term_key(term.text, target), *map(fold, term.abbreviations)):
+                if key != term.text and key in spelt:
+                    continue  # Ansteigen says nothing of ansteigen
+                known = said.setdefault(key, dict(about))
+                known["gender"] = known["gender"] or about["gender"]
+    return said
+
+
+def _edits(word: str, letters: Collection[str]) -> set[str]:
+    cuts = [(word[:i], word[i:]) for i in range(len(word) + 1)]
+    swapped = {a + b[1] + b[0] + b[2:] for a, b in cuts if len(b) > 1}
+    return swapped | {a + letter + b[gone:] for a, b in cuts for letter in ("", *letters) for gone in (0, 1)}
+
+
+def near_spellings(store: Store, dictionaries: Sequence[Object], langs: Sequence[str], word: str) -> list[str]:
+    """Headwords one slip away; or two, if those are accents or double letters. The fullest entries first."""
+    word = fold(word)[:40]
+    letters = {*word, *"abcdefghijklmnopqrstuvwxyz -äöüßé"}
+
+    def slight(text: str) -> set[str]:
+        doubled = {text[: i + 1] + text[i:] for i in range(len(text))}
+        accents = {
+            text[:i] + other + text[i + 1 :]
+            for i, letter in enumerate(text)
+            for group in _ACCENTED.split()
+            if letter in group
+            for other in group
+        }
+        return doubled | accents | {text.replace(a, b) for a, b in (("ae", "ä"), ("oe", "ö"), ("ue", "ü"), ("ss", "ß"))}
+
+    tried = _edits(word, letters).union(*map(slight, slight(word))) - {word}
+    return store.column(
+        "SELECT source FROM translation WHERE dictionary_id = ANY (%s) AND source = ANY (%s) AND lang = ANY (%s)"
+        " GROUP BY source ORDER BY sum(weight) DESC, source LIMIT %s",
+        [[found.id for found in dictionaries], list(tried), list(langs), _NEAR],
+    )
+
+
+def _corpus_for(store: Store, lang: str, named: Object | None) -> Object | None:
+    if named:
+        return named if lang in named.langs else None
+    fitting = [found for found in remembered(store, "corpus") if lang in found.langs]
+    fitting = fitting or [found for found in objects.everything(store, "corpus") if lang in found.langs]
+    return max(fitting, key=lambda found: found.summary["tokens"], default=None)
+
+
+def lookup(
+    store: Store, word: str, *, source: str | None = None, dictionaries: Sequence[str] = (), corpus: str | None = None
+) -> list[Row]:
+    """A row for each translation in each sense of a word, from any of its forms.
+
+    It looks in the dictionaries named, else in the default ones, else in all; and in both directions, unless
+    `source` names the word's language. Frequencies are those of the corpus named, the default one or the largest.
+    """
+    word, wanted = " ".join(word.split()), source and language_code(source)
+    if not 0 < len(word) <= limits.TOKEN_CHARS or "\0" in word:
+        raise BadInput(f"give a word or a phrase of 1 to {limits.TOKEN_CHARS} characters")
+    with store.transaction():
+        usual = (
+            remembered(store, "glossary") + remembered(store, "dictionary") if remembered(store, "dictionary") else []
+        )
+        chosen = (
+            [objects.find(store, "dictionary", name) for name in dictionaries]
+            or [found for found in usual if not wanted or wanted in found.langs]
+            or objects.everything(store, "dictionary")
+        )
+        langs = list(dict.fromkeys(found.settings[side] for found in chosen for side in ("source", "target")))
+        if not langs or (wanted and wanted not in langs):
+            raise NotFound(
+                f"no dictionary{f' for {wanted!r}' if wanted else ''}; load one with `glossbase ingest dictionary`"
+            )
+        langs, counted_in = [wanted] if wanted else langs, objects.find(store, "corpus", corpus) if corpus else None
+        rows: list[Row] = []
+        for lang in langs:
+            senses = find_senses(store, chosen, lang, _keys(word, lang), _EXAMPLES)
+            rows += _with_frequencies(
+                store, [row for number, sense in enumerate(senses, 1) for row in _rows(sense, number, lang)], counted_in
+            )
+        if not rows:
+            near = near_spellings(store, chosen, langs, word)
+            raise NotFound(
+                f"no entry for {word!r} in {', '.join(found.name for found in chosen)}"
+                + (f"; near spellings: {', '.join(near)}" if near else "")
+            )
+    return rows
+
+
+def _keys(word: str, lang: str) -> list[str]:
+    """As written, and with the first word, the last or all as their lemmas. A noun may be typed in lower case."""
+    rules, words = language(lang), word.split()
+    if len(words) > 1 and words[0] == rules.infinitive_marker:
+        return [fold(word), *_keys(" ".join(words[1:]), lang)]
+    lemmas = [lemmatize(part, lang) for part in words]
+    spellings = [words, [*words[:-1], lemmas[-1]], [lemmas[0], *words[1:]], lemmas]
+    recased = [lemmatize(text, lang) for text in (word.lower(), word.capitalize())] if len(words) == 1 else []
+    keys = list(
+        dict.fromkeys([word, *(fold(" ".join(parts)) for parts in spellings), *map(fold, recased), fold(word) + "."])
+    )
+    bases = [fold(word).removesuffix(ending) + base for base, ending in rules.endings if fold(word).endswith(ending)]
+    return keys if len(set(map(fold, keys))) > 2 or is_word(words[-1], lang) else keys + bases
+
+
+def _rows(sense: Sense, number: int, lang: str) -> Iterator[Row]:
+    entry = sense.entry
+    own = next(
+        (t for t in entry.sources if sense.key in map(fold, (t.text, *t.aliases, *t.abbreviations, *t.forms))),
+        entry.sources[0],
+    )
+    for term in by_standing(entry.targets):
+        yield {
+            "source": lang,
+            "target": min(sense.dictionary.langs - {lang}),
+            "dictionary": sense.dictionary.name,
+            "sense": number,
+            "word": own.text,
+            "word_gender": own.gender or None,
+            "word_usage": own.usage or None,
+            "word_forms": list(own.forms),
+            "word_labels": list(own.labels),
+            "word_status": own.status or None,
+            "word_abbreviations": list(own.abbreviations),
+            "synonyms": [other.text for other in entry.sources if other is not own],
+            "pos": entry.pos,
+            "translation": term.text,
+            **_about(entry, term),
+            "forms": list(term.forms),
+            "abbreviations": list(term.abbreviations),
+            "gloss": "; ".join(dict.fromkeys(filter(None, (t.gloss for t in (*entry.sources, *entry.targets)))))
+            or None,
+            "definition": entry.definition or None,
+            "note": "; ".join(filter(None, (entry.note, own.note, term.note))) or None,
+            "examples": [
+                " = ".join(side[0].usage or side[0].text for side in (e.sources, e.targets)) for e in sense.examples
+            ],
+        }
+
+
+def _with_frequencies(store: Store, rows: list[Row], named: Object | None) -> list[Row]:
+    """Of single words; counting a phrase takes a search."""
+    counts: dict[tuple[str, str], int] = {}
+    names = {}
+    for lang in {row["target"] for row in rows}:
+        if corpus := _corpus_for(store, lang, named):
+            names[lang] = corpus.name
+            texts = list({row["translation"] for row in rows if row["target"] == lang})
+            keys = [term_key(text, lang) for text in texts]
+            query = "SELECT CASE WHEN strpos(key, ' ') = 0 THEN term_frequency(%s, key) END FROM unnest(%s::text[]) key"
+            counts |= zip(((lang, text) for text in texts), store.column(query, [corpus.id, keys]), strict=True)
+    return [
+        row | {"frequency": counts.get((row["target"], row["translation"])), "corpus": names.get(row["target"])}
+        for row in rows
+    ]

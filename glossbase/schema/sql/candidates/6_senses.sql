@@ -1,0 +1,127 @@
+-- What is known of a word's candidates whatever the context: what their entries say, and which of them are one sense.
+
+CREATE OR REPLACE FUNCTION term_labels(sense jsonb, wanted text) RETURNS SETOF text LANGUAGE sql IMMUTABLE PARALLEL SAFE
+BEGIN ATOMIC
+    SELECT jsonb_array_elements_text(sense -> 'labels')
+    UNION SELECT jsonb_array_elements_text(term -> 'labels')
+    FROM jsonb_array_elements((sense -> 'sources') || (sense -> 'targets')) term
+    WHERE term ? 'labels' AND fold(term ->> 'text') = wanted;
+END;
+COMMENT ON FUNCTION term_labels IS 'The labels of an entry, and of one of its terms';
+
+CREATE OR REPLACE FUNCTION entry_facts(r resources, word text, wanted text[]) RETURNS TABLE (key text, facts jsonb)
+LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+#variable_conflict use_column
+BEGIN
+    RETURN QUERY
+    WITH own AS MATERIALIZED (
+        SELECT e.key, e.dictionary::bigint * 1000000000 + s.id AS sense, s.data, e.dictionary,
+               ARRAY(SELECT term_labels(s.data, e.key)) AS labels
+        FROM entries(r, word, r.lang) e, unnest(e.senses[:6]) number,
+             LATERAL (SELECT * FROM dictionary_sense WHERE dictionary_id = e.dictionary AND id = number OFFSET 0) s
+        WHERE pos_fits(e.pos, wanted)
+    ), written AS MATERIALIZED (
+        -- The words of each entry: its synonyms and its glosses, in both languages.
+        SELECT DISTINCT sense, token, (side = 'sources') = (setting(dictionary, 'source') = r.lang) AS foreign_word
+        FROM (SELECT DISTINCT ON (sense) * FROM own) o, unnest('{sources,targets}'::text[]) side,
+             jsonb_array_elements(data -> side) term, regexp_split_to_table(
+                 fold(concat_ws(' ', term ->> 'text', term ->> 'gloss')) COLLATE "und-x-icu", '[^\w-]+') found,
+             LATERAL (SELECT found COLLATE "default") t (token)
+        WHERE length(token) > 2 AND token <> word
+    ), meant AS MATERIALIZED (
+        SELECT token, foreign_word, m.id FROM (SELECT DISTINCT token, foreign_word FROM written) w, LATERAL (
+            SELECT id FROM lemma_of(r.corpus, token) WHERE content AND NOT foreign_word
+            UNION ALL SELECT id FROM likely_translations(r, ARRAY[token], NULL, 2)
+            WHERE foreign_word AND NOT is_stop_word(r, token)) m
+    )
+    SELECT key, jsonb_build_object(
+        'senses', array_agg(DISTINCT sense),
+        'marked', avg((labels && ((r.source).marked_labels || (r.target).marked_labels))::int)::real,
+        'subjects', (SELECT array_agg(DISTINCT label) FROM own o, unnest(o.labels) label WHERE o.key = own.key
+                     AND label <> ALL ((r.source).marked_labels || (r.target).marked_labels)),
+        'glosses', (SELECT (array_agg(DISTINCT token))[:12] FROM own o JOIN written USING (sense)
+                    WHERE o.key = own.key AND foreign_word),
+        'related', (SELECT (array_agg(DISTINCT m.id))[:24] FROM own o JOIN written USING (sense)
+                    JOIN meant m USING (token, foreign_word) WHERE o.key = own.key))
+    FROM own GROUP BY key;
+END $$;
+COMMENT ON FUNCTION entry_facts IS 'Each translation''s entries, their labels, and the lemmas that they speak of';
+
+CREATE OR REPLACE FUNCTION general_use(r resources, word text, candidate text) RETURNS jsonb LANGUAGE plpgsql STABLE
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+BEGIN
+    -- Each source word hands its frequency on to its translations; the share is this word's of all that one gets.
+    RETURN (SELECT jsonb_build_object(
+        'share', (sum(given) FILTER (WHERE key = word) / sum(given))::real, 'expected', sum(given)::real,
+        'general', max(source_frequency))
+        FROM (SELECT *, (coalesce(target_frequency, 0) + 0.05) ^ 0.8 * back_probability AS given
+              FROM entries(r, candidate, r.target_lang)) back);
+END $$;
+COMMENT ON FUNCTION general_use IS 'P(word | candidate), by the general frequencies of all that the candidate translates';
+
+CREATE OR REPLACE FUNCTION paraphrases(r resources, word text, candidate text, glosses jsonb) RETURNS jsonb
+LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+BEGIN
+    RETURN (SELECT jsonb_object_agg(id, weight::real) FROM (
+        SELECT l.id, sum(w.weight) AS weight FROM (
+            SELECT token, sqrt(e.probability) / cardinality(tokens)
+            FROM entries(r, candidate, r.target_lang) e, string_to_array(e.key, ' ') tokens, unnest(tokens) token
+            UNION ALL SELECT jsonb_array_elements_text(nullif(glosses, 'null')), 0.3) w (token, weight),
+            lemma_of(r.source_corpus, w.token) l
+        WHERE r.source_vectors IS NOT NULL AND l.key <> word AND l.content AND l.count >= 10
+        GROUP BY l.id ORDER BY 2 DESC, 1 LIMIT 12) likeliest);
+END $$;
+COMMENT ON FUNCTION paraphrases IS 'By source lemma, weights for what else a candidate translates, and for its glosses';
+
+CREATE OR REPLACE FUNCTION resemblance(one text, other text) RETURNS float8 LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN (SELECT 2.0 * count(*) FILTER (WHERE strpos(b, substr(a, i, 2)) > 0) / (length(one) + length(other) + 2)
+        FROM translate('^' || one || '$', 'kzyäöüéèêàâçôî', 'cciaoueeeaacoi') a,
+             translate('^' || other || '$', 'kzyäöüéèêàâçôî', 'cciaoueeeaacoi') b, generate_series(1, length(a) - 1) i);
+COMMENT ON FUNCTION resemblance IS 'Dice''s coefficient over pairs of letters, with letters that loans swap made one';
+
+CREATE OR REPLACE FUNCTION with_senses(r resources, word text, wanted text[], known jsonb) RETURNS jsonb
+LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    alike CONSTANT float8 := 0.6;  -- the cosine from which two words are one sense
+    c record;
+    leaders text[] := '{}';
+    entries_of jsonb[] := '{}';
+    vectors halfvec[] := '{}';
+    leader text;
+    added jsonb := '{}';
+BEGIN
+    FOR c IN
+        WITH described AS MATERIALIZED (
+            SELECT k.key, l.count, v.embedding,
+                   k.value || coalesce(f.facts, '{}') || general_use(r, word, k.key) AS links
+            FROM jsonb_each(known) k LEFT JOIN entry_facts(r, word, wanted) f USING (key)
+            LEFT JOIN LATERAL lemma_of(r.corpus, k.key) l ON true LEFT JOIN LATERAL vector_of(r, l.id) v ON true
+            WHERE k.value ? 'origin'
+        ), weighed AS (
+            SELECT *, sqrt((coalesce(count, 0) + 1) * (coalesce((links ->> 'share')::float8, 0) + 1e-6)) AS weight
+            FROM described
+        )
+        SELECT *, inner_product(embedding, (SELECT l2_normalize(sum(scaled(embedding, weight)))::halfvec FROM weighed))
+               AS central
+        FROM weighed ORDER BY weight DESC, key COLLATE "C"
+    LOOP
+        -- A word joins the likeliest word before it that leads an entry of its own, or that is used as it is.
+        SELECT u.key INTO leader FROM unnest(leaders, entries_of, vectors) WITH ORDINALITY u (key, senses, embedding, i)
+        WHERE inner_product(u.embedding, c.embedding) >= alike
+           OR EXISTS (SELECT FROM jsonb_path_query(u.senses, '$[*]') s WHERE c.links -> 'senses' @> s)
+              AND coalesce(inner_product(u.embedding, c.embedding) >= 0.2, true)
+        ORDER BY i LIMIT 1;
+        IF leader IS NULL THEN
+            leader := c.key;
+            leaders := leaders || leader;
+            entries_of := array_append(entries_of, c.links -> 'senses');
+            vectors := array_append(vectors, c.embedding);
+        END IF;
+        added := added || jsonb_build_object(c.key, jsonb_strip_nulls(c.links - 'senses' - 'glosses' || jsonb_build_object(
+            'paraphrases', paraphrases(r, word, c.key, c.links -> 'glosses'),
+            'sense', known -> leader -> 'translation', 'central', c.central::real,
+            'resemblance', resemblance(word, c.key)::real)));
+    END LOOP;
+    RETURN known || added;
+END $$;
+COMMENT ON FUNCTION with_senses IS 'Adds to each proposed candidate its facts, and its sense: the likeliest word for it';
