@@ -2,6 +2,7 @@
 
 import os
 import pickle
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -33,6 +34,8 @@ RESOURCES = {
     "en": ("english", ["ding"]),
     "fr": ("french", ["wiktionary-fr", "frwiktionary"]),
 }
+GIVEN = {"marked": -0.7}  # not fitted: the sets have too few obsolete and regional words to tell
+ENCODED = [name for name in SETS if name.endswith(("de", "en"))]
 MEMORY = ("memory", "memory_dice", "memory_context")
 TABLE = ("table_word", "table_context")
 ENCODER = ("encoder_alone", "encoder_sentence")
@@ -93,25 +96,25 @@ class Described:
         return self.name[-2:] if self.items else "de"
 
 
-def described(bench, name):
-    """A set's candidates with every feature. With REUSE set, those of the last run: for work on the fitting alone."""
-    kept = bench.work / f"{name}.pickle"
+def described(bench, name, encoded=False):
+    """A set's candidates with their features; with the encoder's, which is slow, for every third item.
+
+    With REUSE set, they are those of the last run: for work on the fitting alone.
+    """
+    kept = bench.work / f"{name}{'.encoded' * encoded}.pickle"
     if os.environ.get("REUSE") and kept.exists():
         return pickle.loads(kept.read_bytes())
     source, target = ("en", "de") if name == "semeval" else name[-5:].split("-")
-    corpus, dictionaries = RESOURCES[target]
-    more = {"method": os.environ.get("METHOD", "encoder"), "memories": ["memory"]} if target != "fr" else {}
-    settings = api.Settings(corpus, dictionaries, source=source, lm="none", **more)
-    Ranker(bench.store, settings)  # vectors are trained, and stored for the other connections
-    with bench.store.transaction():
-        if name == "semeval":
-            task, ranker = runs.prepare(bench.store, "test", settings)
-            found = Described(
-                name, [], tuning.task_examples(ranker, task, objects.find(bench.store, "gold", "test-de"))
-            )
-        else:
-            items = items_of(bench, name)
-            found = Described(name, items, tuning.item_examples(Ranker(bench.store, settings), items))
+    options = {"method": "encoder"} if encoded else {"encoder": "none"}
+    settings = api.Settings(
+        *RESOURCES[target], source=source, lm="none", memories=["memory" if target != "fr" else "none"], **options
+    )
+    if name == "semeval":
+        task, ranker = runs.prepare(bench.store, "test", settings)
+        found = Described(name, [], tuning.task_examples(ranker, task, objects.find(bench.store, "gold", "test-de")))
+    else:
+        items = items_of(bench, name)[:: 3 if encoded else 1]
+        found = Described(name, items, tuning.item_examples(Ranker(bench.store, settings), items))
     for answer in found.examples.answers:
         for row in answer.candidates:
             row["features"] = {"glossary": row["features"]["glossary"]}
@@ -131,16 +134,21 @@ def without_memory(found):
 
 def joint_weights(sets, without, leave_out=None):
     """One set of weights for all the sets, perhaps without one fold's words."""
-    used, parts, start = sets[0].examples.used(without), [], 0
+    used, parts, start = sets[0].examples.used((*without, *GIVEN)), [], 0
+    weights = np.array([GIVEN.get(name, 0.0) for name in sets[0].examples.names])
     for found in sets:
         own = found.examples
         keep = ~np.isnan(own.credit) & (own.folds(FOLDS) != leave_out)
         credit = own.credit[keep] / np.maximum(np.bincount(own.instance[keep], own.credit[keep]), 1)[own.instance[keep]]
         parts.append(
-            (own.features[keep][:, used], credit * SETS[found.name] / credit.sum(), own.instance[keep] + start)
+            (
+                own.features[keep][:, used],
+                credit * SETS[found.name] / credit.sum(),
+                own.instance[keep] + start,
+                own.features[keep] @ weights,
+            )
         )
         start += len(own.answers)
-    weights = np.zeros(len(used))
     weights[used] = fit(*map(np.concatenate, zip(*parts, strict=True)))
     return weights
 
@@ -196,6 +204,22 @@ def calibration_error(found, answers):
     return f"{np.mean([abs(np.subtract(*some.mean(axis=0))) for some in np.array_split(np.array(pairs), 10)]):.3f}"
 
 
+def by_parts(bench, found):
+    """`translate` puts an unlisted compound together from its parts, whatever the weights: those items' answers."""
+    source, target = found.name[-5:].split("-")
+    settings = api.Settings(*RESOURCES[target], source=source, lm="none", encoder="none", memories=["none"])
+    listed = {
+        int(a.instance) for a in found.examples.answers if any(row["origin"] == "dictionary" for row in a.candidates)
+    }
+    answers = []
+    for number in sorted(set(range(len(found.items))) - listed):
+        with suppress(api.BadInput), api.notes(silent=True):
+            rows = api.translate(bench.store, found.items[number].sentence, settings)
+            if rows and rows[0]["origin"] == "parts":
+                answers.append(runs.Answer("", str(number), [row | {"key": fold(row["translation"])} for row in rows]))
+    return answers
+
+
 def column(bench, sets, without):
     sets = [without_memory(found) if "memory" in without else found for found in sets]
     cells = {}
@@ -205,6 +229,8 @@ def column(bench, sets, without):
                 runs.store_answers(draft, answers)
             cells["SemEval 2010-test, German"] = bench.totals("joint", "test-de")
             continue
+        own = {answer.instance: answer for answer in by_parts(bench, found)}
+        answers = list(({answer.instance: answer for answer in answers} | own).values())
         cells[found.name] = accuracy(found, answers)
         if found.name == "all-words.en-de":
             cells["its verbs"] = accuracy(found, answers, "VERB")
@@ -215,7 +241,10 @@ def column(bench, sets, without):
 
 def main(bench):
     load(bench)
-    sets = [described(bench, name) for name in SETS]
-    columns = {name: column(bench, sets, VARIANTS[name]) for name in ("plain", "table", "encoder", "memory")}
-    rows = [[name, *(cells[name] for cells in columns.values())] for name in columns["plain"]]
-    table("Words in context", ["Set", "Default", "With the table", "--method encoder", "With the memory"], rows)
+    for title, names, variants in (
+        ("All items", SETS, ("plain", "memory")),
+        ("Every third item", ENCODED, ("plain", "table", "encoder")),
+    ):
+        sets = [described(bench, name, names is ENCODED) for name in names]
+        columns = [column(bench, sets, VARIANTS[name]) for name in variants]
+        table(title, ["Set", *variants], [[name, *(cells[name] for cells in columns)] for name in columns[0]])

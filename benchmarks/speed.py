@@ -109,14 +109,15 @@ def nearest(ranker, exact, contexts, index, queries):
 
 
 def translating(bench):
-    store, settings = bench.store, api.Settings(**PLAIN)
+    store, settings = bench.store, api.Settings(**PLAIN | {"vectors": None}, encoder="none")
+    Ranker(store, settings)
     bench.forget_caches()
     rows = store.rows(
         "SELECT context, heads FROM instance WHERE task_id = object_id('task', 'test') ORDER BY id::int, item"
     )
     marked = [(row["context"].replace("[", "(").replace("]", ")"), *row["heads"][:2]) for row in rows]
     times = [timed(api.translate, store, f"{text[:a]}[{text[a:b]}]{text[b:]}", settings) for text, a, b in marked]
-    options = ["--corpus", "german", "--dictionary", "ding", "--lm", "none", "--vectors", "none"]
+    options = ["--corpus", "german", "--dictionary", "ding", "--lm", "none"]
     processes = [
         typical(subprocess.run, [sys.executable, "-m", "glossbase", *arguments], capture_output=True, check=True)
         for arguments in (["translate", "I'll buy a train or [coach] ticket.", *options], ["--help"])
@@ -139,6 +140,12 @@ def translating(bench):
             ),
         ],
     )
+
+
+def looking_up(bench):
+    words = ("bank", "Häuser", "depended", "take", "GDP")
+    rows = [[word, round(1000 * typical(api.lookup, bench.store, word, dictionaries=["ding"]))] for word in words]
+    table("`lookup`, ms", ["Word", "Median"], rows)
 
 
 def whole_task(bench):
@@ -188,6 +195,7 @@ def exploring(bench):
 def main(bench):
     bench.german()
     translating(bench)
+    looking_up(bench)
     whole_task(bench)
     exploring(bench)
     pipeline(bench)

@@ -12,13 +12,14 @@ from glossbase.train.logit import fit
 def main(bench):
     in_context.load(bench)
     models(bench)
-    every = [in_context.described(bench, name) for name in in_context.SETS]
-    some = list(map(in_context.without_memory, every))
+    whole = [in_context.described(bench, name) for name in in_context.SETS]
+    encoded = [in_context.described(bench, name, encoded=True) for name in in_context.ENCODED]
     with_lm = examples(bench, lm="lemmas", vectors=None)
-    given = examples(bench, lm="lemmas", vectors=None, method="encoder", candidates="gold:test-de")
+    given = examples(bench, lm="lemmas", vectors=None, candidates="gold:test-de")
     lm, fitted = with_lm.names.index("lm"), {}
     for name, without in VARIANTS.items():
-        sets = some if "memory" in without else every
+        sets = whole if "table_word" in without else encoded
+        sets = list(map(in_context.without_memory, sets)) if "memory" in without else sets
         weights = in_context.joint_weights(sets, without)
         # An n-gram model is optional, so its weight is fitted with the rest fixed.
         [weights[lm]] = fit(with_lm.features[:, [lm]], with_lm.credit, with_lm.instance, with_lm.features @ weights)
@@ -30,7 +31,6 @@ def main(bench):
         "default": {name: weights for name, weights in fitted.items() if "encoder" not in name},
         "encoder": {"plain": fitted["encoder"], "memory": fitted["encoder, memory"]},
     }
-    for method, variant in (("default", "plain"), ("encoder", "encoder")):
-        shipped[method]["gold"] = given.named(given.weights(VARIANTS[variant]), 2)
+    shipped["default"]["gold"] = given.named(given.weights([name for name in given.names if "/" in name]), 2)
     WEIGHTS_FILE.write_text(json.dumps(shipped, indent=1) + "\n")
     print(f"Wrote {WEIGHTS_FILE}.")

@@ -26,7 +26,7 @@ def _offset(digits: str) -> int:
 
 _PRONUNCIATION = re.compile(r"(?<!\S)//?[^/\s][^/]*//?(?![^\s,)])")
 _GRAMMAR = re.compile(r"<([^<>]*)>")
-_NUMBER = re.compile(r"\s*(?:[IVX]+\.(?= ))?\s*(?:<([^<>]*)>)?\s*(?:(\d+)\.(?= |$))?( *)(?:[a-z]\.  )?")
+_NUMBER = re.compile(r"\s*(?:[IVX]+\.(?= |$))?\s*(?:<([^<>]*)>)?\s*(?:(\d+)\.(?= |$))?( *)(?:[a-z]\.  )?")
 _EXAMPLE = re.compile(r'\s*"(.+)"\s+- (.+)')
 _ASIDE = re.compile(r"\s*(?:see|See also|Synonyms?|Antonyms?|(Note)):\s*(.*)")
 # FreeDict's edition of Ding leaves an abbreviation after its term's notes, with a pronunciation behind.
@@ -69,7 +69,7 @@ def _senses(text: str, order: tuple[str, str], defined: bool) -> Iterator[Entry]
     first, *lines = (line.rstrip() for line in text.split("\n"))
     head, pos = _as_ding(first), None
     found: list[Entry] = []
-    phrase, count = "", 0
+    phrase, numbered, count = "", None, 0
     for line in filter(None, lines):
         start = _NUMBER.match(line)
         assert start
@@ -85,7 +85,7 @@ def _senses(text: str, order: tuple[str, str], defined: bool) -> Iterator[Entry]
         elif not line.startswith("   "):
             count += 1
             pos = _grammar(start[1])[0] if start[1] else pos
-            own = None
+            own = numbered = numbered if start[2] and not re.match(r"\s*[IVX]+\.", line) else None
             if phrase and rest.startswith("- "):
                 own, rest = phrase, rest[2:]
             elif pattern := re.fullmatch(r"(.*?) \((?=[^()]*:).*\)", rest) if line[0] == " " or start[1] else None:
@@ -93,6 +93,8 @@ def _senses(text: str, order: tuple[str, str], defined: bool) -> Iterator[Entry]
                 continue
             elif (line[0] == " " or start[1]) and len(start[3]) < 2 and (start[1] or start[2]) and "  " in rest:
                 own, rest = rest.split("  ", 1)
+                if rest.lstrip().startswith("1. "):  # the phrase has senses of its own
+                    numbered, rest = own, rest.lstrip()[3:]
             if defined:
                 rest = re.sub(r" \d+\.$", "", rest)
             elif start[2] and line[0] != " ":  # what follows a full stop is about other words

@@ -7,8 +7,19 @@ from glossbase.lang.tags import UNKNOWN, Word
 from glossbase.lang.text import fold, is_word, lemmatize, plain
 
 _PLURAL_MARGIN = 20
+_PART = 3  # letters
 _NOUNS = ("NOUN", "PROPN")
 _CONTENT = (*_NOUNS, "VERB", "ADJ")
+
+
+def _by_head(form: str, lang: str) -> str:
+    """The lemma of a compound that no list has follows from its longest known head: Rotor|blätter."""
+    if language(lang).compounds and len(form) < 60 and not is_word(form, lang):
+        for cut in range(_PART, len(form) - _PART):
+            head = form[cut:].capitalize() if form[0].isupper() else form[cut:]
+            if is_word(head, lang) and (lemma := lemmatize(head, lang))[0].isupper() == form[0].isupper():
+                return form[: cut + 1] + lemma[1:] if lemma[0] == head[0] else form[:cut] + lemma.lower()
+    return lemmatize(form, lang)
 
 
 def _listed(word: Word, lang: str) -> str:
@@ -17,7 +28,9 @@ def _listed(word: Word, lang: str) -> str:
     if word.pos == UNKNOWN or word.pos is None:
         return lemmatize(form, lang)
     if word.pos in _NOUNS:
-        lemma = form if form.lower() in rules.past_forms else lemmatize(form, lang)
+        lemma = (
+            form if form.lower() in rules.past_forms else (_by_head if word.pos == "NOUN" else lemmatize)(form, lang)
+        )
         wrong_kind = rules.capital_nouns and form[0].isupper() and lemma[0].islower()  # Liebe, lieben
         return (
             form
@@ -25,7 +38,7 @@ def _listed(word: Word, lang: str) -> str:
             else lemma
         )
     form = form.lower()
-    lemma = form if word.tag in rules.base_tags else lemmatize(form, lang)
+    lemma = form if word.tag in rules.base_tags else (_by_head if word.pos == "ADJ" else lemmatize)(form, lang)
     if (
         word.pos == "VERB"
         and form.endswith(rules.infinitive_ending)

@@ -107,23 +107,6 @@ class Tagged:
                 break
         return None
 
-    def partner(self, index: int) -> int | None:
-        """A verb's object or else its subject, an adjective's noun, or the word that a noun's phrase depends on."""
-        later, earlier = range(index + 1, min(index + 7, len(self.pos))), range(index - 1, max(index - 7, -1), -1)
-        if self.pos[index] == "NOUN":
-            return self._first(earlier[:4], ("VERB", "ADJ", "NOUN"), ("DET", "PRON", "NUM", "ADP"))
-        wanted = ("VERB", "ADJ") if self.pos[index] == "ADV" else ("NOUN",)
-        found = self._first(later, wanted, (*_IN_NOUN_PHRASE, "ADP"))
-        if found is None:
-            return self._first(earlier, wanted, (*_IN_NOUN_PHRASE, "VERB", "AUX", "PART"))
-        while language(self.lang).head_last and self.pos[found : found + 2] == ["NOUN", "NOUN"]:
-            found += 1
-        return found
-
-    def _first(self, places: range, wanted: Sequence[str], between: Sequence[str]) -> int | None:
-        place = next((place for place in places if self.pos[place] in wanted or self.pos[place] not in between), None)
-        return place if place is not None and self.pos[place] in wanted else None
-
 
 def _usual_case(tokens: Sequence[str], lang: str) -> Sequence[str]:
     """Text in capitals, or German typed without any, gets the dictionary's case, which the tagger relies on."""

@@ -136,6 +136,10 @@ class Store:
     def close(self) -> None:
         self.connection.close()
 
+    @property
+    def in_transaction(self) -> bool:
+        return self._depth > 0
+
     def configure(self) -> None:
         self.execute(_SESSION)
         with suppress(ValueError):

@@ -83,21 +83,20 @@ def upload(
     """Load a corpus in the language `source`; or a dictionary, a glossary or a memory from `source` to `target`."""
     desk = desk_of(request)
 
-    def load(store: api.Store, paths: list[Path]) -> None:
+    def read(store: api.Store, paths: list[Path]) -> api.Object:
         shared: Any = {"encoding": encoding or "utf-8", "replace": replace}
         if kind == "corpus":
-            made = api.ingest_corpus(store, name, paths, lang=source, columns=columns or None, **shared)
-        elif kind == "memory":
-            made = api.ingest_parallel(store, name, paths, source=source, target=target, **shared)
-        else:
-            file = paths[0].parent if paths[1:] else paths[0]
-            with store.transaction():
-                made = api.ingest_dictionary(
-                    store, name, file, source=source, target=target, columns=columns or None, **shared
-                )
-                if kind == "glossary":
-                    kept = [row["name"] for row in api.use(store) if row["role"] == "glossary"]
-                    api.use(store, glossaries=[*kept, name])
+            return api.ingest_corpus(store, name, paths, lang=source, columns=columns or None, **shared)
+        if kind == "memory":
+            return api.ingest_parallel(store, name, paths, source=source, target=target, **shared)
+        file = paths[0].parent if paths[1:] else paths[0]
+        return api.ingest_dictionary(store, name, file, source=source, target=target, columns=columns or None, **shared)
+
+    def load(store: api.Store, paths: list[Path]) -> None:
+        with store.transaction():
+            made = read(store, paths)
+            if kind == "glossary":
+                api.use(store, glossaries=[*(row["name"] for row in api.use(store) if row["role"] == "glossary"), name])
         note(f"Stored {made}: {made.counts}.")
         desk.prepare()
 

@@ -7,6 +7,7 @@ import shutil
 import tempfile
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
 from typing import Any, TypeVar
@@ -116,7 +117,8 @@ class Desk:
     def prepare(self) -> None:
         """Do now what the first translation would have to wait for."""
         if not any(job.kind == "prepare" and job.state == "running" for job in self.jobs.values()):
-            self.start(Job("prepare", "Preparing to translate"), [], lambda store, _: api.prepare(store))
+            with suppress(Busy):
+                self.start(Job("prepare", "Preparing to translate"), [], lambda store, _: api.prepare(store))
 
     def close(self) -> None:
         for job in self.jobs.values():

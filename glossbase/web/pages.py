@@ -90,7 +90,7 @@ async def translate(
         if any(row["default"] == "memory" for row in values["contents"]):
             with suppress(NotFound, BadInput):  # it may be for other languages
                 values["pairs"] = reading.memory(
-                    store, text[start:end], values.get("chosen", {}).get("source"), limit=4
+                    store, text[start:end], values.get("chosen", {}).get("source"), limit=4, pairs=2
                 )
 
     return await _page(request, "translate.html", fill, text=text, words=words, start=start, end=end, source=source)

@@ -69,9 +69,11 @@ def lookup(store: api.Store, word: str, source: str | None = None, dictionary: N
 
 
 @question("/memory")
-def memory(store: api.Store, text: str, source: str | None = None, memory: Names = None, limit: Limit = 10) -> Rows:
+def memory(
+    store: api.Store, text: str, source: str | None = None, memory: Names = None, limit: Limit = 10, pairs: Limit = 3
+) -> Rows:
     """How the memory translates a word or a phrase, or a sentence's fuzzy matches."""
-    return api.search_memory(store, text, memories=memory or (), source=source, limit=limit)
+    return api.search_memory(store, text, memories=memory or (), source=source, limit=limit, pairs=pairs)
 
 
 @question("/kwic")

@@ -14,12 +14,12 @@ PAIRS = {
     **dict.fromkeys(("deepl.csv", "langcols.csv"), THREE),
     **dict.fromkeys(("memoq-termbase.csv", "memoq-nodef.csv"), "valve:Ventil hose:Schlauch"),
     **dict.fromkeys(
-        ("definition-first.csv", "forbidden.tbx", "status-forbidden.csv", "multiterm.xml", "def-only.tei"),
+        ("definition-first.csv", "forbidden.tbx", "status-forbidden.csv", "multiterm.xml"),
         "valve:Ventil",
     ),
     "dan-eng.tei": "hose:slange pump:pumpe",
     "turkish-header.csv": "valve:vana hose:hortum",
-    "synonym-columns.csv": "valve:Ventil valve:Klappe",
+    "synonym-columns.csv": "valve:Ventil valve:Klappe hose:Schlauch",
     "tabfile.txt": "valve:Ventil valves:Ventil hose:Schlauch",
     "regions.tbx": "bus:ônibus",
     "wik-eng-deu.index": "dog:Hund",
@@ -70,6 +70,9 @@ def test_every_case(store, cli, data, monkeypatch):
     ]
     assert {command[3] for command in commands} >= {*PAIRS, *COUNTS, *TEXTS, *HITS}
     for command in commands:
+        if command[3] == "def-only.tei":
+            assert "<def>" in cli.fails(*command, "--replace")
+            continue
         cli(*command, "--replace")
         kind, name, file = command[1:4]
         rows = store.rows("SELECT source, target FROM dictionary_entry WHERE dictionary = %s AND lang = 'en'", [name])

@@ -12,7 +12,7 @@ from glossbase.store import objects
 def test_every_kind_moves_to_an_embedded_server_and_back(store, tmp_path):
     load_everything(store, tmp_path)
     with objects.creating(store, "encoding", "e", {}) as draft:
-        store.execute("INSERT INTO centroid VALUES (%s, 'ufer', '[1,2]', '[3,4]')", [draft.id])
+        store.execute("INSERT INTO encoded_word VALUES (%s, 'de', 'ufer', '[1,2]')", [draft.id])
     assert set(store.column("SELECT kind FROM object")) == set(objects.KINDS)
     before, listed = contents(store), list_objects(store)
     backup(store, tmp_path / "there.zip")

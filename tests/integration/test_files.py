@@ -101,8 +101,8 @@ def test_a_bad_document_is_refused_and_stores_nothing(store, write, name, make, 
 
 def test_a_leipzig_archive_gives_its_sentences_and_years_stay(store, write, tmp_path):
     with tarfile.open(tmp_path / "eng.tar.gz", "w:gz") as archive:
-        archive.add(write("eng-sentences.txt", "1\tOne dog.\n2\tTwo cats.\n"), "eng/eng-sentences.txt")
-        archive.add(write("eng-words.txt", "1\tdog\t1\n"), "eng/eng-words.txt")
+        archive.add(write("eng-sentences.txt", "1\tOne dog.\n2\tTwo cats.\n"), "eng/eng_news_10K-sentences.txt")
+        archive.add(write("eng-words.txt", "1\tdog\t1\n"), "eng/eng_news_10K-words.txt")
     assert document_sentences(tmp_path / "eng.tar.gz", "en") == ["One dog.", "Two cats."]
     assert document_sentences(write("y.txt", "1914\tA war began.\n1918\tIt ended.\n"), "en")[0] == "1914 A war began."
 

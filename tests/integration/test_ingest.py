@@ -151,7 +151,7 @@ def test_drop_names_what_depends_on_the_thing(sample):
         drop(sample, "corpus", "demo")
     drop(sample, "corpus", "demo", cascade=True)
     assert [row["kind"] for row in list_objects(sample)] == ["dictionary", "gold", "task"]
-    assert sample.column("SELECT parent FROM object_partition") == ["translation"]
+    assert sample.column("SELECT parent FROM object_partition ORDER BY 1") == ["dictionary_sense", "translation"]
     assert sample.value("SELECT count(*) FROM candidate_cache") == 0
 
 

@@ -37,7 +37,6 @@ QUESTIONS = {
     " ORDER BY 1, 2, 3, 4",
     "tokens": "sql|SELECT sentence, position, form, lemma, tag, pos FROM token WHERE corpus = 'odd' ORDER BY 1, 2",
     "vectors": "sql|SELECT lemma_id, embedding::text FROM word_vector ORDER BY 1",
-    "centroids": "sql|SELECT key, embedding::text, alone::text FROM centroid ORDER BY 1",
     "links": "sql|SELECT sentence_id, forward, reverse FROM link ORDER BY 1",
     "objects": "sql|SELECT kind, name, stale, inputs, created_at FROM catalog ORDER BY 1, 2",
 }

@@ -149,7 +149,10 @@ CREATE TABLE encoded_word (
 CREATE INDEX encoded_word_key ON encoded_word USING hash (key);
 COMMENT ON TABLE encoded_word IS 'A cache of single words'' vectors under an encoder';
 
--- Tuned rankers lose the features that are gone.
+-- Tuned rankers lose the features that are gone. The centroid's weight passes to the word encoded alone.
+UPDATE object SET summary = jsonb_set(summary, '{weights,encoder_alone}', to_jsonb(
+    (summary #> '{weights,encoder}')::float8 + coalesce((summary #> '{weights,encoder_alone}')::float8, 0)))
+WHERE kind = 'ranker' AND summary -> 'weights' ? 'encoder';
 UPDATE object SET summary = summary #- '{weights,synonym}' #- '{weights,encoder}' WHERE kind = 'ranker';
 
 -- Lexicons

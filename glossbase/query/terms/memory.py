@@ -66,6 +66,7 @@ class _Use(NamedTuple):
     id: int
     source: tuple[int, int]
     target: tuple[int, int]
+    long: bool = False
 
 
 def search_memory(
@@ -168,7 +169,7 @@ def _uses(store: Store, sides: _Sides, term: str) -> list[tuple[str | None, list
                 places = sorted([*places, max(more, key=lambda place: met[lemmas_of[place]])])
         first, last = (places[0], places[-1] + 1) if places else (0, 0)
         key = tuple(lemmas_of[first:last])
-        uses[key].append(_Use(row["sentence_id"], (own[0] + 1, own[-1] + 1), (first + 1, last)))
+        uses[key].append(_Use(row["sentence_id"], (own[0] + 1, own[-1] + 1), (first + 1, last), len(lemmas_of) > 20))
         forms[key][tuple(row["words"][first:last])] += 1
 
     def spelt(key: tuple[int, ...]) -> str | None:
@@ -226,7 +227,9 @@ def _term_rows(store: Store, sides: _Sides, term: str, limit: int, pairs: int) -
     if sum(len(uses) for _, uses in found) == SAMPLE:
         note(f"The counts are those of a sample of {SAMPLE} pairs.")
     shown = [
-        (text, len(uses), use) for text, uses in found[: limit or None] for use in sorted(uses, reverse=True)[:pairs]
+        (text, len(uses), use)
+        for text, uses in found[: limit or None]
+        for use in sorted(uses, key=lambda use: (use.long, -use.id))[:pairs]
     ]
     rows = _pairs(store, sides, [use for _, _, use in shown])
     return [{"translation": text, "count": count} | row for (text, count, _), row in zip(shown, rows, strict=True)]

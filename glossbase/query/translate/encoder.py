@@ -9,14 +9,21 @@ from glossbase.query.translate.passage import Marked, Passage
 from glossbase.query.translate.ranker import RESOURCES, Ranker
 from glossbase.train.encoding import add_words
 
-_REACH = 150  # characters of context on each side
+_REACH = 120  # characters of context on each side
 
 
-def encode(ranker: Ranker, items: Sequence[tuple[Marked, Passage]]) -> list[tuple[str | None, str | None]]:
+def encode(
+    ranker: Ranker, items: Sequence[tuple[Marked, Passage]], connections: int
+) -> list[tuple[str | None, str | None]]:
     """Each word's vector in its context, and its sentence's with it masked. Adds what the table of words lacks."""
     store, encoding, model = ranker.store, ranker.encoding, ranker.settings.encoder
     assert encoding
-    spellings = {row["key"]: row["translation"] for _, passage in items for row in ranker.candidates(store, passage)}
+    proposed = ranker.by_word(
+        lambda own, group: [row for passage, _ in group for row in ranker.candidates(own, passage)],
+        [(passage, None) for _, passage in items],
+        1 if store.in_transaction else connections,
+    )
+    spellings = {row["key"]: row["translation"] for row in proposed}
     add_words(store, encoding, ranker.target_lang, spellings)
     words = store.column(
         f"SELECT word FROM unnest(%(words)s::text[]) word WHERE NOT is_stop_word({RESOURCES}, word)",

@@ -28,7 +28,6 @@ class Passage:
     word: str
     pos: list[str] | None
     tags: list[str | None] | None = None
-    partner: int | None = None
     governing: str | None = None
     around: list[str] | None = None
     # The rest is not for SQL.
@@ -116,11 +115,10 @@ def passage_at(tagged: Tagged, first: int, last: int, pos: str | None = None) ->
         return found
     if pos and pos != tagged.pos[index]:
         found = replace(found, word=fold(lemmatize(tagged.tokens[index], tagged.lang)))
-    particle, preposition, partner = tagged.particle(index), tagged.preposition(index), tagged.partner(index)
+    particle, preposition = tagged.particle(index), tagged.preposition(index)
     return replace(
         found,
         pos=found.pos or tagged.classes(index),
-        partner=None if partner is None else partner + 1,
         governing=f"{found.word} {forms[preposition]}" if preposition else None,
         capitals=as_abbreviation(tagged.tokens, index),
         phrasal=(

@@ -25,7 +25,7 @@ R = TypeVar("R")
 RESOURCES = "%(r)s::resources"
 PASSAGE = (
     "(%(forms)s::text[], %(lemmas)s::text[], %(first)s, %(last)s, %(word)s, %(pos)s::text[], %(tags)s::text[],"
-    " %(partner)s::int, %(governing)s::text, %(around)s::text[])::passage"
+    " %(governing)s::text, %(around)s::text[])::passage"
 )
 ASKED = f"{RESOURCES}, {PASSAGE}, %(origins)s, %(given)s::text[]"
 CONTEXT = f"context_words({RESOURCES}, {PASSAGE})"
@@ -46,7 +46,7 @@ class Ranker:
             note(f"With no corpus in '{self.target_lang}', the order is the dictionary's own, whatever the context.")
         self.encoding = self._encoding() if self.has_corpus and chosen.how.fitted else None
         self.resources: str = store.value(
-            "SELECT resources_named(%s, %s, %s, %s, %s, %s, %s, %s, %s)::text",
+            "SELECT resources_named(%s, %s, %s, %s, %s, %s, %s, %s)::text",
             [
                 chosen.corpus if self.has_corpus else None,
                 list(chosen.dictionaries),
@@ -56,7 +56,6 @@ class Ranker:
                 self.target_lang,
                 list(chosen.memories),
                 self.encoding and self.encoding.name,
-                chosen.source_vectors,
             ],
         )
         usual = chosen.how.weights_with(gold=chosen.gold, memory=chosen.memories, table=self.encoding)

@@ -27,8 +27,9 @@ def rank(ranker: Ranker, items: Sequence[tuple[Marked, Passage]], connections: i
     if ranker.settings.how.uses("encoder_sentence"):
         from glossbase.query.translate.encoder import encode
 
-        encoded = encode(ranker, items)
-        connections = 1  # others could not see the words that this transaction has added
+        encoded = encode(ranker, items, connections)
+        if ranker.store.in_transaction:
+            connections = 1  # others could not see the words that it has added
     return ranker.by_word(partial(_weighted, ranker), list(zip(passages, encoded, strict=True)), connections)
 
 

@@ -15,7 +15,6 @@ from glossbase.store.objects import Object
 from glossbase.train.space_settings import SpaceSettings
 
 _VECTOR_TOKENS = 200_000  # from a smaller corpus they would be noise
-_SOURCE_TOKENS = 2_000_000
 LISTED = ("glossary", "dictionary")
 
 
@@ -37,7 +36,6 @@ class Settings:
     neighbours: int | None = None
     space: SpaceSettings = field(default_factory=SpaceSettings)
     memories: Sequence[str] = ()  # parallel text; by default that of `use`, and "none" for none
-    source_vectors: str | None = None  # filled in: those of a large corpus in the source language
 
     @property
     def gold(self) -> str | None:
@@ -105,8 +103,6 @@ def resolve(store: Store, settings: Settings) -> tuple[Settings, list[Object]]:
             f"run `glossbase lm train NAME --corpus {corpus.name} --unit lemma`"
         )
     vectors = _vectors(store, settings.vectors, corpus) if corpus and how.uses("vectors") else None
-    beside = _source_corpus(store, source) if vectors else None
-    theirs = _vectors(store, None, beside) if beside else None
     memories = memories_for(store, settings.memories, (dictionaries + glossaries)[0].langs) if how.fitted else []
     named = memories + [
         objects.find(store, kind, name) for kind, name in (("ranker", settings.ranker), ("gold", settings.gold)) if name
@@ -117,12 +113,11 @@ def resolve(store: Store, settings: Settings) -> tuple[Settings, list[Object]]:
         dictionaries=[found.name for found in dictionaries],
         glossaries=[found.name for found in glossaries],
         source=source,
-        source_vectors=theirs.name if theirs else None,
         memories=[found.name for found in memories],
         lm=lm.name if lm else None,
         vectors=vectors.name if vectors else None,
     )
-    return resolved, [*filter(None, [corpus]), *dictionaries, *glossaries, *filter(None, (lm, vectors, theirs)), *named]
+    return resolved, [*filter(None, [corpus]), *dictionaries, *glossaries, *filter(None, (lm, vectors)), *named]
 
 
 def _resources(store: Store, settings: Settings) -> tuple[Object | None, list[Object], list[Object], str]:
@@ -205,17 +200,6 @@ def _model(store: Store, kind: str, name: str | None, corpus: Object) -> Object 
             if found.settings.get("corpus") == corpus.name and found.stale and not found.settings.get("automatic"):
                 note(f"Not using {found}, which is out of date: {found.stale}.")
     return newest
-
-
-def _source_corpus(store: Store, lang: str) -> Object | None:
-    """The default one, or else the largest; never a memory's side."""
-    usual = remembered(store, "corpus")
-    large = [
-        found
-        for found in objects.everything(store, "corpus")
-        if found.langs == {lang} and not found.owner_id and found.summary["tokens"] >= _SOURCE_TOKENS
-    ]
-    return max(large, key=lambda found: (found in usual, found.summary["tokens"]), default=None)
 
 
 def _vectors(store: Store, name: str | None, corpus: Object) -> Object | None:

@@ -31,6 +31,7 @@ TRANSLATE_COLUMNS = (
 )
 
 _DOUBTFUL = 0.2  # a first score below this gets a note
+_GUESS = 0.15  # about how often any guess for a word without an entry is right
 _SPANNING = ("compound", "phrase")
 _EXAMPLES = f"""
 SELECT coalesce((SELECT spell(corpus_id, words, glued) FROM sentence WHERE corpus_id = %(corpus)s AND id = c.id),
@@ -127,7 +128,7 @@ def ranked_or_composed(ranker: Ranker, marked: Marked, passage: Passage) -> list
     elif ranked:
         note(f"The dictionary has no entry for {passage.head!r}; these candidates are generated.")
     if not parts:
-        return ranked
+        return [row | {"score": row["score"] * _GUESS} for row in ranked] if ranker.settings.how.fitted else ranked
     least = min(row["score"] for row in parts)
     rest = [row | {"score": row["score"] * least} for row in ranked]
     rows = list({row["key"]: row for row in reversed(parts + rest)}.values())

@@ -120,7 +120,8 @@ class Parts:
                 for column in (ending if last else beginning).get(text, ())
             ]
 
-        found = Matches(*(sparse.lil_matrix((len(source.terms), len(spelt)), dtype=np.float32) for _ in range(4)), {})
+        empty = sparse.lil_matrix((len(source.terms), len(spelt)), dtype=np.float32)
+        found = Matches(empty, empty.copy(), empty.copy(), empty.copy(), {})
         for row, term in enumerate(source.terms):
             if not (words := self.of(fold(term.text))):
                 continue

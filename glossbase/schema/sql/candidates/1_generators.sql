@@ -14,7 +14,6 @@ CREATE OR REPLACE VIEW generator (place, name, origin, stage, function, most, le
     (3,  'dictionary',      'dictionary', 'listed',  NULL,                           NULL, 0, 0),
     (4,  'phrase',          'phrase',     'context', 'from_spanning_entry',          NULL, 0, 0),
     (5,  'phrase part',     NULL,         'context', 'from_inside_spanning_entry',   NULL, 0, 0),
-    (5,  'collocation',     NULL,         'context', 'from_collocations',            NULL, 0, 0),
     (6,  'governed',        'phrase',     'context', 'from_governing_entry',         NULL, 0, 0),
     (7,  'memory',          'memory',     'context', 'from_memory',                  NULL, 0, 0),
     (8,  'compound',        'compound',   'context', 'from_compound_with_neighbour', NULL, 0, 0),

@@ -2,7 +2,7 @@
 
 CREATE OR REPLACE FUNCTION listed_candidates(r resources, word text, wanted text[])
 RETURNS TABLE (key text, translation text, forward float8, backward float8, glossary boolean, standing int, place int,
-               headword boolean, weight float8, class_fits boolean)
+               class_fits boolean)
 LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
@@ -18,8 +18,7 @@ BEGIN
     )
     SELECT key, (array_agg(target ORDER BY glossary DESC, headword DESC, weight DESC, target COLLATE "C"))[1],
            sum(probability::float8) / sum(sum(probability::float8)) OVER (), least(sum(back_probability::float8), 1),
-           bool_or(glossary), max(standing)::int, min(place), bool_or(headword), sum(weight::float8),
-           bool_or(class_fits)
+           bool_or(glossary), max(standing)::int, min(place), bool_or(class_fits)
     FROM listed WHERE fits OR NOT EXISTS (SELECT FROM listed WHERE fits) GROUP BY key;
 END $$;
 COMMENT ON FUNCTION listed_candidates IS

@@ -130,29 +130,3 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION from_inside_spanning_entry IS
     'What the word comes out as inside such a phrase: Bank in Zentralbank';
-
-CREATE OR REPLACE FUNCTION from_collocations(q question, known jsonb)
-RETURNS TABLE (key text, translation text, strength float8, span text) LANGUAGE plpgsql STABLE
-SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
-#variable_conflict use_column
-DECLARE
-    r resources := q.r;
-    p passage := q.p;
-    own_forms text[] := regular_forms(r.source, p.word) || p.forms[p.first];
-    others text[] := ARRAY(SELECT unnest(ARRAY[form, lemma]) FROM unnest(q.context) WHERE distance <= 5 OR place = p.partner);
-    phrases text[];
-BEGIN
-    IF others = '{}' THEN RETURN; END IF;
-    phrases := ARRAY(
-        SELECT source FROM (
-            SELECT DISTINCT t.source FROM unnest(r.dictionaries) d, LATERAL (
-                SELECT source FROM translation
-                WHERE dictionary_id = d AND lang = r.lang AND strpos(source, ' ') > 0
-                  AND string_to_array(source, ' ') && own_forms AND string_to_array(source, ' ') && others OFFSET 0) t) found
-        ORDER BY length(source), source COLLATE "C" LIMIT 8);
-    RETURN QUERY
-    SELECT key, NULL::text, phrases_with::float8 / cardinality(phrases), NULL::text
-    FROM unexplained_lemmas(r, phrases, own_forms) WHERE phrases <> '{}';
-END $$;
-COMMENT ON FUNCTION from_collocations IS
-    'What the word comes out as in the phrases that also have a word near it here: bear the costs, tragen';

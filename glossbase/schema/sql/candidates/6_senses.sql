@@ -39,8 +39,6 @@ BEGIN
         'marked', avg((labels && ((r.source).marked_labels || (r.target).marked_labels))::int)::real,
         'subjects', (SELECT array_agg(DISTINCT label) FROM own o, unnest(o.labels) label WHERE o.key = own.key
                      AND label <> ALL ((r.source).marked_labels || (r.target).marked_labels)),
-        'glosses', (SELECT (array_agg(DISTINCT token))[:12] FROM own o JOIN written USING (sense)
-                    WHERE o.key = own.key AND foreign_word),
         'related', (SELECT (array_agg(DISTINCT m.id))[:24] FROM own o JOIN written USING (sense)
                     JOIN meant m USING (token, foreign_word) WHERE o.key = own.key))
     FROM own GROUP BY key;
@@ -52,26 +50,11 @@ SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     -- Each source word hands its frequency on to its translations; the share is this word's of all that one gets.
     RETURN (SELECT jsonb_build_object(
-        'share', (sum(given) FILTER (WHERE key = word) / sum(given))::real, 'expected', sum(given)::real,
-        'general', max(source_frequency))
+        'share', (sum(given) FILTER (WHERE key = word) / sum(given))::real, 'general', max(source_frequency))
         FROM (SELECT *, (coalesce(target_frequency, 0) + 0.05) ^ 0.8 * back_probability AS given
               FROM entries(r, candidate, r.target_lang)) back);
 END $$;
 COMMENT ON FUNCTION general_use IS 'P(word | candidate), by the general frequencies of all that the candidate translates';
-
-CREATE OR REPLACE FUNCTION paraphrases(r resources, word text, candidate text, glosses jsonb) RETURNS jsonb
-LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
-BEGIN
-    RETURN (SELECT jsonb_object_agg(id, weight::real) FROM (
-        SELECT l.id, sum(w.weight) AS weight FROM (
-            SELECT token, sqrt(e.probability) / cardinality(tokens)
-            FROM entries(r, candidate, r.target_lang) e, string_to_array(e.key, ' ') tokens, unnest(tokens) token
-            UNION ALL SELECT jsonb_array_elements_text(nullif(glosses, 'null')), 0.3) w (token, weight),
-            lemma_of(r.source_corpus, w.token) l
-        WHERE r.source_vectors IS NOT NULL AND l.key <> word AND l.content AND l.count >= 10
-        GROUP BY l.id ORDER BY 2 DESC, 1 LIMIT 12) likeliest);
-END $$;
-COMMENT ON FUNCTION paraphrases IS 'By source lemma, weights for what else a candidate translates, and for its glosses';
 
 CREATE OR REPLACE FUNCTION resemblance(one text, other text) RETURNS float8 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN (SELECT 2.0 * count(*) FILTER (WHERE strpos(b, substr(a, i, 2)) > 0) / (length(one) + length(other) + 2)
@@ -97,13 +80,9 @@ BEGIN
             FROM jsonb_each(known) k LEFT JOIN entry_facts(r, word, wanted) f USING (key)
             LEFT JOIN LATERAL lemma_of(r.corpus, k.key) l ON true LEFT JOIN LATERAL vector_of(r, l.id) v ON true
             WHERE k.value ? 'origin'
-        ), weighed AS (
-            SELECT *, sqrt((coalesce(count, 0) + 1) * (coalesce((links ->> 'share')::float8, 0) + 1e-6)) AS weight
-            FROM described
         )
-        SELECT *, inner_product(embedding, (SELECT l2_normalize(sum(scaled(embedding, weight)))::halfvec FROM weighed))
-               AS central
-        FROM weighed ORDER BY weight DESC, key COLLATE "C"
+        SELECT * FROM described
+        ORDER BY (coalesce(count, 0) + 1) * (coalesce((links ->> 'share')::float8, 0) + 1e-6) DESC, key COLLATE "C"
     LOOP
         -- A word joins the likeliest word before it that leads an entry of its own, or that is used as it is.
         SELECT u.key INTO leader FROM unnest(leaders, entries_of, vectors) WITH ORDINALITY u (key, senses, embedding, i)
@@ -117,10 +96,8 @@ BEGIN
             entries_of := array_append(entries_of, c.links -> 'senses');
             vectors := array_append(vectors, c.embedding);
         END IF;
-        added := added || jsonb_build_object(c.key, jsonb_strip_nulls(c.links - 'senses' - 'glosses' || jsonb_build_object(
-            'paraphrases', paraphrases(r, word, c.key, c.links -> 'glosses'),
-            'sense', known -> leader -> 'translation', 'central', c.central::real,
-            'resemblance', resemblance(word, c.key)::real)));
+        added := added || jsonb_build_object(c.key, jsonb_strip_nulls(c.links - 'senses' || jsonb_build_object(
+            'sense', known -> leader -> 'translation', 'resemblance', resemblance(word, c.key)::real)));
     END LOOP;
     RETURN known || added;
 END $$;

@@ -46,8 +46,7 @@ CREATE OR REPLACE FUNCTION word_candidates(r resources, word text, wanted text[]
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
 DECLARE
-    this_request text := (r.corpus, r.dictionaries, r.glossaries, r.editions, r.vectors, r.source_vectors, word,
-                          wanted)::text;
+    this_request text := (r.corpus, r.dictionaries, r.glossaries, r.editions, r.vectors, word, wanted)::text;
     result jsonb := (SELECT candidates FROM candidate_cache WHERE request = this_request LIMIT 1);
 BEGIN
     IF result IS NOT NULL THEN RETURN result; END IF;
@@ -56,7 +55,7 @@ BEGIN
         'translation', coalesce(c.translation, g.translation),
         'origin', CASE WHEN c.glossary THEN 'glossary' WHEN c.forward IS NOT NULL THEN 'dictionary' ELSE g.origin END,
         'forward', c.forward::real, 'backward', c.backward::real, 'standing', nullif(c.standing, 0), 'place', c.place,
-        'headword', c.headword::int, 'weight', c.weight::real, 'word_class', c.class_fits::int,
+        'word_class', c.class_fits::int,
         -- Counting a phrase takes a search, so the result is kept.
         'frequency', CASE WHEN strpos(key, ' ') > 0 THEN term_frequency(r.corpus, key) END))), '{}')
     INTO result FROM listed c FULL JOIN generated_words(r, word, wanted, ARRAY(SELECT key FROM listed)) g USING (key);

@@ -8,14 +8,7 @@ CREATE TYPE language_rules AS (
 CREATE TYPE resources AS (
     corpus int, tokens float8, lang text, target_lang text, source language_rules, target language_rules,
     dictionaries int[], glossaries int[], forbidding int[], editions int[], vectors int, lm int,
-    memories int[], memory_targets int[], encoding int, source_corpus int, source_tokens float8, source_vectors int);
-
-CREATE OR REPLACE FUNCTION source_side(r resources) RETURNS resources LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
-BEGIN
-    SELECT r.source_corpus, r.source_tokens, r.source_vectors INTO r.corpus, r.tokens, r.vectors;
-    RETURN r;
-END $$;
-COMMENT ON FUNCTION source_side IS 'With the source language''s corpus and vectors in place of the target''s';
+    memories int[], memory_targets int[], encoding int);
 
 CREATE OR REPLACE FUNCTION rules_of(lang text) RETURNS language_rules LANGUAGE sql STABLE PARALLEL SAFE
 RETURN jsonb_populate_record(
@@ -24,8 +17,7 @@ COMMENT ON FUNCTION rules_of IS 'A language''s rules, or the defaults';
 
 CREATE OR REPLACE FUNCTION resources_named(
     corpus text, dictionaries text[], glossaries text[] DEFAULT '{}', vectors text DEFAULT NULL, lm text DEFAULT NULL,
-    target_lang text DEFAULT NULL, memories text[] DEFAULT '{}', encoding text DEFAULT NULL,
-    source_vectors text DEFAULT NULL)
+    target_lang text DEFAULT NULL, memories text[] DEFAULT '{}', encoding text DEFAULT NULL)
 RETURNS resources LANGUAGE plpgsql STABLE SET search_path FROM CURRENT AS $$
 DECLARE
     r resources;
@@ -54,9 +46,6 @@ BEGIN
     r.target := rules_of(r.target_lang);
     r.vectors := object_id('vectors', vectors);
     r.lm := object_id('lm', lm);
-    r.source_vectors := object_id('vectors', source_vectors);
-    SELECT id, summary ->> 'tokens' INTO r.source_corpus, r.source_tokens FROM object JOIN dependency ON input_id = id
-    WHERE object_id = r.source_vectors;
     r.encoding := object_id('encoding', encoding);
     r.memories := ARRAY(SELECT object_id('corpus', m || '.' || r.lang) FROM unnest(memories) m);
     r.memory_targets := ARRAY(SELECT object_id('corpus', m || '.' || r.target_lang) FROM unnest(memories) m);

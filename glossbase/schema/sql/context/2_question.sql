@@ -1,11 +1,11 @@
 -- A word in its context, and the context's translations.
 
 -- Folded tokens, of which first to last are the word to translate. pos lists what it may be, the likeliest first, or
--- is NULL for anything. tags are the tokens' parts of speech, if known. partner is the place of a verb's object or an
--- adjective's noun. governing is the word with a preposition that follows. around has lemmas from nearby sentences.
+-- is NULL for anything. tags are the tokens' parts of speech, if known. governing is the word with a preposition
+-- that follows. around has lemmas from nearby sentences.
 CREATE TYPE passage AS (
     forms text[], lemmas text[], first int, last int, word text, pos text[],
-    tags text[], partner int, governing text, around text[]);
+    tags text[], governing text, around text[]);
 -- A context word with its translations' lemma ids, likeliest first, and their shares.
 CREATE TYPE context_word AS (
     place int, distance int, form text, lemma text, ids int[], keys text[], shares float8[], counts bigint[]);

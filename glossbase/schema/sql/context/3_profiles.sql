@@ -71,8 +71,8 @@ RETURN (SELECT format('{%s}/1000000000', string_agg(id || ':' || (share * tokens
 COMMENT ON FUNCTION probe IS
     'share / P(translation) for each translation: its inner product with a profile is the sum that bayes needs';
 
-CREATE OR REPLACE FUNCTION context_evidence(r resources, context context_word[], keys text[], partner_place int)
-RETURNS TABLE (key text, weighted float8, neighbours float8, strongest float8, partner float8, evidence text[])
+CREATE OR REPLACE FUNCTION context_evidence(r resources, context context_word[], keys text[])
+RETURNS TABLE (key text, weighted float8, neighbours float8, strongest float8, evidence text[])
 LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
 DECLARE
     smoothing CONSTANT float8 := least(2000, r.tokens / 20);  -- Dirichlet prior, in tokens
@@ -88,14 +88,14 @@ BEGIN
             near := seen.near::sparsevec(1000000000);
         END IF;
         -- Each word adds log(1/2 + 1/2 ratio); ratio is the mean of P(translation | candidate) / P(translation).
-        SELECT coalesce(sum(gain / sqrt(distance)), 0), coalesce(sum(near_gain) FILTER (WHERE distance <= 3), 0),
-               greatest(max(gain), 0), sum(gain + near_gain) FILTER (WHERE place = partner_place),
+        SELECT coalesce(sum(gain / sqrt(distance)), 0), coalesce(sum(near_gain), 0),
+               greatest(max(gain), 0),
                coalesce((array_agg(form ORDER BY gain DESC) FILTER (WHERE gain > 0.3))[:5], '{}')
-        INTO weighted, neighbours, strongest, partner, evidence
-        FROM (SELECT c.form, c.distance, c.place,
+        INTO weighted, neighbours, strongest, evidence
+        FROM (SELECT c.form, c.distance,
                      ln(0.5 + 0.5 * (inner_product(wide, probes[i]) + smoothing)
                         / (seen.wide_total + smoothing)) AS gain,
-                     CASE WHEN c.distance <= 3 OR c.place = partner_place THEN
+                     CASE WHEN c.distance <= 3 THEN
                          ln(0.5 + 0.5 * (inner_product(near, probes[i]) + smoothing / 3)
                              / (seen.near_total + smoothing / 3))
                      END AS near_gain

@@ -14,13 +14,11 @@ BEGIN
             'prior', 0.5 * ln(0.5 + frequency) + ln(0.01 + strength(links, 'backward')),
             'channel', ln(0.01 + strength(links, 'backward')),
             'dictionary', ln(greatest(strength(links, 'forward'), 1e-9)),
-            'unseen', (frequency = 0)::int,
             'frequency_gap', abs(ln((0.1 + per_million) / (0.1 + own))),
             'general', ln(1 + strength(links, 'general') / 0.1),
             'share', ln(1 + share / 0.01),
             -- Of the corpus's tokens that translate the word, the part that are this candidate.
-            'flow', ln(0.003 + share * (frequency + 0.5) / (sum(share * (frequency + 0.5)) OVER () + 1e-9)),
-            'surplus', greatest(ln((0.1 + per_million * share) / (0.1 + own)), 0))
+            'flow', ln(0.003 + share * (frequency + 0.5) / (sum(share * (frequency + 0.5)) OVER () + 1e-9)))
         FROM unnest(pool) WITH ORDINALITY,
              LATERAL (SELECT frequency * 1e6 / (q.r).tokens AS per_million, strength(links, 'share') AS share) c
         ORDER BY ordinality);
@@ -43,17 +41,15 @@ BEGIN
             'listed', (links ? 'forward')::int,
             'forward', ln(1 + strength(links, 'forward') / 0.01),
             'backward', ln(1 + strength(links, 'backward') / 0.01),
-            'headword', links -> 'headword', 'word_class', links -> 'word_class', 'marked', links -> 'marked',
-            'entries', ln(1 + strength(links, 'weight')), 'central', links -> 'central',
+            'word_class', links -> 'word_class', 'marked', links -> 'marked',
             'resemblance', greatest(strength(links, 'resemblance') - 0.3, 0),
-            'synonym', ln(1 + strength(links, 'synonym') / 0.001),
             'ending', ln(1 + strength(links, 'ending') / 0.01),
             'inflected', ln(1 + strength(links, 'inflected') / 0.01),
-            'collocation', sqrt(strength(links, 'collocation')),
             'abbreviation', (translation ~ '[/.]|^[[:upper:]]{2}' AND length((q.p).word) > 5)::int,
-            'capital', (left(translation, 1) <> left(key, 1) AND NOT ((q.r).target.capital_nouns
-                                                                      AND pos_fits('NOUN', (q.p).pos[:1])))::int,
             'governed', ln(1 + strength(links, 'governed') / 0.01),
+            -- Right after the word, a preposition may give it a meaning of its own: look after.
+            'phrasal', CASE WHEN origin = 'phrase' AND (q.p).governing = (q.p).word || ' ' || (q.p).forms[(q.p).last + 1]
+                            THEN ln(1 + strength(links, 'governed') / 0.01) END,
             'phrases', ln(1 + strength(links, 'phrases')),
             'multiword', (strpos(key, ' ') > 0)::int,
             'phrase_match', (links ? 'phrase')::int,

@@ -58,7 +58,7 @@ BEGIN
         WHEN element ? 'where' THEN (test_of(tests, element)).tags
         WHEN element ? 'any' THEN (SELECT '(?:' || string_agg(tag_regex(one, tests), '|') || ')'
                                    FROM jsonb_array_elements(element -> 'any') one)
-        WHEN element ? 'ahead' THEN '(?=' || (test_of(tests, element)).tags || ')'
+        WHEN element ? 'ahead' THEN '(?=' || (test_of(tests, element)).tags || '|$)'
         WHEN element ->> 'at' = 'start' THEN '^' WHEN element ->> 'at' = 'end' THEN '$' ELSE ''
     END || CASE WHEN fewest = 1 AND most = 1 THEN ''
                 ELSE format('{%s,%s}', fewest, CASE WHEN most <= 255 THEN most END) END, '' ORDER BY place), '')
@@ -95,8 +95,13 @@ BEGIN
         'SELECT %s.b + %s AS b, %1$s.l%3$s AS l WHERE %4$s', previous, (element ? 'where')::int,
         (SELECT string_agg(format(' || jsonb_build_object(%L, %s.b + 1)', label, previous), '')
          FROM jsonb_array_elements_text(element -> 'labels') label),
-        CASE WHEN element ?| '{where,ahead}' THEN
-                 test_sql(corpus, element, tests, previous || '.b + 1', labelled, sparse)
+        CASE WHEN element ? 'where' THEN test_sql(corpus, element, tests, previous || '.b + 1', labelled, sparse)
+             -- As in CQP, a look ahead sees past the sentence's end.
+             WHEN element ? 'ahead' THEN format(
+                 'CASE WHEN %s.b < cardinality(s.words) THEN %s'
+                 ' ELSE (SELECT %s FROM (SELECT n.* FROM %I n WHERE n.id > s.id ORDER BY n.id LIMIT 1) s) END',
+                 previous, test_sql(corpus, element, tests, previous || '.b + 1', labelled, sparse),
+                 test_sql(corpus, element, tests, '1', labelled, true), 'sentence_' || corpus)
              WHEN element ? 'given' THEN condition_sql(corpus, element -> 'given', labelled)
              WHEN element ? 'within' THEN format('%s.b - m.a < %s', previous, (element -> 'within')::int)
              WHEN element ->> 'at' = 'start' THEN previous || '.b = 0'
@@ -144,5 +149,6 @@ COMMENT ON FUNCTION required_words IS 'The rarest list of words of which every m
 
 CREATE OR REPLACE FUNCTION tags_decide(corpus int, pattern jsonb, tests jsonb) RETURNS boolean LANGUAGE sql STABLE
 RETURN setting(corpus, 'classes') IS NOT NULL AND NOT tests @? '$.*.exact ? (@ == false)'
-   AND NOT (pattern @? '$.**.given' OR pattern @? '$.**.within' OR pattern @? '$.**.labels');
+   AND NOT (pattern @? '$.**.given' OR pattern @? '$.**.within' OR pattern @? '$.**.labels'
+            OR pattern @? '$.**.ahead');
 COMMENT ON FUNCTION tags_decide IS 'Whether the regular expression over tags is all that a pattern asks';
