@@ -21,13 +21,13 @@ from glossbase.train.logit import fit, softmax
 FOLDS = 5
 # Each set's part in the fitting. The sense sets are balanced, so alone they would teach it to ignore frequency.
 SETS = {
-    "senses.en-de": 1.6,
-    "senses.de-en": 1.6,
-    "all-words.en-de": 1.5,
-    "all-words.de-en": 1.0,
-    "all-words.en-fr": 0.7,
-    "captions.en-de": 0.7,
-    "semeval": 0.5,
+    "senses.en-de": 2.0,
+    "senses.de-en": 2.2,
+    "all-words.en-de": 2.0,
+    "all-words.de-en": 0.9,
+    "all-words.en-fr": 0.6,
+    "captions.en-de": 1.2,
+    "semeval": 0.6,
 }
 RESOURCES = {
     "de": ("german", ["ding"]),

@@ -1,4 +1,4 @@
-"""Lexicon extraction from the health corpora, seeded from the parallel corpus and never from Ding."""
+"""The article's methods on the health corpora, seeded from the parallel corpus and never from Ding."""
 
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from glossbase import api
 from glossbase.evaluate.charts import draw_sweep
 from glossbase.evaluate.lexicons import ranks, sweep_lexicon
 from glossbase.formats.dictionaries import read_pairs
-from glossbase.train.lexicon.inputs import METHODS
+from glossbase.train.lexicon.article import CLUSTERED
 
 SETS = ("europarl", "wmtnews", "tatoeba", "ted", "medline")
 FIGURE = Path(__file__).parents[1] / "docs" / "figure-1.png"
@@ -50,10 +50,8 @@ def main(bench):
         for source, target in read_pairs(gold, ("en", "de"))
         if Levenshtein.normalized_similarity(source, target) >= 0.5
     }
-    runs = {method: ("fast", "--method", method, "--hold-out", gold) for method in (*list(METHODS)[1:], "default")}
+    runs = {method: ("fast", "--method", method, "--hold-out", gold) for method in CLUSTERED}
     runs["cl-n, second order"] = (*runs["cl-n"], "--second-order")
-    runs["default, spacy tagger"] = ("spacy", "--hold-out", gold)
-    runs["default, nothing held out"] = ("fast",)
     rows = []
     for label, (tagger, *options) in runs.items():
         name, (source, target) = label.replace(",", ""), comparable(bench, tagger)

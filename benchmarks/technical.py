@@ -1,50 +1,39 @@
-"""Lexicon extraction at a terminologist's size: wind energy, seeded from Ding, with the gold held out."""
-
-import os
+"""The default lexicon method with the gold held out, on wind energy and on health."""
 
 from benchmarks import in_context
 from benchmarks.common import command, table
+from benchmarks.lexicon import comparable
 from glossbase import api
+
+
+def extracted(bench, name, gold, source, target, *options):
+    cost = command(
+        "lexicon", "extract", name, "--source", source, "--target", target, *options, "--hold-out", gold, "--replace"
+    )
+    scores = api.score_lexicon(bench.store, name, gold)
+    return [*(f"{scores[key]:.3f}" for key in ("mrr", "p_at_1", "p_at_10", "coverage")), *map(round, cost)]
+
+
+def wind(bench, method):
+    folder, names = bench.data / "wind-energy", ("wind-en", "wind-de")
+    for name, lang in zip(names, ("en", "de"), strict=True):
+        bench.once("corpus", name, "ingest", "corpus", name, folder / f"wind-energy.{lang}.tar.xz", "--lang", lang)
+    for kind in ("single", "multiword"):
+        options = "--dictionary", "ding", "--method", method
+        yield [
+            f"wind, {kind}",
+            method,
+            *extracted(bench, f"wind-{kind}", folder / f"gold.{kind}.en-de.tsv", *names, *options),
+        ]
+
+
+def health(bench):
+    bench.once("senses", "memory", "senses", "induce", "memory", "--parallel", "memory")
+    gold = bench.data / "health/gold.en-de.tsv"
+    return ["health", "default", *extracted(bench, "health", gold, *comparable(bench, "fast"), "--senses", "memory")]
 
 
 def main(bench):
     in_context.load(bench)
-    folder, rows = bench.data / "wind-energy", []
-    for lang in ("en", "de"):
-        bench.once(
-            "corpus",
-            f"wind-{lang}",
-            "ingest",
-            "corpus",
-            f"wind-{lang}",
-            folder / f"wind-energy.{lang}.tar.xz",
-            "--lang",
-            lang,
-        )
-    for method in os.environ.get("METHODS", "default encoder").split():
-        for kind in ("single", "multiword"):
-            gold, name = folder / f"gold.{kind}.en-de.tsv", f"wind-{kind}"
-            corpora = "--source", "wind-en", "--target", "wind-de"
-            cost = command(
-                "lexicon",
-                "extract",
-                name,
-                *corpora,
-                "--dictionary",
-                "ding",
-                "--method",
-                method,
-                "--hold-out",
-                gold,
-                "--replace",
-            )
-            scores = api.score_lexicon(bench.store, name, gold)
-            rows.append(
-                [
-                    method,
-                    kind,
-                    *(f"{scores[key]:.3f}" for key in ("mrr", "p_at_1", "p_at_10", "coverage")),
-                    *map(round, cost),
-                ]
-            )
-    table("Wind energy", ["Method", "Gold", "MRR", "P@1", "P@10", "Coverage", "Seconds", "MB"], rows)
+    rows = [*wind(bench, "default"), *wind(bench, "encoder"), health(bench)]
+    table("Terms that the seed lacks", ["Gold", "Method", "MRR", "P@1", "P@10", "Coverage", "Seconds", "MB"], rows)

@@ -57,7 +57,7 @@ def test_the_lexicon(real, data, monkeypatch):
         api.extract_lexicon(real, "l", settings, hold_out=gold, replace=True)
         return api.score_lexicon(real, "l", gold)["mrr"]
 
-    floor = 99
+    floor = 0.33
     assert mrr() > floor
     monkeypatch.setattr(combined, "_PART_WEIGHTS", (0, 0, 0, 0))
     assert mrr() < floor
