@@ -16,9 +16,10 @@ from glossbase.formats.sources import sources
 from glossbase.lang.text import fold
 from glossbase.query.translate.ranker import Ranker
 from glossbase.store import objects
-from glossbase.train.logit import fit, softmax
+from glossbase.train.logit import doubting, fit
 
 FOLDS = 5
+DOUBT = 0.15  # chosen on the captions
 # Each set's part in the fitting. The sense sets are balanced, so alone they would teach it to ignore frequency.
 SETS = {
     "senses.en-de": 2.0,
@@ -37,11 +38,15 @@ RESOURCES = {
 GIVEN = {"marked": -0.7}  # not fitted: the sets have too few obsolete and regional words to tell
 ENCODED = [name for name in SETS if name.endswith(("de", "en"))]
 MEMORY = ("memory", "memory_dice", "memory_context")
+# In a corpus too small for vectors, so little context is known that a like spelling would drown it.
+VECTORS = ("vectors", "nearest_word", "entry_word", "sense_vectors", "resemblance")
 TABLE = ("table_word", "table_context")
 ENCODER = ("encoder_alone", "encoder_sentence")
 # The features that each set of weights goes without.
 VARIANTS = {
     "plain": (*MEMORY, *TABLE, *ENCODER),
+    "counts": (*VECTORS, *MEMORY, *TABLE, *ENCODER),
+    "memory, counts": (*VECTORS, *TABLE, *ENCODER),
     "table": (*MEMORY, *ENCODER),
     "memory": (*TABLE, *ENCODER),
     "memory, table": ENCODER,
@@ -161,7 +166,9 @@ def temperature(found, logits, words=None):
     keep = np.ones(len(starts), bool) if words is None else words[starts]
 
     def error(factor):
-        return np.mean((np.maximum.reduceat(softmax(factor * logits, starts, own.instance), starts) - right)[keep] ** 2)
+        return np.mean(
+            (np.maximum.reduceat(doubting(factor * logits, starts, own.instance, DOUBT), starts) - right)[keep] ** 2
+        )
 
     return min(np.arange(0.6, 2.5, 0.05), key=error)
 
@@ -179,7 +186,7 @@ def cross_validated(sets, without):
         for found, own in zip(sets, logits, strict=True):
             rows = found.examples.folds(FOLDS) == number
             own[rows] = found.examples.features[rows] @ weights
-    return [found.examples.ranked(own) for found, own in zip(sets, logits, strict=True)]
+    return [found.examples.ranked(own, DOUBT) for found, own in zip(sets, logits, strict=True)]
 
 
 def accuracy(found, answers, pos=None):

@@ -20,8 +20,8 @@ import json, sys, time
 from glossbase import api
 try:
     from glossbase.api import count_matches
-except ImportError:
-    from glossbase.query.explore import count_matches
+except ImportError:  # version 0.1.0
+    from glossbase.query.explore import count as count_matches
 
 def seconds(query):
     started = time.perf_counter()

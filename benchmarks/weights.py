@@ -27,6 +27,7 @@ def main(bench):
         fitted[name] = with_lm.named(
             weights * in_context.temperature(captions, captions.examples.features @ weights), 2
         )
+        fitted[name]["doubt"] = in_context.DOUBT
     shipped = {
         "default": {name: weights for name, weights in fitted.items() if "encoder" not in name},
         "encoder": {"plain": fitted["encoder"], "memory": fitted["encoder, memory"]},

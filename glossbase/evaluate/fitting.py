@@ -11,7 +11,7 @@ from glossbase.evaluate.runs import Answer
 from glossbase.schema.methods import FIXED_WEIGHTS
 from glossbase.store.connection import Row, Store
 from glossbase.store.wire import Array, offsets
-from glossbase.train.logit import fit, softmax
+from glossbase.train.logit import doubting, fit
 
 CLASSES = ("VERB", "ADJ")  # those that get weights of their own, on top of the others'
 
@@ -70,7 +70,7 @@ class Examples:
             name: round(w, digits) for name, w in zip(self.names, weights.tolist(), strict=True) if round(w, digits)
         }
 
-    def ranked(self, logits: Array) -> list[Answer]:
+    def ranked(self, logits: Array, doubt: float = 0) -> list[Answer]:
         """The answers in the order and with the scores that the SQL function rank_candidates gives these sums."""
         rows = [row for found in self.answers for row in found.candidates]
         starts = offsets(np.bincount(self.instance))[:-1]
@@ -78,7 +78,10 @@ class Examples:
         listed = np.maximum.reduceat(np.where([row["origin"] == "dictionary" for row in rows], logits, -np.inf), starts)
         cap = np.where(np.isfinite(listed), listed - 0.01, np.inf)[self.instance]
         capped = np.where([row["loose"] for row in rows], np.minimum(logits, cap), logits)
-        scores, order = softmax(capped, starts, self.instance).tolist(), np.lexsort((-logits, -capped, self.instance))
+        scores, order = (
+            doubting(capped, starts, self.instance, doubt).tolist(),
+            np.lexsort((-logits, -capped, self.instance)),
+        )
         return [
             Answer(found.item, found.instance, [rows[i] | {"score": scores[i]} for i in own.tolist()], found.pos)
             for found, own in zip(self.answers, np.split(order, starts[1:]), strict=True)

@@ -122,5 +122,5 @@ def _nouns_after_articles(words: list[Word], lang: str) -> list[Word]:
     for index, word in enumerate(words):
         if opened and word.pos == "VERB" and word.tag not in rules.modifier_tags:
             words[index] = Word(word.form, None, None, "NOUN")
-        opened = fold(word.form) in rules.noun_markers or (opened and word.pos == "ADJ")
+        opened = fold(word.form) in rules.noun_markers or (opened and word.pos in ("ADJ", "ADV"))
     return words

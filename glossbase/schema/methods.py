@@ -33,7 +33,8 @@ class Space:
 @dataclass(frozen=True)
 class Method:
     weights: Weights = field(default_factory=dict)  # over the features of the SQL view `feature`
-    variants: Mapping[str, Weights] = field(default_factory=dict)  # others, by what is at hand: gold, memory, table
+    # Others, by what is at hand: gold, memory, an encoder's table, or counts alone and no vectors.
+    variants: Mapping[str, Weights] = field(default_factory=dict)
     space: Space | None = None  # in place of weights
     fitted: bool = False  # `tune` can fit it, and it uses every generator of candidates
     needs_corpus: bool = True
@@ -43,19 +44,19 @@ class Method:
     def uses(self, *features: str) -> bool:
         return any(feature in self.weights for feature in features)
 
-    def weights_with(self, *, gold: object, memory: object, table: object) -> Weights:
-        """For a gold's candidates, or with a memory or an encoder's table of words."""
-        names = (
-            ["gold"] * bool(gold)
-            + ["memory, table"] * bool(memory and table)
-            + ["memory"] * bool(memory)
-            + ["table"] * bool(table)
-        )
-        return next((self.variants[name] for name in names if name in self.variants), self.weights)
+    def weights_with(self, **at_hand: object) -> Weights:
+        """The variant for the most of what is at hand; a gold's candidates go before all else."""
+        fitting = [name for name in self.variants if all(map(at_hand.get, name.split(", ")))]
+        best = max(fitting, key=lambda name: (name == "gold", name.count(","), name != "counts"), default="")
+        return self.variants.get(best, self.weights)
 
     def for_sql(self) -> dict[str, Any]:
         in_python = bool(self.space) or self.uses("encoder_sentence")
-        return {"weights": FIXED_WEIGHTS | dict(self.weights), "generates": self.fitted, "in_python": in_python}
+        weights = {"weights": self.weights, "counts": self.weights_with(counts=True)}
+        return {name: FIXED_WEIGHTS | dict(own) for name, own in weights.items()} | {
+            "generates": self.fitted,
+            "in_python": in_python,
+        }
 
 
 def _fitted(name: str) -> Method:

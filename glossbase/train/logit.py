@@ -42,3 +42,8 @@ def fit(features: Array, credit: Array, instance: Array, offset: Array | float =
             break
     result: Array = weights / spread
     return result
+
+
+def doubting(logits: Array, starts: Array, group: Array, doubt: float) -> Array:
+    """The scores of the SQL function rank_candidates: a softmax, mixed with a much flatter one."""
+    return (1 - doubt) * softmax(logits, starts, group) + doubt * softmax(logits / 5, starts, group)

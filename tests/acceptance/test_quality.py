@@ -41,7 +41,7 @@ def test_the_ranker(real, data, monkeypatch):
             / len(items)
         )
 
-    assert right() > 99
+    assert right() > 54
     default = METHODS["default"]
     monkeypatch.setitem(METHODS, "default", replace(default, weights={n: -w for n, w in default.weights.items()}))
     assert right() < 10

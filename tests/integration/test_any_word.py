@@ -42,7 +42,7 @@ def words(store, add_corpus, add_dictionary):
     ("source", "sentence", "translation", "span"),
     [
         ("en", "Prices [rose] sharply last year.", "steigen", "rose"),
-        ("en", "She picked a red [rose] in the garden.", "Rose", "rose"),
+        ("en", "She picked a lovely [rose] in the garden.", "Rose", "rose"),
         ("en", "The claimant [bore] the costs.", "tragen", "bore"),
         ("en", "We will [carry] the test out tomorrow.", "durchführen", "carry … out"),
         ("en", "It [depends] on the weather.", "abhängen", "depends"),

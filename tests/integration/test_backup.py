@@ -26,7 +26,7 @@ def test_every_kind_moves_to_an_embedded_server_and_back(store, tmp_path):
         restore(store, tmp_path / "back.zip")
     restore(store, tmp_path / "back.zip", replace=True)
     assert (contents(store), list_objects(store), orphans(store)) == (before, listed, [])
-    assert store.value("SELECT alone::text FROM centroid") == "[3,4]"
+    assert store.value("SELECT embedding::text FROM encoded_word") == "[1,2]"
     spaces = len(list_objects(store, "space"))
     assert translate(store, "a river [bank]", Settings("demo", ["demo"], method="tfidf"))[0]["translation"] == "Ufer"
     assert len(list_objects(store, "space")) == spaces

@@ -246,7 +246,7 @@ def test_generated_candidates_show_their_origin(store, add_corpus, add_dictionar
     assert next(iter(origins("a [job] fair").items())) == ("Jobbörse", "phrase")
     assert origins("[job] creation", generate=["compound"]).keys() == {"Arbeit", "Arbeitsschaffung"}
     assert next(iter(origins("[job creation] now"))) == "Arbeitsschaffung"
-    assert [row["translation"] for row in translate(store, "we will [job] it")] == ["prüfen"]
+    assert [row["translation"] for row in translate(store, "we will [job] it", pos="verb")] == ["prüfen"]
     assert origins("a [side-job]")["Arbeit"] == "ending"
 
 

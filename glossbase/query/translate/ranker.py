@@ -58,7 +58,9 @@ class Ranker:
                 self.encoding and self.encoding.name,
             ],
         )
-        usual = chosen.how.weights_with(gold=chosen.gold, memory=chosen.memories, table=self.encoding)
+        usual = chosen.how.weights_with(
+            gold=chosen.gold, memory=chosen.memories, table=self.encoding, counts=not chosen.vectors
+        )
         self.weights: dict[str, float] = FIXED_WEIGHTS | dict(usual)
         self._gold: dict[str, list[str]] = {}
         for found in self.inputs:

@@ -129,7 +129,7 @@ def ranked_or_composed(ranker: Ranker, marked: Marked, passage: Passage) -> list
         note(f"The dictionary has no entry for {passage.head!r}; these candidates are generated.")
     if not parts:
         return [row | {"score": row["score"] * _GUESS} for row in ranked] if ranker.settings.how.fitted else ranked
-    least = min(row["score"] for row in parts)
+    least = min(row["score"] for row in parts) / 3
     rest = [row | {"score": row["score"] * least} for row in ranked]
     rows = list({row["key"]: row for row in reversed(parts + rest)}.values())
     rows.sort(key=lambda row: -row["score"])

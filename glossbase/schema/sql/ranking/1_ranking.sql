@@ -29,9 +29,11 @@ DECLARE
     pool candidate[] := ARRAY(SELECT c FROM candidates(q) c);
     names text[];
     factors float8[];
+    -- This share of the probability is spread as by weights a fifth as large, since no evidence is ever certain.
+    doubt float8 := strength(weights, 'doubt');
 BEGIN
     SELECT array_agg(name), array_agg(factor), jsonb_object_agg(name, factor) INTO names, factors, weights FROM (
-        SELECT split_part(w.key, '/', 1) AS name, sum(w.value::float8) AS factor FROM jsonb_each(weights) w
+        SELECT split_part(w.key, '/', 1) AS name, sum(w.value::float8) AS factor FROM jsonb_each(weights - 'doubt') w
         WHERE split_part(w.key, '/', 2) IN ('', (q.p).pos[1]) GROUP BY 1) own;
     RETURN QUERY
     WITH summed AS MATERIALIZED (
@@ -45,7 +47,8 @@ BEGIN
     ), odds AS (
         SELECT *, exp(greatest(logit - max(logit) OVER (), -80)) AS odds FROM capped
     )
-    SELECT key, translation, odds / sum(odds) OVER (), origin, frequency,
+    SELECT key, translation, (1 - doubt) * odds / sum(odds) OVER () + doubt * odds ^ 0.2 / sum(odds ^ 0.2) OVER (),
+           origin, frequency,
            ARRAY(SELECT jsonb_array_elements_text(features -> 'evidence')), coalesce(links ->> 'sense', translation),
            links ->> 'span', loose, features - 'evidence'
     FROM odds ORDER BY logit DESC, total DESC, frequency DESC, key COLLATE "C";

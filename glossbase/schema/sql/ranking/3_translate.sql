@@ -29,7 +29,8 @@ BEGIN
     q := ask(r, p, CASE WHEN how -> 'generates' = 'false' THEN '{dictionary}'::text[] END);
     RETURN QUERY
     SELECT c.translation, c.score, c.origin, c.frequency, c.evidence, example(r, c.translation, q.context, c.evidence)
-    FROM (SELECT * FROM rank_candidates(q, how -> 'weights') LIMIT most) c;
+    FROM (SELECT * FROM rank_candidates(q, how -> CASE WHEN r.vectors IS NULL THEN 'counts' ELSE 'weights' END)
+          LIMIT most) c;
 END $$;
 COMMENT ON FUNCTION translate_word IS
     'The command translate in plain SQL, which has no lemmatiser: mark the word in its dictionary form';
