@@ -64,7 +64,7 @@ LANGUAGE = Language(
     respellings=(("ß", "ss"), ("ph(?=ie|ot|on)", "f"), ("(?<=en)ti(?=[ae]l)", "zi")),
     links=("s", "n", "en", "es", "e", "-"),
     dropped=("e", "en"),
-    usual_links=(("(ung|heit|keit|schaft|ion|tät|ling|tum)$", "s"), ("[^ei]e$", "n")),
+    usual_links=(("(ung|heit|keit|schaft|ion|tät|ling|tum)$", "s"), ("^(?!Ge).*[^ei]e$", "n")),
     adjective_endings={"m": "er", "f": "e", "n": "es", "pl": "e"},
     marked_labels=words(
         "veraltet veraltend altertümlich poet. selten ugs. vulg. derb pej. humor. Kindersprache Jugendsprache "

@@ -49,6 +49,7 @@ LANGUAGE = Language(
     modifier_tags=("VBN", "VBG"),
     respellings=((r"(?<=\w{3})our", "or"), (r"(?<=\w{3})([iy])s(?=e|ation|ing)", r"\1z"), (r"(?<=\w[tb])re\b", "er")),
     noun_markers=words("a an the my your its our their"),
+    other_endings=("ing",),
     past_tags=("VBD", "VBN"),
     marked_labels=words(
         "obs. obsolete archaic dated old-fashioned rare poet. literary coll. colloquial slang sl. vulg. vulgar pej. "

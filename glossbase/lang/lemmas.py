@@ -57,11 +57,18 @@ def lemma_for(word: Word, lang: str, form_counts: Mapping[str, int] | None = Non
     ours, theirs, rules = _listed(word, lang), word.lemma, language(lang)
     if word.tag in rules.past_tags and word.form.lower() in rules.past_forms:
         return rules.past_forms[word.form.lower()]
+    counts, name = form_counts or {}, word.form.removesuffix("s")
+    if (
+        word.pos == "PROPN"
+        and rules.capital_nouns
+        and 3 < len(name) < len(word.form)
+        and counts.get(name, 0) >= counts.get(word.form, 1)
+    ):
+        return name  # a genitive: Obamas
     if theirs is None or fold(theirs) == fold(ours) or word.tag in rules.base_tags:
         return ours
     if word.pos not in _CONTENT:
         return theirs if rules.lemmas_from_model else ours
-    counts = form_counts or {}
     if word.pos in _NOUNS:
         # A plural may well outnumber its singular, so a model that left the form as it is needs a wide margin.
         margin = _PLURAL_MARGIN if theirs == word.form and not rules.lemmas_from_model else 1

@@ -86,6 +86,11 @@ class Tagged:
             rules.joins_particles and self.tags[index] not in rules.joins_particles
         ):
             return None
+        following = index + 1 < len(self.tokens) and self.pos[index + 1] == "ADP" and fold(self.tokens[index + 1])
+        if following and following not in rules.prepositions and not rules.joins_particles:
+            # One that words seldom govern is part of the verb, unless that is a participle: look after; stopped by.
+            is_part = self.tags[index + 1] == rules.particle_tag or self.tags[index] not in rules.past_tags[-1:]
+            return index + 1 if is_part else None
         for place in range(index + 1, min(index + (40 if rules.joins_particles else 6), len(self.tokens))):
             if self.tags[place] == rules.particle_tag:
                 return place

@@ -38,6 +38,7 @@ def term_words(term: str, lang: str) -> tuple[str, ...]:
     return tuple(words[1:] if words[1:] and words[0] == language(lang).infinitive_marker else words)
 
 
+@cache
 def term_readings(word: str, lang: str, alone: bool) -> frozenset[str]:
     """A term's word as listed. Inside a phrase it may be inflected itself: unerwünschtes Ereignis."""
     own = frozenset([variant_key(fold(word), lang) or fold(word)])
@@ -94,7 +95,7 @@ def spans(term: str, tokens: Sequence[str], lang: str) -> Iterator[Span]:
         return bool(term_readings(word, lang, len(words) == 1) & readings(token, lang)) or _inside(word, token, lang)
 
     for at, token in enumerate(tokens):
-        later = range(at + 1, len(tokens))
+        later, begins = range(at + 1, len(tokens)), fold(term).startswith(fold(token))
         if whole & readings(token, lang) or _inside("".join(words), token, lang):
             yield (at,)
         elif words[1:] and fits(content[0], token):
@@ -110,7 +111,7 @@ def spans(term: str, tokens: Sequence[str], lang: str) -> Iterator[Span]:
                 found += [place for place in reach if fits(word, tokens[place])][:1]
             if len(found) == len(content):
                 yield tuple(sorted(found))
-        elif not words[1:] and later and whole & readings(token + tokens[at + 1], lang):
+        elif begins and not words[1:] and later and whole & readings(token + tokens[at + 1], lang):
             yield at, at + 1  # written apart
         elif token.endswith("-") and any(key.startswith(fold(token[:-1])) for key in whole):  # Ein- und Ausgang
             rest = min(whole, key=len)[len(token) - 1 :]

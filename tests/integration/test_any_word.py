@@ -11,8 +11,10 @@ langweilen {vt} :: to bore
 etw. durchführen {vt} :: to carry out sth.
 von etw. abhängen {vi} :: to depend on sth.
 stellen {vt} :: to put
+schauen {vi} :: to look
+jdn. betreuen {vt} :: to look after sb.
 etw. zurückstellen {vt} :: to defer sth.
-Herzinfarkt {m} :: heart attack
+Herzinfarkt {m} :: heart attack; coronary
 Herz {n} :: heart
 Infarkt {m} :: infarct
 Pumpe {f} :: pump
@@ -46,6 +48,7 @@ def words(store, add_corpus, add_dictionary):
         ("en", "The claimant [bore] the costs.", "tragen", "bore"),
         ("en", "We will [carry] the test out tomorrow.", "durchführen", "carry … out"),
         ("en", "It [depends] on the weather.", "abhängen", "depends"),
+        ("en", "She will [look] after them.", "betreuen", "look after"),
         ("en", "Our [GDP] has grown.", "BIP", "GDP"),
         ("en", "Open the [pump housing] now.", "Pumpengehäuse", "pump housing"),
         ("en", "The [motor] is loud.", "Motor", "motor"),

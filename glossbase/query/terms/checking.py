@@ -1,5 +1,6 @@
 """Checking translated files against glossaries."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -20,6 +21,7 @@ from glossbase.store.defaults import remembered
 from glossbase.store.objects import Object
 
 CHECK_COLUMNS = ("file", "segment", "problem", "term", "expected", "found", "source", "target")
+_PIECES = re.compile(r"-|(?<=[a-z])(?=[A-Z])")
 _PAIRS = """
 SELECT source, target, pos, false FROM translation WHERE dictionary_id = ANY (%(ids)s) AND lang = %(lang)s
 UNION ALL SELECT source, target, NULL, true FROM forbidden_pair WHERE dictionary_id = ANY (%(ids)s) AND lang = %(lang)s
@@ -51,6 +53,9 @@ class Checker:
         """The longest terms win, and then those that are written as listed."""
         lang, tokens = self.langs[0], sentence.tokens
         keys = [readings(token, lang) | {lemma} for token, lemma in zip(tokens, sentence.lemmas, strict=True)]
+        for place, token in enumerate(tokens):  # a term may be a piece of a word that is none: trigger-based
+            if len(pieces := _PIECES.split(token)) > 1 and self.starting.keys().isdisjoint(keys[place]):
+                keys[place] = keys[place].union(*(readings(piece, lang) for piece in pieces if piece))
         found: defaultdict[Span, list[Rule]] = defaultdict(list)
         for at, own in enumerate(keys):
             for words, rule in (start for key in own for start in self.starting.get(key, ())):

@@ -201,7 +201,7 @@ def _pairs(store: Store, sides: _Sides, uses: Sequence[_Use]) -> list[Row]:
     rows = []
     for use, (*texts, metadata) in zip(uses, store.connection.execute(_PAIRS, ids | places), strict=True):
         source, target = (
-            [before + " " * bool(before), own, " " * after[:1].isalnum() + after] if own else [after]
+            [before + " " * bool(before), own, " " * (after[:1] not in ".,;:!?)") + after] if own else [after]
             for before, own, after in (texts[:3], texts[3:])
         )
         about = {

@@ -51,7 +51,10 @@ BEGIN
             'phrasal', CASE WHEN origin = 'phrase' AND (q.p).governing = (q.p).word || ' ' || (q.p).forms[(q.p).last + 1]
                             THEN ln(1 + strength(links, 'governed') / 0.01) END,
             'phrases', ln(1 + strength(links, 'phrases')),
-            'multiword', (strpos(key, ' ') > 0)::int,
+            -- Not the one of a noun's entries that the corpus uses most: heart attack.
+            'multiword', (strpos(key, ' ') > 0 AND ((q.p).pos[1] = 'NOUN'
+                AND frequency >= greatest(max(frequency) FILTER (WHERE links ? 'forward') OVER (), 1)
+                AND strength(links, 'forward') >= 0.05) IS NOT TRUE)::int,
             'phrase_match', (links ? 'phrase')::int,
             'phrase_part', (links ? 'phrase part')::int,
             'compound', ln(1 + strength(links, 'compound') / 0.005),
