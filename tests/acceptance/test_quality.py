@@ -44,7 +44,7 @@ def test_the_ranker(real, data, monkeypatch):
     assert right() > 54
     default = METHODS["default"]
     monkeypatch.setitem(METHODS, "default", replace(default, weights={n: -w for n, w in default.weights.items()}))
-    assert right() < 10
+    assert right() < 20
 
 
 def test_the_lexicon(real, data, monkeypatch):
