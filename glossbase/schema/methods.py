@@ -47,7 +47,7 @@ class Method:
     def weights_with(self, **at_hand: object) -> Weights:
         """The variant for the most of what is at hand; a gold's candidates go before all else."""
         fitting = [name for name in self.variants if all(map(at_hand.get, name.split(", ")))]
-        best = max(fitting, key=lambda name: (name == "gold", name.count(","), name != "counts"), default="")
+        best = max(fitting, key=lambda name: (name == "gold", name.count(","), name == "counts"), default="")
         return self.variants.get(best, self.weights)
 
     def for_sql(self) -> dict[str, Any]:
