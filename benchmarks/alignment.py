@@ -55,7 +55,7 @@ def quality(bench):
     ]
     table(
         "English-Slovene senses",
-        ["Word", "Translations", "Marked by"],
+        ["Word", "Translations", "MarkedText by"],
         [[f"{r['word']} ({r['pos']})", ", ".join(r["translations"]), ", ".join(r["features"][:5])] for r in senses],
     )
 

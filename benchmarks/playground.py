@@ -4,7 +4,7 @@ import random
 from pathlib import Path
 
 from glossbase import api
-from glossbase.sample.showing import load_sample
+from glossbase.sample.demo_project import load_sample
 
 # Each subject's nouns and the words that go with them, with their translations.
 SUBJECTS = [

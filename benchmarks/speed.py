@@ -13,7 +13,7 @@ from gensim import corpora, models, similarities
 from benchmarks.common import PLAIN, table, timed, typical
 from glossbase import api
 from glossbase.query.translate import nearest as searching
-from glossbase.query.translate.passage import Marked, for_item
+from glossbase.query.translate.marked_word import MarkedText, for_item
 from glossbase.query.translate.ranker import Ranker
 from glossbase.store import objects
 from glossbase.train import spaces
@@ -42,7 +42,7 @@ def peer_input(bench, method):
                 "SELECT * FROM instance WHERE task_id = object_id('task', 'trial') AND item_word(item) = %s",
                 [space.settings["word"]],
             )
-            passages = [for_item(Marked(row["context"], *row["heads"][:2]), row["item"], "en") for row in rows]
+            passages = [for_item(MarkedText(row["context"], *row["heads"][:2]), row["item"], "en") for row in rows]
             yield ranker, space, samples, [searching.translated_context(ranker, store, passage) for passage in passages]
 
 

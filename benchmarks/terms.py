@@ -12,10 +12,10 @@ from benchmarks.common import command, table, timed, typical
 from glossbase import api
 from glossbase.ingest.documents import document_sentences
 from glossbase.lang.frequencies import per_million
-from glossbase.lang.sentences import Tagged
+from glossbase.lang.passage import Passage
 from glossbase.lang.text import fold, tokenize
-from glossbase.query.terms import finding
-from glossbase.query.terms.checking import Checker, Rule
+from glossbase.query.check.glossary_check import Checker, Rule
+from glossbase.query.terms import term_ranking
 
 SUBJECTS = ("corp", "equi", "wind")
 
@@ -26,14 +26,14 @@ def _reference(lemma):
 
 def _acter(bench, subject):
     """The candidates' features, whether each is in the gold, and the gold's size."""
-    sentences = finding.tagged_sentences(
+    sentences = term_ranking.tagged_sentences(
         document_sentences(bench.data / f"terms/acter-{subject}.en.tar.xz", "en"), "en"
     )
     gold = {
         line.split("\t")[0] for line in (bench.data / f"terms/acter-{subject}.en.terms.tsv").read_text().splitlines()
     }
-    found = finding.candidates(sentences, _reference)
-    rows = finding.features(found, sentences, "en", _reference)
+    found = term_ranking.candidates(sentences, _reference)
+    rows = term_ranking.features(found, sentences, "en", _reference)
     return rows, np.array([any(fold(form) in gold for form in term.forms) for term in found]), len(gold)
 
 
@@ -54,7 +54,7 @@ def document_terms(bench):
     names = sorted({name for rows, _, _ in sets.values() for row in rows for name in row})
     if os.environ.get("REFIT"):
         weights = dict(zip(names, _fit(sets.values(), names).round(3).tolist(), strict=True))
-        finding.WEIGHTS_FILE.write_text(json.dumps(weights, indent=1) + "\n")
+        term_ranking.WEIGHTS_FILE.write_text(json.dumps(weights, indent=1) + "\n")
     rows = []
     for subject, (own, right, size) in sets.items():
         weights = _fit([other for name, other in sets.items() if name != subject], names)
@@ -69,7 +69,7 @@ def checking(bench):
     nouns = sorted({term for pair in pairs for term in pair["proper"].values() if term.istitle()})
     draw, counts, alarms = random.Random(0), np.zeros(3), []
     for pair in pairs:
-        sentence, target = Tagged.of(tokenize(pair["en"], "en"), "en"), tokenize(pair["de"], "de")
+        sentence, target = Passage.of(tokenize(pair["en"], "en"), "en"), tokenize(pair["de"], "de")
         others = [noun for noun in nouns if noun not in pair["proper"].values()]
         swapped = {term: draw.choice(others) for term in pair["proper"]}
         own, wrong = (

@@ -33,7 +33,9 @@ from .ingest.parallel import ingest_parallel as ingest_parallel
 from .ingest.retagging import retag as retag
 from .ingest.tasks import ingest_answers as ingest_answers, ingest_gold as ingest_gold, ingest_task as ingest_task
 from .progress import notes as notes
-from .query.explore.asking import conditions as conditions
+from .projects.resolver import find_or_default as find_or_default, use as use
+from .query.check.glossary_check import CHECK_COLUMNS as CHECK_COLUMNS, check as check
+from .query.explore.arguments import conditions as conditions
 from .query.explore.concordance import (
     count_matches as count_matches,
     kwic as kwic,
@@ -41,7 +43,6 @@ from .query.explore.concordance import (
     with_metadata_columns as with_metadata_columns,
 )
 from .query.explore.export import export_corpus as export_corpus, export_parallel as export_parallel
-from .query.explore.leads import lines_of_collocate as lines_of_collocate, lines_of_item as lines_of_item
 from .query.explore.lemmas import similar as similar, sketch as sketch
 from .query.explore.lm import (
     export_lm as export_lm,
@@ -51,6 +52,7 @@ from .query.explore.lm import (
     score_sentences as score_sentences,
 )
 from .query.explore.lm_scoring import score_file as score_file
+from .query.explore.row_queries import lines_of_collocate as lines_of_collocate, lines_of_item as lines_of_item
 from .query.explore.statistics import (
     collocates as collocates,
     corpus_keys as corpus_keys,
@@ -58,24 +60,23 @@ from .query.explore.statistics import (
     keywords as keywords,
     list_metadata as list_metadata,
 )
-from .query.terms.checking import CHECK_COLUMNS as CHECK_COLUMNS, check as check
+from .query.memory.search import search_memory as search_memory
 from .query.terms.decisions import (
     add_to_glossary as add_to_glossary,
     review as review,
     save_as_dictionary as save_as_dictionary,
 )
-from .query.terms.documents import terms as terms
-from .query.terms.entries import lexicon_terms as lexicon_terms, show_lexicon as show_lexicon
-from .query.terms.export import export_dictionary as export_dictionary, export_lexicon as export_lexicon
-from .query.terms.memory import search_memory as search_memory
+from .query.terms.document_terms import terms as terms
+from .query.terms.lexicon_entries import lexicon_terms as lexicon_terms, show_lexicon as show_lexicon
+from .query.terms.review_sheets import import_review as import_review
 from .query.terms.senses import show_senses as show_senses
-from .query.terms.sheets import import_review as import_review
-from .query.translate.entries import lookup as lookup
+from .query.terms.termbase_export import export_dictionary as export_dictionary, export_lexicon as export_lexicon
 from .query.translate.glossing import GLOSS_COLUMNS as GLOSS_COLUMNS, gloss as gloss
-from .query.translate.reading import read_lines as read_lines, sentence_at as sentence_at
+from .query.translate.input_text import read_lines as read_lines, sentence_at as sentence_at
+from .query.translate.lookup import lookup as lookup
 from .query.translate.settings import Settings as Settings, resources as resources, source_language as source_language
 from .query.translate.word import TRANSLATE_COLUMNS as TRANSLATE_COLUMNS, prepare as prepare, translate as translate
-from .sample.showing import demo as demo, load_sample as load_sample
+from .sample.demo_project import demo as demo, load_sample as load_sample
 from .store.admin import (
     client_url as client_url,
     psql_command as psql_command,
@@ -85,7 +86,6 @@ from .store.admin import (
 )
 from .store.backup import backup as backup, restore as restore
 from .store.connection import Store as Store, explain as explain
-from .store.defaults import find_or_default as find_or_default, use as use
 from .store.objects import Object as Object, drop as drop, list_objects as list_objects
 from .store.opening import Pool as Pool, connect as connect, upgrade as upgrade
 from .train.alignment import align as align, import_alignment as import_alignment

@@ -15,7 +15,7 @@ from pytest_postgresql import factories
 import glossbase.cli
 from glossbase.ingest.corpus import ingest_corpus
 from glossbase.ingest.dictionary import ingest_dictionary
-from glossbase.sample.showing import load_sample
+from glossbase.sample.demo_project import load_sample
 from glossbase.store.opening import connect
 from glossbase.store.server import EmbeddedServer
 

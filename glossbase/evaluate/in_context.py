@@ -8,7 +8,7 @@ from glossbase.formats.in_context import Item
 from glossbase.lang import language
 from glossbase.progress import note, progress
 from glossbase.query.translate.glossing import content_words
-from glossbase.query.translate.passage import Marked, analyse
+from glossbase.query.translate.marked_word import MarkedText, analyse
 from glossbase.query.translate.ranker import Ranker
 from glossbase.query.translate.ranking import rank
 from glossbase.store.connection import Row
@@ -40,7 +40,7 @@ def answer_items(ranker: Ranker, items: Sequence[Item], connections: int | None 
     asked, unreadable = {}, 0
     for number, item in enumerate(items):
         try:
-            marked = Marked.parse(item.sentence)
+            marked = MarkedText.parse(item.sentence)
             asked[number] = marked, ranker.as_listed(analyse(marked, ranker.lang))
         except BadInput:
             unreadable += 1

@@ -13,7 +13,7 @@ from glossbase.evaluate.runs import predict
 from glossbase.formats.dictionaries import read_pairs
 from glossbase.formats.sources import PathLike
 from glossbase.lang.text import fold
-from glossbase.query.terms.entries import show_lexicon
+from glossbase.query.terms.lexicon_entries import show_lexicon
 from glossbase.query.translate.settings import Settings
 from glossbase.store import objects
 from glossbase.store.connection import Row, Store

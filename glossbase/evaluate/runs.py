@@ -7,7 +7,7 @@ from typing import Any
 
 from glossbase.errors import BadInput, choose
 from glossbase.progress import note, progress
-from glossbase.query.translate.passage import Marked, for_item
+from glossbase.query.translate.marked_word import MarkedText, for_item
 from glossbase.query.translate.ranker import Ranker
 from glossbase.query.translate.ranking import rank
 from glossbase.query.translate.settings import Settings
@@ -46,7 +46,7 @@ def answer(ranker: Ranker, task: Object, connections: int | None) -> Iterator[An
     instances = ranker.store.rows(
         "SELECT item, id, context, heads FROM instance WHERE task_id = %s ORDER BY item, position", [task.id]
     )
-    marked = [Marked(row["context"], *row["heads"][:2]) for row in instances]
+    marked = [MarkedText(row["context"], *row["heads"][:2]) for row in instances]
     items = [(text, for_item(text, row["item"], ranker.lang)) for text, row in zip(marked, instances, strict=True)]
     ranked = rank(ranker, items, connections or cores())
     with progress("Predicting", len(items)) as advance:

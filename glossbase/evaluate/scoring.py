@@ -8,9 +8,9 @@ from typing import Any
 
 from glossbase.errors import BadInput, choose
 from glossbase.ingest import tasks
+from glossbase.projects.resolver import find_or_default, pick
 from glossbase.store import objects
 from glossbase.store.connection import Row, Store
-from glossbase.store.defaults import find_or_default, pick
 
 METRICS = (
     *("best", "oof", "oot", "best_mode", "oof_mode", "oot_mode"),

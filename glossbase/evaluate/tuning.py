@@ -9,12 +9,12 @@ from glossbase.evaluate.fitting import Examples, cross_validate, fitted_features
 from glossbase.formats.in_context import Item, read_items
 from glossbase.formats.sources import PathLike, sources
 from glossbase.progress import note
+from glossbase.projects.resolver import memories_for
 from glossbase.query.translate.ranker import Ranker
 from glossbase.query.translate.settings import Settings
 from glossbase.schema.methods import FIXED_WEIGHTS, METHODS
 from glossbase.store import objects
 from glossbase.store.connection import Store
-from glossbase.store.defaults import memories_for
 from glossbase.store.objects import Object
 
 _VOTES = """

@@ -14,8 +14,8 @@ from glossbase.progress import note, progress
 from glossbase.store import objects
 from glossbase.store.connection import Store
 from glossbase.store.dictionaries import Pair, write_dictionary
+from glossbase.store.dictionary_senses import sense_json
 from glossbase.store.objects import Draft, Object
-from glossbase.store.senses import sense_json
 
 SUB_ENTRY_WEIGHT = 0.5
 ALIAS_WEIGHT = 0.5

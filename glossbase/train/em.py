@@ -10,9 +10,9 @@ import numpy as np
 from scipy import sparse
 
 from glossbase.errors import BadInput
+from glossbase.projects.resolver import find_or_default
 from glossbase.store import objects, tokens
 from glossbase.store.connection import Store
-from glossbase.store.defaults import find_or_default
 from glossbase.store.dictionaries import Pair, write_dictionary
 from glossbase.store.objects import Object
 from glossbase.store.wire import Array

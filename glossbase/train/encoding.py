@@ -8,10 +8,10 @@ from glossbase.errors import BadInput
 from glossbase.lang.encoder import embed, unit
 from glossbase.lang.frequencies import lemma_frequencies
 from glossbase.progress import progress
+from glossbase.projects.resolver import find_or_default, pick
 from glossbase.schema.methods import ENCODER
 from glossbase.store import bulk, objects, wire
 from glossbase.store.connection import Store
-from glossbase.store.defaults import find_or_default, pick
 from glossbase.store.objects import Object, encoding_name
 
 _MEAN_WORDS = 500

@@ -12,9 +12,9 @@ import numpy as np
 from glossbase import limits
 from glossbase.errors import BadInput, choose
 from glossbase.progress import note, progress
+from glossbase.projects.resolver import find_or_default
 from glossbase.store import ngrams, objects, tokens, wire
 from glossbase.store.connection import Store
-from glossbase.store.defaults import find_or_default
 from glossbase.store.objects import Draft, Object
 from glossbase.store.wire import Array
 from glossbase.train import kneser_ney

@@ -11,9 +11,9 @@ from scipy import sparse
 from glossbase.errors import BadInput
 from glossbase.lang.tags import UNKNOWN
 from glossbase.progress import note
+from glossbase.projects.resolver import find_or_default
 from glossbase.store import bulk, objects
 from glossbase.store.connection import Store
-from glossbase.store.defaults import find_or_default
 from glossbase.store.dictionaries import Pair, write_dictionary
 from glossbase.store.objects import Draft, Object
 from glossbase.store.wire import Array

@@ -8,9 +8,9 @@ from psycopg.types.json import Jsonb
 from glossbase import limits
 from glossbase.errors import BadInput
 from glossbase.progress import note, progress
+from glossbase.projects.resolver import find_or_default, newest_model
 from glossbase.store import objects, tokens, wire
 from glossbase.store.connection import Store
-from glossbase.store.defaults import find_or_default, newest_model
 from glossbase.store.objects import Object
 from glossbase.workers import cores
 

@@ -14,9 +14,9 @@ from jinja2 import Environment, FileSystemLoader
 
 from glossbase import api, limits
 from glossbase.errors import BadInput, GlossbaseError, NotFound
-from glossbase.web import reading
-from glossbase.web.desk import STATUSES, desk_of
-from glossbase.web.reading import Count
+from glossbase.web import read_routes
+from glossbase.web.dispatcher import STATUSES, dispatcher_of
+from glossbase.web.read_routes import Count
 
 PAGE_ROWS = 50
 _WORD = re.compile(r"\w+(?:[-'’]\w+)*")
@@ -47,7 +47,7 @@ async def _page(
     """A user's mistake shows on the page, beside the form that it was made in."""
 
     def work(store: api.Store) -> int:
-        values["contents"] = reading.contents(store)
+        values["contents"] = read_routes.contents(store)
         try:
             fill(store, values)
         except GlossbaseError as error:
@@ -55,13 +55,13 @@ async def _page(
             return STATUSES.get(type(error), 500)
         return 200
 
-    status, notes = await desk_of(request).ask(request, work)
+    status, notes = await dispatcher_of(request).ask(request, work)
     return render(request, template, status, notes=notes, **values)
 
 
 @router.get("/")
 async def home(request: Request) -> Response:
-    found, _ = await desk_of(request).ask(request, reading.contents)
+    found, _ = await dispatcher_of(request).ask(request, read_routes.contents)
     return RedirectResponse("/translate" if any(row["kind"] == "dictionary" for row in found) else "/store", 303)
 
 
@@ -81,7 +81,7 @@ async def translate(
         if not text[start:end].strip():
             return
         if len(words) == 1:
-            values["entry"] = reading.lookup(store, text, source or None)
+            values["entry"] = read_routes.lookup(store, text, source or None)
         else:
             settings = api.Settings(source=source or None)
             values["chosen"] = api.resources(store, settings)
@@ -89,7 +89,7 @@ async def translate(
             values["rows"] = api.translate(store, sentence, settings, around=around)
         if any(row["default"] == "memory" for row in values["contents"]):
             with suppress(NotFound, BadInput):  # it may be for other languages
-                values["pairs"] = reading.memory(
+                values["pairs"] = read_routes.memory(
                     store, text[start:end], values.get("chosen", {}).get("source"), limit=4, pairs=2
                 )
 
@@ -122,15 +122,15 @@ async def concordance(
         values["asked"] = asked | {"corpus": name, "context": context if context >= 0 else None}
         if view == "freq":
             values["keys"] = api.corpus_keys(store, name)
-            rows = reading.freq(store, query or None, name, conditions, by, *page)
+            rows = read_routes.freq(store, query or None, name, conditions, by, *page)
             values["rows"] = [row | api.lines_of_item(store, query, by, row["item"], corpus=name) for row in rows]
         elif view == "collocates" and query:
-            rows = reading.collocates(store, query, name, conditions, measure, *page)
+            rows = read_routes.collocates(store, query, name, conditions, measure, *page)
             values["rows"] = [row | api.lines_of_collocate(store, query, row["collocate"]) for row in rows]
         elif view == "sketch" and query:
-            values["rows"] = reading.sketch(store, query, name, conditions)
+            values["rows"] = read_routes.sketch(store, query, name, conditions)
         elif query:
-            values["rows"] = reading.kwic(
+            values["rows"] = read_routes.kwic(
                 store, query, name, conditions, sort, sample, values["asked"]["context"], *page
             )
 
@@ -140,7 +140,7 @@ async def concordance(
 
 @router.get("/terms")
 async def terms(request: Request) -> Response:
-    return await _page(request, "terms.html", lambda *_: None, jobs=list(desk_of(request).jobs.values()))
+    return await _page(request, "terms.html", lambda *_: None, jobs=list(dispatcher_of(request).jobs.values()))
 
 
 @router.get("/review")
@@ -148,19 +148,19 @@ async def review(
     request: Request, name: str, term: str = "", status: str = "", sort: str = "frequency", offset: Count = 0
 ) -> Response:
     def fill(store: api.Store, values: dict[str, Any]) -> None:
-        values["terms"] = listed = reading.lexicon_terms(store, name, status or None, sort, PAGE_ROWS, offset)
+        values["terms"] = listed = read_routes.lexicon_terms(store, name, status or None, sort, PAGE_ROWS, offset)
         values["term"] = term or (listed[0]["source"] if listed else "")
         with suppress(NotFound):  # a term without a proposal
-            values["rows"] = reading.lexicon(store, name, values["term"]) if values["term"] else []
+            values["rows"] = read_routes.lexicon(store, name, values["term"]) if values["term"] else []
 
     return await _page(request, "review.html", fill, name=name, status=status, sort=sort, offset=offset, size=PAGE_ROWS)
 
 
 @router.get("/store")
 async def store_page(request: Request) -> Response:
-    return await _page(request, "store.html", lambda *_: None, jobs=list(desk_of(request).jobs.values()))
+    return await _page(request, "store.html", lambda *_: None, jobs=list(dispatcher_of(request).jobs.values()))
 
 
 @router.get("/jobs/{number}")
 def job(request: Request, number: str) -> Response:
-    return render(request, "job.html", job=desk_of(request).job(number))
+    return render(request, "job.html", job=dispatcher_of(request).job(number))

@@ -21,8 +21,8 @@ from starlette.exceptions import HTTPException
 
 from glossbase import __version__, api
 from glossbase.errors import BadInput, GlossbaseError
-from glossbase.web import changing, pages, reading
-from glossbase.web.desk import STATUSES, Desk
+from glossbase.web import pages, read_routes, write_routes
+from glossbase.web.dispatcher import STATUSES, Dispatcher
 from glossbase.web.guard import Guard
 
 _CONNECTIONS = 20
@@ -40,12 +40,12 @@ def _failure(request: Request, error: Exception) -> Response:
     return pages.render(request, "base.html", status, error=message)
 
 
-def application(desk: Desk) -> FastAPI:
+def application(dispatcher: Dispatcher) -> FastAPI:
     app = FastAPI(
         title="Glossbase", version=__version__, openapi_url="/api/openapi.json", docs_url=None, redoc_url=None
     )
-    app.state.desk = desk
-    for router in (reading.router, changing.router, pages.router):
+    app.state.dispatcher = dispatcher
+    for router in (read_routes.router, write_routes.router, pages.router):
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for kind in (GlossbaseError, RequestValidationError, HTTPException):
@@ -85,10 +85,10 @@ def serve(url: str | None, home: Path | None, port: int, browser: bool, announce
         listener,
         api.Pool(url, home=home, size=_CONNECTIONS) as pool,
         _private_folder() as folder,
-        closing(Desk(pool, folder)) as desk,
+        closing(Dispatcher(pool, folder)) as dispatcher,
     ):
         config = uvicorn.Config(
-            Guard(application(desk), token, port),
+            Guard(application(dispatcher), token, port),
             access_log=False,  # addresses hold the token, and users' text
             log_level="warning",
             lifespan="off",
@@ -99,7 +99,7 @@ def serve(url: str | None, home: Path | None, port: int, browser: bool, announce
             h11_max_incomplete_event_size=200_000,
             timeout_graceful_shutdown=2,
         )
-        desk.prepare()
+        dispatcher.prepare()
         announce(link)
         if browser:
             _open_browser(link, folder)

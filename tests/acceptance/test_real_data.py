@@ -18,7 +18,7 @@ from glossbase.api import (
 )
 from glossbase.formats.dictionaries import read_dictionary
 from glossbase.formats.sources import Source
-from glossbase.query.explore.asking import compile_query
+from glossbase.query.explore.arguments import compile_query
 from glossbase.query.explore.concordance import count_matches
 
 

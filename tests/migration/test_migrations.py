@@ -80,7 +80,7 @@ def test_the_sweeper_knows_every_partitioned_table(store):
 def test_changed_routines_load_without_a_revision(sample):
     before = sorted(sample.column(_DEFINITIONS))
     sample.execute(
-        "UPDATE shipped SET data = '0' WHERE name = 'digest'; ALTER TYPE passage ADD ATTRIBUTE outdated int;"
+        "UPDATE shipped SET data = '0' WHERE name = 'digest'; ALTER TYPE marked_word ADD ATTRIBUTE outdated int;"
         " CREATE OR REPLACE FUNCTION item_word(item text) RETURNS text RETURN 'outdated'"
     )
     connect(sample.url).close()

@@ -10,7 +10,7 @@ from glossbase.ingest.segment import Job, segment
 from glossbase.lang.codes import language_code
 from glossbase.lang.tags import universal_pos
 from glossbase.lang.text import fold, lemmatize, tokenize
-from glossbase.query.translate.passage import Marked, analyse
+from glossbase.query.translate.marked_word import MarkedText, analyse
 
 
 def sentences(*paragraphs, lang="de"):
@@ -105,5 +105,5 @@ def test_tag_sets_and_language_names():
     ],
 )
 def test_marked_words(sentence, word, pos):
-    passage = analyse(Marked.parse(sentence), "en")
+    passage = analyse(MarkedText.parse(sentence), "en")
     assert (passage.word, passage.pos and passage.pos[:1]) == (word, pos)

@@ -5,7 +5,7 @@ from typing import Any
 
 from psycopg import sql
 
-from glossbase.query.explore.asking import Filter, compile_filter, compile_query, find_corpus, page
+from glossbase.query.explore.arguments import Filter, compile_filter, compile_query, find_corpus, page
 from glossbase.store.connection import Row, Store
 from glossbase.store.objects import Object
 

@@ -10,7 +10,7 @@ from glossbase.formats.records import Unit
 from glossbase.formats.sources import PathLike
 from glossbase.formats.vertical import vertical_lines
 from glossbase.ingest.stored import stored_records
-from glossbase.query.explore.asking import find_corpus
+from glossbase.query.explore.arguments import find_corpus
 from glossbase.store import objects
 from glossbase.store.connection import Store
 

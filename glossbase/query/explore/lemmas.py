@@ -3,8 +3,8 @@
 from glossbase.errors import NotFound
 from glossbase.lang.sketches import relations
 from glossbase.progress import note
-from glossbase.query.explore.asking import Filter, compile_filter, compile_query, find_corpus, wanted_pos
-from glossbase.query.explore.leads import quoted
+from glossbase.query.explore.arguments import Filter, compile_filter, compile_query, find_corpus, wanted_pos
+from glossbase.query.explore.row_queries import quoted
 from glossbase.store.connection import Row, Store
 
 _COLLOCATES = """

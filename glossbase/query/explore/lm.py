@@ -10,10 +10,10 @@ from itertools import permutations, product
 from glossbase import limits
 from glossbase.errors import BadInput
 from glossbase.files import text_output
+from glossbase.projects.resolver import find_or_default
 from glossbase.query.explore.lm_scoring import corpus_perplexity, units_of
 from glossbase.store import objects
 from glossbase.store.connection import Row, Store
-from glossbase.store.defaults import find_or_default
 
 _GROUP = re.compile(r"\{([^{}]*\|[^{}]*)\}|\[([^\[\]]*\|[^\[\]]*)\]")
 _MARKER_LIKE = re.compile(r"\\*(<s>|</s>|<unk>)")

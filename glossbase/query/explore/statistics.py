@@ -3,7 +3,7 @@
 import re
 
 from glossbase.errors import BadInput, choose
-from glossbase.query.explore.asking import (
+from glossbase.query.explore.arguments import (
     ALL,
     Filter,
     compile_filter,

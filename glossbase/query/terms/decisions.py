@@ -6,13 +6,13 @@ from glossbase.errors import BadInput, Busy, choose
 from glossbase.formats.entries import STANDING, Entry, Term
 from glossbase.ingest.dictionary import write_entries
 from glossbase.progress import notes
-from glossbase.query.terms.entries import LEXICON_STATUSES, find_term, settled, show_lexicon, term_entries
+from glossbase.projects.resolver import remembered, use
+from glossbase.query.terms.lexicon_entries import LEXICON_STATUSES, find_term, settled, show_lexicon, term_entries
 from glossbase.store import objects
 from glossbase.store.connection import Row, Store
-from glossbase.store.defaults import remembered, use
 from glossbase.store.dictionaries import Pair, rewrite_source, write_dictionary
+from glossbase.store.dictionary_senses import stored_entries
 from glossbase.store.objects import Object
-from glossbase.store.senses import stored_entries
 
 _GLOSSARY_PAIRS = 50_000  # adding a pair writes the glossary anew
 

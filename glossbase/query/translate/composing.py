@@ -6,7 +6,7 @@ from itertools import product
 
 from glossbase.lang.compounds import joinings, splits, usual_joining
 from glossbase.lang.text import fold, lemmatize
-from glossbase.query.translate.entries import what_is_said
+from glossbase.query.translate.lookup import what_is_said
 from glossbase.query.translate.ranker import RESOURCES, Ranker
 from glossbase.store.connection import Row
 

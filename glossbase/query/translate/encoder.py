@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from glossbase.lang.encoder import embed, mask_token, unit
-from glossbase.query.translate.passage import Marked, Passage
+from glossbase.query.translate.marked_word import MarkedText, MarkedWord
 from glossbase.query.translate.ranker import RESOURCES, Ranker
 from glossbase.train.encoding import add_words
 
@@ -13,7 +13,7 @@ _REACH = 120  # characters of context on each side
 
 
 def encode(
-    ranker: Ranker, items: Sequence[tuple[Marked, Passage]], connections: int
+    ranker: Ranker, items: Sequence[tuple[MarkedText, MarkedWord]], connections: int
 ) -> list[tuple[str | None, str | None]]:
     """Each word's vector in its context, and its sentence's with it masked. Adds what the table of words lacks."""
     store, encoding, model = ranker.store, ranker.encoding, ranker.settings.encoder

@@ -6,9 +6,9 @@ from itertools import accumulate
 
 from glossbase import limits
 from glossbase.errors import BadInput
-from glossbase.lang.sentences import Tagged
+from glossbase.lang.passage import Passage
 from glossbase.lang.text import fold, tokenize
-from glossbase.query.translate.passage import Marked, Passage, nearby_lemmas, passage_at
+from glossbase.query.translate.marked_word import MarkedText, MarkedWord, nearby_lemmas, passage_at
 from glossbase.query.translate.ranker import RESOURCES, Ranker
 from glossbase.query.translate.ranking import rank
 from glossbase.query.translate.settings import Settings
@@ -51,17 +51,20 @@ def gloss(
     return rows
 
 
-def content_words(ranker: Ranker, tokens: list[str], model: str | None = None) -> list[tuple[Marked, Passage]]:
+def content_words(ranker: Ranker, tokens: list[str], model: str | None = None) -> list[tuple[MarkedText, MarkedWord]]:
     if not tokens:
         return []
-    tagged = Tagged.of(tokens, ranker.lang, model)
+    tagged = Passage.of(tokens, ranker.lang, model)
     stops = ranker.store.column(
         f"SELECT is_stop_word({RESOURCES}, form) FROM unnest(%(forms)s::text[]) form",
         {"r": ranker.resources, "forms": list(map(fold, tokens))},
     )
     text, starts = " ".join(tokens), [0, *accumulate(len(token) + 1 for token in tokens)]
     return [
-        (Marked(text, starts[index], starts[index + 1] - 1), ranker.as_listed(passage_at(tagged, index + 1, index + 1)))
+        (
+            MarkedText(text, starts[index], starts[index + 1] - 1),
+            ranker.as_listed(passage_at(tagged, index + 1, index + 1)),
+        )
         for index, (token, pos) in enumerate(zip(tokens, tagged.pos, strict=True))
         # A tagger knows better than the stop list, which holds words such as "side" and "make".
         if any(map(str.isalpha, token))

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from glossbase.query.translate.passage import Passage
-from glossbase.query.translate.ranker import PASSAGE, RESOURCES, Ranker
+from glossbase.query.translate.marked_word import MarkedWord
+from glossbase.query.translate.ranker import MARKED_WORD, RESOURCES, Ranker
 from glossbase.store import wire
 from glossbase.store.connection import Row, Store
 from glossbase.store.objects import Object
@@ -18,19 +18,19 @@ from glossbase.train.space_settings import space_of
 _ALL_TRANSLATIONS = 1000  # the report keeps every translation of a context word
 
 
-def rank_in_spaces(ranker: Ranker, passages: Sequence[Passage], connections: int) -> Iterator[list[Row]]:
+def rank_in_spaces(ranker: Ranker, passages: Sequence[MarkedWord], connections: int) -> Iterator[list[Row]]:
     return ranker.by_word(partial(_rank_word, ranker), [(passage, None) for passage in passages], connections)
 
 
-def translated_context(ranker: Ranker, store: Store, passage: Passage) -> list[Row]:
+def translated_context(ranker: Ranker, store: Store, passage: MarkedWord) -> list[Row]:
     return store.rows(
         "SELECT form, ids, CASE WHEN place < %(first)s THEN -distance ELSE distance END AS distance"
-        f" FROM unnest(context_words({RESOURCES}, {PASSAGE}, {_ALL_TRANSLATIONS}))",
+        f" FROM unnest(context_words({RESOURCES}, {MARKED_WORD}, {_ALL_TRANSLATIONS}))",
         ranker.params(passage),
     )
 
 
-def _rank_word(ranker: Ranker, store: Store, group: list[tuple[Passage, None]]) -> list[list[Row]]:
+def _rank_word(ranker: Ranker, store: Store, group: list[tuple[MarkedWord, None]]) -> list[list[Row]]:
     passages, settings = [passage for passage, _ in group], ranker.settings
     candidates = {
         row["key"]: row | {"score": 0.0, "evidence": []}

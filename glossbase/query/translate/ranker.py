@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from glossbase.errors import BadInput
 from glossbase.lang.text import fold, lemmatize
 from glossbase.progress import note
-from glossbase.query.translate.passage import Passage
+from glossbase.query.translate.marked_word import MarkedWord
 from glossbase.query.translate.settings import LISTED, Settings, resolve
 from glossbase.schema.methods import FIXED_WEIGHTS
 from glossbase.store import objects
@@ -23,12 +23,12 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 RESOURCES = "%(r)s::resources"
-PASSAGE = (
+MARKED_WORD = (
     "(%(forms)s::text[], %(lemmas)s::text[], %(first)s, %(last)s, %(word)s, %(pos)s::text[], %(tags)s::text[],"
-    " %(governing)s::text, %(around)s::text[])::passage"
+    " %(governing)s::text, %(around)s::text[])::marked_word"
 )
-ASKED = f"{RESOURCES}, {PASSAGE}, %(origins)s, %(given)s::text[]"
-CONTEXT = f"context_words({RESOURCES}, {PASSAGE})"
+ASKED = f"{RESOURCES}, {MARKED_WORD}, %(origins)s, %(given)s::text[]"
+CONTEXT = f"context_words({RESOURCES}, {MARKED_WORD})"
 
 
 class Ranker:
@@ -94,12 +94,12 @@ class Ranker:
         assert self.has_corpus
         return self.inputs[0]
 
-    def params(self, passage: Passage, **more: Any) -> dict[str, Any]:
+    def params(self, passage: MarkedWord, **more: Any) -> dict[str, Any]:
         given = self._gold.get(passage.word, []) if self.settings.gold else None
         origins = [*LISTED, *(self.settings.generate or ())]
         return vars(passage) | {"r": self.resources, "origins": origins, "given": given} | more
 
-    def as_listed(self, passage: Passage) -> Passage:
+    def as_listed(self, passage: MarkedWord) -> MarkedWord:
         """With the word spelt as the dictionary has it, and with its particle if the two have an entry."""
         exact = [*(passage.phrasal or ())[:1], *filter(None, [passage.capitals])]
         word = self.store.value(
@@ -120,7 +120,7 @@ class Ranker:
             phrasal=passage.phrasal if joined else None,
         )
 
-    def candidates(self, store: Store, passage: Passage) -> list[Row]:
+    def candidates(self, store: Store, passage: MarkedWord) -> list[Row]:
         """Unranked, but for the prior."""
         return store.rows(
             "SELECT key, translation, origin, frequency, (features -> 'status')::int AS status"
@@ -130,8 +130,8 @@ class Ranker:
 
     def by_word(
         self,
-        work: Callable[[Store, list[tuple[Passage, T]]], list[R]],
-        items: list[tuple[Passage, T]],
+        work: Callable[[Store, list[tuple[MarkedWord, T]]], list[R]],
+        items: list[tuple[MarkedWord, T]],
         connections: int,
     ) -> Iterator[R]:
         """Run `work` on each run of passages with one word, so that two connections seldom fill the same cache."""
@@ -149,7 +149,7 @@ class Ranker:
             for store in stores:
                 idle.put(store)
 
-            def run(group: list[tuple[Passage, T]]) -> list[R]:
+            def run(group: list[tuple[MarkedWord, T]]) -> list[R]:
                 store = idle.get()
                 try:
                     return work(store, group)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from glossbase.query.translate.passage import Marked, Passage
+from glossbase.query.translate.marked_word import MarkedText, MarkedWord
 from glossbase.query.translate.ranker import ASKED, Ranker
 from glossbase.store.connection import Row, Store
 
@@ -16,7 +16,7 @@ _RANK = (
 )
 
 
-def rank(ranker: Ranker, items: Sequence[tuple[Marked, Passage]], connections: int = 1) -> Iterator[list[Row]]:
+def rank(ranker: Ranker, items: Sequence[tuple[MarkedText, MarkedWord]], connections: int = 1) -> Iterator[list[Row]]:
     """Each passage's candidates, best first. More `connections` need the resources to be committed."""
     passages = [passage for _, passage in items]
     if ranker.settings.how.space:
@@ -33,7 +33,7 @@ def rank(ranker: Ranker, items: Sequence[tuple[Marked, Passage]], connections: i
     return ranker.by_word(partial(_weighted, ranker), list(zip(passages, encoded, strict=True)), connections)
 
 
-def _weighted(ranker: Ranker, store: Store, group: list[tuple[Passage, Encoded]]) -> list[list[Row]]:
+def _weighted(ranker: Ranker, store: Store, group: list[tuple[MarkedWord, Encoded]]) -> list[list[Row]]:
     fixed = {"weights": json.dumps(ranker.weights), "by_form": ranker.settings.space.by == "form"}
     return [
         store.rows(_RANK, ranker.params(passage, encoded=encoded, masked=masked, **fixed))

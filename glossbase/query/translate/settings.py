@@ -7,10 +7,10 @@ from typing import Any
 from glossbase.errors import BadInput, Busy, NotFound, choose
 from glossbase.lang.codes import language_code
 from glossbase.progress import note, notes
+from glossbase.projects.resolver import memories_for, newest_model, pick, remembered
 from glossbase.schema.methods import ENCODER, METHODS, Method, methods_where
 from glossbase.store import objects
 from glossbase.store.connection import Store
-from glossbase.store.defaults import memories_for, newest_model, pick, remembered
 from glossbase.store.objects import Object
 from glossbase.train.space_settings import SpaceSettings
 

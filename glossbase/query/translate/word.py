@@ -9,8 +9,8 @@ from glossbase.lang import language
 from glossbase.lang.text import fold, lemmatize
 from glossbase.progress import note
 from glossbase.query.translate.composing import composed
-from glossbase.query.translate.entries import NOTHING_SAID, near_spellings, what_is_said
-from glossbase.query.translate.passage import Marked, Passage, analyse
+from glossbase.query.translate.lookup import NOTHING_SAID, near_spellings, what_is_said
+from glossbase.query.translate.marked_word import MarkedText, MarkedWord, analyse
 from glossbase.query.translate.ranker import CONTEXT, RESOURCES, Ranker
 from glossbase.query.translate.ranking import rank
 from glossbase.query.translate.settings import LISTED, Settings
@@ -70,7 +70,7 @@ def translate(
     around: Sequence[str] = (),
 ) -> list[Row]:
     """Translations of the part in [brackets], best first. `around` are nearby sentences. Notes say what was lacking."""
-    marked, settings = Marked.parse(sentence), settings or Settings()
+    marked, settings = MarkedText.parse(sentence), settings or Settings()
     with store.transaction():
         ranker = Ranker(store, settings)
         model = source_model(ranker.lang, tagger, spacy_model)
@@ -109,7 +109,7 @@ def translate(
     ]
 
 
-def ranked_or_composed(ranker: Ranker, marked: Marked, passage: Passage) -> list[Row]:
+def ranked_or_composed(ranker: Ranker, marked: MarkedText, passage: MarkedWord) -> list[Row]:
     """For a compound or phrase that has no entry, what its parts make comes before what its head alone means."""
     query = f"SELECT EXISTS (SELECT FROM entries({RESOURCES}, %(word)s, %(lang)s))"
     if ranker.store.value(query, ranker.params(passage, lang=ranker.lang)):
@@ -137,7 +137,7 @@ def ranked_or_composed(ranker: Ranker, marked: Marked, passage: Passage) -> list
     return [row | {"score": row["score"] / total} for row in rows]
 
 
-def _by_head(ranker: Ranker, marked: Marked, passage: Passage) -> tuple[list[Row], list[Row]]:
+def _by_head(ranker: Ranker, marked: MarkedText, passage: MarkedWord) -> tuple[list[Row], list[Row]]:
     """The translations of a phrase's head, and the compounds that the head forms with its modifier."""
     start, end = passage.first, passage.last
     # Commas keep the words around the phrase out of the compounds.
@@ -152,7 +152,7 @@ def _by_head(ranker: Ranker, marked: Marked, passage: Passage) -> tuple[list[Row
     return own, [row for row in ranked if row["origin"] in _SPANNING]
 
 
-def _explain(ranker: Ranker, passage: Passage, rows: list[Row], examples: list[str | None]) -> None:
+def _explain(ranker: Ranker, passage: MarkedWord, rows: list[Row], examples: list[str | None]) -> None:
     """`rows` are all the candidates, of which the first have `examples`."""
     if not rows:
         near = near_spellings(ranker.store, ranker.dictionaries, [ranker.lang], passage.head)
@@ -183,4 +183,4 @@ def prepare(store: Store) -> None:
     """Train and load what the first translation in each direction would wait for."""
     for lang in {lang for found in objects.everything(store, "dictionary") for lang in found.langs}:
         with suppress(BadInput, NotFound), store.transaction():
-            analyse(Marked("a b", 0, 1), Ranker(store, Settings(source=lang)).lang)
+            analyse(MarkedText("a b", 0, 1), Ranker(store, Settings(source=lang)).lang)

@@ -13,9 +13,9 @@ from glossbase.errors import BadInput
 from glossbase.formats.dictionaries import read_pairs
 from glossbase.formats.sources import PathLike
 from glossbase.progress import note, progress
+from glossbase.projects.resolver import memories_for
 from glossbase.store import bulk, objects, wire
 from glossbase.store.connection import Store
-from glossbase.store.defaults import memories_for
 from glossbase.store.objects import Draft, Object
 from glossbase.store.wire import Array
 from glossbase.train.lexicon import article, combined, general

@@ -9,10 +9,10 @@ from typing import Any
 from glossbase.errors import BadInput, choose
 from glossbase.lang.compounds import variant_key
 from glossbase.lang.text import fold, lemmatize
+from glossbase.projects.resolver import find_or_default
 from glossbase.schema.methods import ENCODER
 from glossbase.store import objects
 from glossbase.store.connection import Store
-from glossbase.store.defaults import find_or_default
 from glossbase.store.objects import Object
 from glossbase.train.lexicon import article
 from glossbase.train.lexicon.terms import Side, load_side

@@ -30,7 +30,7 @@ SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
 DECLARE
     r resources := q.r;
-    p passage := q.p;
+    p marked_word := q.p;
 BEGIN
     RETURN QUERY
     SELECT key, translation, forward, NULL::text FROM array_to_string(p.forms[p.first:p.last], ' ') form,

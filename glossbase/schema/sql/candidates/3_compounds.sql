@@ -34,7 +34,7 @@ SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
 DECLARE
     r resources := q.r;
-    p passage := q.p;
+    p marked_word := q.p;
 BEGIN
     RETURN QUERY
     WITH base AS MATERIALIZED (

@@ -73,7 +73,7 @@ END $$;
 COMMENT ON FUNCTION from_narrower_terms IS
     'Kinds of it: "central bank" for bank';
 
-CREATE OR REPLACE FUNCTION spanning_entries(r resources, p passage, phrases text[])
+CREATE OR REPLACE FUNCTION spanning_entries(r resources, p marked_word, phrases text[])
 RETURNS TABLE (key text, translation text, strength float8, span text, glossary boolean) LANGUAGE sql STABLE
 BEGIN ATOMIC
     SELECT coalesce(l.key, e.key), CASE WHEN l.key <> e.key THEN l.text ELSE e.target END, e.probability, phrase,
@@ -92,7 +92,7 @@ SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
 DECLARE
     r resources := q.r;
-    p passage := q.p;
+    p marked_word := q.p;
 BEGIN
     RETURN QUERY
     SELECT key, translation, strength, span FROM spanning_entries(r, p, q.spanning) WHERE glossary;
@@ -106,7 +106,7 @@ SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
 DECLARE
     r resources := q.r;
-    p passage := q.p;
+    p marked_word := q.p;
 BEGIN
     RETURN QUERY
     SELECT key, translation, strength, span FROM spanning_entries(r, p, q.spanning)
@@ -121,7 +121,7 @@ SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
 DECLARE
     r resources := q.r;
-    p passage := q.p;
+    p marked_word := q.p;
 BEGIN
     RETURN QUERY
     SELECT key, NULL::text, 1::float8, NULL::text

@@ -22,7 +22,7 @@ SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
 DECLARE
     r resources := q.r;
-    p passage := q.p;
+    p marked_word := q.p;
 BEGIN
     RETURN QUERY
     SELECT key, text, similarity, NULL::text FROM nearest_words(r, context_vector(r, q.context), p.pos, 10)

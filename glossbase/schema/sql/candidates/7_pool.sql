@@ -100,7 +100,7 @@ SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
 DECLARE
     r resources := q.r;
-    p passage := q.p;
+    p marked_word := q.p;
     known jsonb := word_candidates(r, p.word, p.pos);
     terms text[] := ARRAY[p.word, array_to_string(p.forms[p.first:p.last], ' '),
                           array_to_string(p.lemmas[p.first:p.last], ' ')] || q.spanning;

@@ -28,7 +28,7 @@ END $$;
 COMMENT ON FUNCTION memory_choices IS
     'A sample of the pairs with a term, each with the target lemma that goes with the term most; listed ones count more';
 
-CREATE OR REPLACE FUNCTION remembered_translations(r resources, p passage) RETURNS jsonb LANGUAGE plpgsql STABLE
+CREATE OR REPLACE FUNCTION remembered_translations(r resources, p marked_word) RETURNS jsonb LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan SET jit = off AS $$
 DECLARE
     listed text[];

@@ -1,6 +1,6 @@
 -- How fluent a candidate is between its neighbours' translations.
 
-CREATE OR REPLACE FUNCTION lm_options(r resources, p passage, place int) RETURNS TABLE (id bytea, logp float8)
+CREATE OR REPLACE FUNCTION lm_options(r resources, p marked_word, place int) RETURNS TABLE (id bytea, logp float8)
 LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     lowercase boolean := setting(r.lm, 'lowercase');
@@ -21,7 +21,7 @@ END $$;
 COMMENT ON FUNCTION lm_options IS
     'The three likeliest translations of a neighbour as model ids, with log P(neighbour | translation)';
 
-CREATE OR REPLACE FUNCTION lm_evidence(r resources, p passage, translations text[])
+CREATE OR REPLACE FUNCTION lm_evidence(r resources, p marked_word, translations text[])
 RETURNS TABLE (number bigint, path float8, alone float8) LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column

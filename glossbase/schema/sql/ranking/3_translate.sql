@@ -10,7 +10,7 @@ DECLARE
         SELECT name FROM object JOIN dependency ON object_id = id
         WHERE kind = 'vectors' AND input_id = object_id('corpus', corpus) AND stale IS NULL ORDER BY id DESC LIMIT 1));
     parts text[] := regexp_match(fold(sentence), '^([^[]*)\[([^]]*\S[^]]*)\](.*)$');
-    p passage;
+    p marked_word;
     q question;
     how jsonb := shipped_data('method ' || method);
 BEGIN

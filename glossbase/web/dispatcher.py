@@ -44,7 +44,7 @@ class Job:
         return {key: value for key, value in vars(self).items() if key != "cancel"}
 
 
-class Desk:
+class Dispatcher:
     def __init__(self, pool: "api.Pool", folder: Path) -> None:
         self.pool, self.folder = pool, folder
         self.jobs: dict[str, Job] = {}
@@ -136,6 +136,6 @@ def _save(upload: UploadFile, folder: Path) -> Path:
     return folder / name
 
 
-def desk_of(request: Request) -> Desk:
-    desk: Desk = request.app.state.desk
-    return desk
+def dispatcher_of(request: Request) -> Dispatcher:
+    dispatcher: Dispatcher = request.app.state.dispatcher
+    return dispatcher

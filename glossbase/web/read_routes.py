@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from glossbase import api, limits
 from glossbase.errors import BadInput
-from glossbase.web.desk import desk_of
+from glossbase.web.dispatcher import dispatcher_of
 
 Rows = list[dict[str, Any]]
 Question = TypeVar("Question", bound=Callable[..., Rows])
@@ -33,7 +33,7 @@ def question(path: str) -> Callable[[Question], Question]:
 
     def register(function: Question) -> Question:
         async def route(request: Request, **arguments: Any) -> Answer:
-            rows, notes = await desk_of(request).ask(request, lambda store: function(store, **arguments))
+            rows, notes = await dispatcher_of(request).ask(request, lambda store: function(store, **arguments))
             return Answer(rows=rows, notes=notes)
 
         first, *others = inspect.signature(function).parameters.values()
@@ -235,24 +235,24 @@ async def download_rows(
         "collocates": lambda store: collocates(store, query, corpus, where, measure, most),
         "sketch": lambda store: sketch(store, query, corpus, where),
     }
-    content, _ = await desk_of(request).ask(request, lambda store: _table(views[view](store), suffix))
+    content, _ = await dispatcher_of(request).ask(request, lambda store: _table(views[view](store), suffix))
     return download(content, f"{view}.{suffix}")
 
 
 @router.get("/lexicon/export")
 async def export_lexicon(request: Request, name: str, suffix: Literal["xlsx", "csv", "tbx", "tmx"]) -> Response:
     """A lexicon's decisions and first proposals."""
-    desk = desk_of(request)
+    dispatcher = dispatcher_of(request)
 
     def written(store: api.Store) -> bytes:
-        with tempfile.TemporaryDirectory(dir=desk.folder) as folder:
+        with tempfile.TemporaryDirectory(dir=dispatcher.folder) as folder:
             api.export_lexicon(store, name, file := Path(folder, f"lexicon.{suffix}"))
             return file.read_bytes()
 
-    return download((await desk.ask(request, written))[0], f"{name}.{suffix}")
+    return download((await dispatcher.ask(request, written))[0], f"{name}.{suffix}")
 
 
 @router.get("/jobs/{number}")
 def job(request: Request, number: str) -> dict[str, Any]:
     """An upload's progress and notes, and in the end its rows."""
-    return desk_of(request).job(number).shown()
+    return dispatcher_of(request).job(number).shown()

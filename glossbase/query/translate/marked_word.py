@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from glossbase import limits
 from glossbase.errors import BadInput
 from glossbase.lang import language
-from glossbase.lang.sentences import Tagged
+from glossbase.lang.passage import Passage
 from glossbase.lang.tags import word_class
 from glossbase.lang.text import fold, lemmatize, tokenize
 
@@ -18,7 +18,7 @@ _EDGES = frozenset(["'s", *".,;:!?¿¡()\"'“”„‘‚«»"])
 
 
 @dataclass(frozen=True)
-class Passage:
+class MarkedWord:
     """The SQL type of the same name. `first` and `last` count from 1."""
 
     forms: list[str]
@@ -52,7 +52,7 @@ def _spelt(forms: Sequence[str]) -> str:
 
 
 @dataclass(frozen=True)
-class Marked:
+class MarkedText:
     """A text and the span of it to translate."""
 
     text: str
@@ -60,7 +60,7 @@ class Marked:
     end: int
 
     @classmethod
-    def parse(cls, sentence: str) -> "Marked":
+    def parse(cls, sentence: str) -> "MarkedText":
         """From `the river [bank]`. A single word needs no brackets."""
         if "\0" in sentence:
             raise BadInput("the sentence holds a NUL byte")
@@ -79,8 +79,8 @@ class Marked:
 
 
 def analyse(
-    marked: Marked, lang: str, *, pos: str | None = None, model: str | None = None, around: Sequence[str] = ()
-) -> Passage:
+    marked: MarkedText, lang: str, *, pos: str | None = None, model: str | None = None, around: Sequence[str] = ()
+) -> MarkedWord:
     """Without `pos`, the word's part of speech comes from the spaCy `model`, or else from the shipped tagger."""
     text, reach = marked.text, limits.CONTEXT_CHARS
     before, head, after = (
@@ -95,7 +95,7 @@ def analyse(
     first, last = len(before) + 1 + min(inner, default=0), len(before) + 1 + max(inner, default=len(head) - 1)
     if pos and not word_class(pos):
         raise BadInput(f"unknown part of speech {pos!r}; use noun, verb, adj or adv")
-    found = passage_at(Tagged.of(tokens, lang, model), first, last, pos and word_class(pos))
+    found = passage_at(Passage.of(tokens, lang, model), first, last, pos and word_class(pos))
     return replace(found, around=nearby_lemmas(around, lang))
 
 
@@ -105,12 +105,12 @@ def nearby_lemmas(sentences: Sequence[str], lang: str) -> list[str]:
     return [lemma for lemma, _ in Counter(fold(lemmatize(token, lang)) for token in tokens).most_common(_AROUND)]
 
 
-def passage_at(tagged: Tagged, first: int, last: int, pos: str | None = None) -> Passage:
+def passage_at(tagged: Passage, first: int, last: int, pos: str | None = None) -> MarkedWord:
     forms, lemmas, index = [fold(token) for token in tagged.tokens], tagged.lemmas, first - 1
     # In a phrase only the head inflects, mostly: central banks, pales de rotor.
     inflected = last if language(tagged.lang).head_last else first
     word = _spelt([(lemmas if place == inflected else forms)[place - 1] for place in range(first, last + 1)])
-    found = Passage(forms, lemmas, first, last, word, [pos] if pos else None, tagged.pos)
+    found = MarkedWord(forms, lemmas, first, last, word, [pos] if pos else None, tagged.pos)
     if first != last:
         return found
     if pos and pos != tagged.pos[index]:
@@ -136,7 +136,7 @@ def as_abbreviation(tokens: Sequence[str], index: int) -> str | None:
     return tokens[index] if sum(map(str.isupper, tokens[index])) > 1 and not shouted else None
 
 
-def for_item(marked: Marked, item: str, lang: str) -> Passage:
+def for_item(marked: MarkedText, item: str, lang: str) -> MarkedWord:
     """A task's instance, whose item (bank.n) gives the lemma and the part of speech."""
     word, _, pos = item.rpartition(".")
     word = re.sub(r"\.[a-z]$", "", word).replace("_", " ")

@@ -12,9 +12,9 @@ from glossbase.errors import BadInput, NotFound
 from glossbase.lang.codes import language_code
 from glossbase.lang.text import fold, lemmatize, tokenize
 from glossbase.progress import note
+from glossbase.projects.resolver import memories_for, pick
 from glossbase.store import objects
 from glossbase.store.connection import Row, Store
-from glossbase.store.defaults import memories_for, pick
 from glossbase.store.objects import Object
 
 SAMPLE = 300  # pairs from which a term's translations are counted

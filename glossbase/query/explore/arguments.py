@@ -12,10 +12,10 @@ from glossbase import limits
 from glossbase.errors import BadInput
 from glossbase.lang.tags import word_class
 from glossbase.progress import note
+from glossbase.projects.resolver import pick, remembered
 from glossbase.query.explore import cql
 from glossbase.store import objects
 from glossbase.store.connection import Store
-from glossbase.store.defaults import pick, remembered
 from glossbase.store.objects import Object
 
 ALL = 2**62  # as a limit

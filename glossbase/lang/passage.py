@@ -17,7 +17,7 @@ _IN_NOUN_PHRASE = ("DET", "ADJ", "NOUN", "NUM", "PRON", "ADV")
 
 
 @dataclass(frozen=True)
-class Tagged:
+class Passage:
     """Indexes count from 0. A language without a tagger has lemmas, and None for each tag."""
 
     lang: str
@@ -27,7 +27,7 @@ class Tagged:
     tags: list[str | None]
 
     @classmethod
-    def of(cls, tokens: Sequence[str], lang: str, model: str | None = None) -> "Tagged":
+    def of(cls, tokens: Sequence[str], lang: str, model: str | None = None) -> "Passage":
         """By the shipped tagger, or by a spaCy `model`."""
         from glossbase.lang.network import shipped_network
 
@@ -42,7 +42,7 @@ class Tagged:
         return cls(lang, tokens, [fold(lemma_for(word, lang)) for word in words], pos, [word.tag for word in words])
 
     @classmethod
-    def all(cls, sentences: Sequence[Sequence[str]], lang: str) -> list["Tagged"]:
+    def all(cls, sentences: Sequence[Sequence[str]], lang: str) -> list["Passage"]:
         """As `of`, for many sentences at once."""
         import numpy as np
 

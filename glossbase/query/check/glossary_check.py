@@ -11,13 +11,13 @@ from glossbase.formats.sources import PathLike, sources
 from glossbase.lang import language
 from glossbase.lang.codes import language_code
 from glossbase.lang.compounds import variant_key
-from glossbase.lang.sentences import Tagged
-from glossbase.lang.spotting import Span, readings, spans, term_readings, term_words
+from glossbase.lang.passage import Passage
+from glossbase.lang.term_matching import Span, readings, spans, term_readings, term_words
 from glossbase.lang.text import fold, tokenize
 from glossbase.progress import note
+from glossbase.projects.resolver import remembered
 from glossbase.store import objects
 from glossbase.store.connection import Row, Store
-from glossbase.store.defaults import remembered
 from glossbase.store.objects import Object
 
 CHECK_COLUMNS = ("file", "segment", "problem", "term", "expected", "found", "source", "target")
@@ -49,7 +49,7 @@ class Checker:
                 for key in keys[0] if keys else ():
                     self.starting[key].append((keys, rule))
 
-    def _terms(self, sentence: Tagged) -> list[tuple[Span, list[Rule]]]:
+    def _terms(self, sentence: Passage) -> list[tuple[Span, list[Rule]]]:
         """The longest terms win, and then those that are written as listed."""
         lang, tokens = self.langs[0], sentence.tokens
         keys = [readings(token, lang) | {lemma} for token, lemma in zip(tokens, sentence.lemmas, strict=True)]
@@ -74,7 +74,7 @@ class Checker:
                 chosen.append((span, list({id(rule): rule for rule in exact + found[span]}.values())))
         return sorted(chosen, key=lambda one: one[0])
 
-    def _is_meant(self, rule: Rule, sentence: Tagged, span: Span) -> bool:
+    def _is_meant(self, rule: Rule, sentence: Passage, span: Span) -> bool:
         """Not "it" for IT, nor a verb where the glossary has a noun."""
         if span[1:]:
             return True
@@ -90,7 +90,7 @@ class Checker:
             return not inflected and rule.classes == {None}
         return True
 
-    def findings(self, sentence: Tagged, target: Sequence[str]) -> Iterator[Row]:
+    def findings(self, sentence: Passage, target: Sequence[str]) -> Iterator[Row]:
         lang, terms = self.langs[1], self._terms(sentence)
         allowed = [
             [span for rule in rules for text in rule.allowed for span in spans(text, target, lang)]
@@ -183,7 +183,7 @@ def check(
         raise BadInput(f"the files hold no {first}-{second} segments")
     rows = []
     for (number, segment), sentence in zip(
-        segments, Tagged.all([tokenize(s.source, first) for _, s in segments], first), strict=True
+        segments, Passage.all([tokenize(s.source, first) for _, s in segments], first), strict=True
     ):
         target = tokenize(segment.target, second)
         for row in checker.findings(sentence, target):

@@ -9,11 +9,11 @@ from glossbase.formats.entries import STANDING, Entry, Term, by_standing
 from glossbase.lang import language
 from glossbase.lang.codes import language_code
 from glossbase.lang.text import fold, is_word, lemmatize, term_key
+from glossbase.projects.resolver import remembered
 from glossbase.store import objects
 from glossbase.store.connection import Row, Store
-from glossbase.store.defaults import remembered
+from glossbase.store.dictionary_senses import sense_entry
 from glossbase.store.objects import Object
-from glossbase.store.senses import sense_entry
 
 _EXAMPLES = 8
 _NEAR = 8

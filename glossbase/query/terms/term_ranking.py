@@ -10,7 +10,7 @@ from pathlib import Path
 
 from glossbase.lang import language
 from glossbase.lang.compounds import variant_key
-from glossbase.lang.sentences import Tagged
+from glossbase.lang.passage import Passage
 from glossbase.lang.text import fold, is_word, tokenize
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")  # `make bench PARTS=terms` with REFIT=1 writes it
@@ -51,7 +51,7 @@ class Found:
         return " ".join(words) if fold(words[head]) == lemma else forms[0]
 
 
-def _spans(sentence: Tagged, classes: list[str | None]) -> Iterator[tuple[int, int, int, int]]:
+def _spans(sentence: Passage, classes: list[str | None]) -> Iterator[tuple[int, int, int, int]]:
     """Each candidate's first and last token, and those of the longest phrase around it."""
     rules, size = language(sentence.lang), len(classes)
     inside = [
@@ -77,7 +77,7 @@ def _spans(sentence: Tagged, classes: list[str | None]) -> Iterator[tuple[int, i
         start = end + 1
 
 
-def candidates(sentences: Sequence[Tagged], reference: Reference) -> list[Found]:
+def candidates(sentences: Sequence[Passage], reference: Reference) -> list[Found]:
     found: dict[str, Found] = {}
     for number, sentence in enumerate(sentences):
         rules, tokens, lang = language(sentence.lang), sentence.tokens, sentence.lang
@@ -108,7 +108,7 @@ def candidates(sentences: Sequence[Tagged], reference: Reference) -> list[Found]
 
 
 def features(
-    terms: list[Found], sentences: Sequence[Tagged], lang: str, reference: Reference
+    terms: list[Found], sentences: Sequence[Passage], lang: str, reference: Reference
 ) -> list[dict[str, float]]:
     tokens = sum(len(sentence.tokens) for sentence in sentences)
     counts = {term.lemmas[0]: len(term.places) for term in terms if len(term.lemmas) == 1}
@@ -133,7 +133,7 @@ def features(
     prose = [sum(pos in ("DET", "ADP", "AUX", None) for pos in own.pos) / len(own.pos) for own in sentences]
     parts = {t.lemmas[0]: len({20 * p[0] // len(sentences) for p in t.places}) for t in terms if not t.lemmas[1:]}
 
-    def beside(term: Found, test: Callable[[Tagged, int, int], object]) -> float:
+    def beside(term: Found, test: Callable[[Passage, int, int], object]) -> float:
         some = term.places[:50]
         return sum(bool(test(sentences[number], first, last)) for number, first, last in some) / len(some)
 
@@ -202,11 +202,11 @@ def features(
     return rows
 
 
-def tagged_sentences(sentences: Sequence[str], lang: str) -> list[Tagged]:
-    return Tagged.all([tokenize(sentence, lang) for sentence in sentences], lang)
+def tagged_sentences(sentences: Sequence[str], lang: str) -> list[Passage]:
+    return Passage.all([tokenize(sentence, lang) for sentence in sentences], lang)
 
 
-def ranked_terms(sentences: Sequence[Tagged], lang: str, reference: Reference) -> list[Found]:
+def ranked_terms(sentences: Sequence[Passage], lang: str, reference: Reference) -> list[Found]:
     """Best first. A phrase that only ever stands inside one longer phrase is left out."""
     terms, weights = candidates(sentences, reference), json.loads(WEIGHTS_FILE.read_text())
     described = features(terms, sentences, lang, reference)

@@ -11,20 +11,20 @@ from glossbase.formats.sources import PathLike
 from glossbase.ingest.documents import document_sentences
 from glossbase.lang.codes import language_code
 from glossbase.lang.frequencies import form_frequencies, per_million
-from glossbase.lang.sentences import Tagged
+from glossbase.lang.passage import Passage
 from glossbase.lang.text import fold
 from glossbase.progress import note, notes, progress
-from glossbase.query.terms.entries import DOUBTFUL, find_term, term_entries
-from glossbase.query.terms.finding import Found, Reference, ranked_terms, tagged_sentences
-from glossbase.query.terms.memory import usual_translations
+from glossbase.projects.resolver import memories_for, remembered
+from glossbase.query.memory.search import usual_translations
+from glossbase.query.terms.lexicon_entries import DOUBTFUL, find_term, term_entries
+from glossbase.query.terms.term_ranking import Found, Reference, ranked_terms, tagged_sentences
 from glossbase.query.translate.composing import composed
-from glossbase.query.translate.passage import Marked, nearby_lemmas, passage_at
+from glossbase.query.translate.marked_word import MarkedText, nearby_lemmas, passage_at
 from glossbase.query.translate.ranker import RESOURCES, Ranker
 from glossbase.query.translate.ranking import rank
 from glossbase.query.translate.settings import Settings
 from glossbase.store import bulk, objects
 from glossbase.store.connection import Row, Store
-from glossbase.store.defaults import memories_for, remembered
 from glossbase.store.objects import Object
 
 _TRANSLATIONS = 3
@@ -109,7 +109,7 @@ class _Translator:
         store: Store,
         langs: tuple[str, str],
         settings: Settings,
-        sentences: list[Tagged],
+        sentences: list[Passage],
         texts: list[str],
         save: str | None,
     ) -> None:
@@ -186,7 +186,7 @@ class _Translator:
             passage = with_fields(passage_at(self.sentences[number], first + 1, last + 1), phrasal=None)
             passage = with_fields(self.ranker.as_listed(passage), around=nearby_lemmas(around, self.langs[0]))
             start, end = (len(" ".join(tokens[:place])) for place in (first, last + 1))
-            items.append((Marked(" ".join(tokens), start, end), passage))
+            items.append((MarkedText(" ".join(tokens), start, end), passage))
         with notes(silent=True):
             for rows in rank(self.ranker, items):
                 scores.update({row["translation"]: row["score"] / len(items) for row in rows})

@@ -12,7 +12,7 @@ from glossbase.formats.tables import WORKBOOKS, read_separated, read_workbook
 from glossbase.lang.text import fold
 from glossbase.progress import note
 from glossbase.query.terms.decisions import review
-from glossbase.query.terms.entries import find_term
+from glossbase.query.terms.lexicon_entries import find_term
 from glossbase.store import objects
 from glossbase.store.connection import Row, Store
 

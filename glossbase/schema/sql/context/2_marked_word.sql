@@ -3,7 +3,7 @@
 -- Folded tokens, of which first to last are the word to translate. pos lists what it may be, the likeliest first, or
 -- is NULL for anything. tags are the tokens' parts of speech, if known. governing is the word with a preposition
 -- that follows. around has lemmas from nearby sentences.
-CREATE TYPE passage AS (
+CREATE TYPE marked_word AS (
     forms text[], lemmas text[], first int, last int, word text, pos text[],
     tags text[], governing text, around text[]);
 -- A context word with its translations' lemma ids, likeliest first, and their shares.
@@ -11,7 +11,7 @@ CREATE TYPE context_word AS (
     place int, distance int, form text, lemma text, ids int[], keys text[], shares float8[], counts bigint[]);
 -- All that generators and features may ask. Candidates come from the origins (NULL: all), unless they are given.
 CREATE TYPE question AS (
-    r resources, p passage, context context_word[], spanning text[], remembered jsonb,
+    r resources, p marked_word, context context_word[], spanning text[], remembered jsonb,
     origins text[], given text[], by_form boolean, encoded halfvec, masked halfvec);
 
 CREATE OR REPLACE FUNCTION likely_translations(r resources, terms text[], tag text, most int)
@@ -25,7 +25,7 @@ BEGIN ATOMIC
 END;
 COMMENT ON FUNCTION likely_translations IS 'The content lemmas of the corpus that translate some spellings of a word';
 
-CREATE OR REPLACE FUNCTION context_words(r resources, p passage, most int DEFAULT 8)
+CREATE OR REPLACE FUNCTION context_words(r resources, p marked_word, most int DEFAULT 8)
 RETURNS context_word[] LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
@@ -48,7 +48,7 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION context_words IS 'The context translated word for word, by form and by lemma (report, 7.1.2)';
 
-CREATE OR REPLACE FUNCTION spanning_phrases(r resources, p passage) RETURNS text[] LANGUAGE plpgsql STABLE
+CREATE OR REPLACE FUNCTION spanning_phrases(r resources, p marked_word) RETURNS text[] LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     RETURN ARRAY(

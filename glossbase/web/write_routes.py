@@ -9,8 +9,8 @@ from pydantic import BaseModel
 
 from glossbase import api
 from glossbase.progress import note
-from glossbase.web.desk import Job, desk_of
-from glossbase.web.reading import Answer
+from glossbase.web.dispatcher import Job, dispatcher_of
+from glossbase.web.read_routes import Answer
 
 Text = Annotated[str, Form()]
 Status = Literal["accepted", "rejected", "proposed"]
@@ -31,7 +31,7 @@ class Review(BaseModel):
 
 
 async def _change(request: Request, work: Callable[[api.Store], Any]) -> Answer:
-    return Answer(rows=[], notes=(await desk_of(request).ask(request, work))[1])
+    return Answer(rows=[], notes=(await dispatcher_of(request).ask(request, work))[1])
 
 
 @router.post("/lexicon/review")
@@ -64,7 +64,7 @@ async def use(
     """Remember a default. Without a name, forget those of the role."""
     named: Any = {"corpus": name} if role == "corpus" else {role[:-1] + "ies": [name]}
     answer = await _change(request, lambda store: api.use(store, **named) if name else api.use(store, forget=[role]))
-    desk_of(request).prepare()
+    dispatcher_of(request).prepare()
     return answer
 
 
@@ -81,7 +81,7 @@ def upload(
     replace: Annotated[bool, Form()] = False,
 ) -> dict[str, Any]:
     """Load a corpus in the language `source`; or a dictionary, a glossary or a memory from `source` to `target`."""
-    desk = desk_of(request)
+    dispatcher = dispatcher_of(request)
 
     def read(store: api.Store, paths: list[Path]) -> api.Object:
         shared: Any = {"encoding": encoding or "utf-8", "replace": replace}
@@ -98,15 +98,19 @@ def upload(
             if kind == "glossary":
                 api.use(store, glossaries=[*(row["name"] for row in api.use(store) if row["role"] == "glossary"), name])
         note(f"Stored {made}: {made.counts}.")
-        desk.prepare()
+        dispatcher.prepare()
 
-    return desk.start(Job("upload", f"{kind.capitalize()} {name}", name=name), files, load).shown()
+    return dispatcher.start(Job("upload", f"{kind.capitalize()} {name}", name=name), files, load).shown()
 
 
 @router.post("/demo", status_code=202)
 def demo(request: Request) -> dict[str, Any]:
     """Load the made-up sample, under the name demo."""
-    return desk_of(request).start(Job("demo", "The demo"), [], lambda store, _: api.load_sample(store, "demo")).shown()
+    return (
+        dispatcher_of(request)
+        .start(Job("demo", "The demo"), [], lambda store, _: api.load_sample(store, "demo"))
+        .shown()
+    )
 
 
 @router.post("/terms", status_code=202)
@@ -121,26 +125,32 @@ def terms(
     """A document's terms; with `target` their translations, and with `save` a lexicon to review."""
     job = Job("terms", f"Terms of {files[0].filename}", name=save or None)
     options: Any = {"lang": lang, "target": target or None, "save": save or None, "limit": limit}
-    return desk_of(request).start(job, files, lambda store, paths: api.terms(store, paths, **options)).shown()
+    return dispatcher_of(request).start(job, files, lambda store, paths: api.terms(store, paths, **options)).shown()
 
 
 @router.post("/check", status_code=202)
 def check(request: Request, files: list[UploadFile], glossary: Text = "") -> dict[str, Any]:
     """Check translated files against a glossary."""
     job, names = Job("check", f"Check of {files[0].filename}"), [glossary] if glossary else []
-    return desk_of(request).start(job, files, lambda store, paths: api.check(store, paths, glossaries=names)).shown()
+    return (
+        dispatcher_of(request).start(job, files, lambda store, paths: api.check(store, paths, glossaries=names)).shown()
+    )
 
 
 @router.post("/lexicon/import", status_code=202)
 def import_review(request: Request, files: list[UploadFile], name: Text) -> dict[str, Any]:
     """Load a reviewed spreadsheet."""
     job = Job("import", f"Review of {name}", name=name)
-    return desk_of(request).start(job, files[:1], lambda store, paths: api.import_review(store, name, paths[0])).shown()
+    return (
+        dispatcher_of(request)
+        .start(job, files[:1], lambda store, paths: api.import_review(store, name, paths[0]))
+        .shown()
+    )
 
 
 @router.post("/jobs/{number}/cancel")
 def cancel(request: Request, number: str) -> dict[str, Any]:
     """End a job. It leaves nothing behind."""
-    job = desk_of(request).job(number)
+    job = dispatcher_of(request).job(number)
     job.cancel.set()
     return job.shown()

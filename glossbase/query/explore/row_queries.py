@@ -2,7 +2,7 @@
 
 import re
 
-from glossbase.query.explore.asking import find_corpus
+from glossbase.query.explore.arguments import find_corpus
 from glossbase.store.connection import Row, Store
 
 _ATTRIBUTES = {"form": "word", "word": "word", "lower": "word", "lemma": "lemma", "pos": "pos", "tag": "tag"}

@@ -11,11 +11,11 @@ from glossbase.formats.sources import PathLike
 from glossbase.formats.tables import TABLE_WRITERS
 from glossbase.formats.tbx import write_tbx
 from glossbase.formats.tmx import write_tmx
-from glossbase.query.terms.entries import LEXICON_STATUSES, lexicon_terms, settled, show_lexicon
-from glossbase.query.terms.sheets import review_sheet
+from glossbase.query.terms.lexicon_entries import LEXICON_STATUSES, lexicon_terms, settled, show_lexicon
+from glossbase.query.terms.review_sheets import review_sheet
 from glossbase.store import objects
 from glossbase.store.connection import Row, Store
-from glossbase.store.senses import stored_entries
+from glossbase.store.dictionary_senses import stored_entries
 
 
 def export_lexicon(

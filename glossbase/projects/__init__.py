@@ -1,0 +1,1 @@
+"""What users edit: projects, glossaries, memories and review decisions; and the resolver."""

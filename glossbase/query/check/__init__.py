@@ -1,0 +1,1 @@
+"""Checking translated files."""
