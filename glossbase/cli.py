@@ -25,7 +25,7 @@ from glossbase.commands import (
     translate,
 )
 from glossbase.commands.options import location
-from glossbase.commands.output import printable
+from glossbase.commands.output import error_text, with_options_named
 from glossbase.errors import GlossbaseError
 
 # The commands by the user's job, in the order of --help.
@@ -66,7 +66,7 @@ class _Notes(logging.Handler):
     """Writes to whatever standard error is now: a progress bar replaces it for a while."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        print(printable(record.getMessage()), file=sys.stderr)
+        print(with_options_named(record.getMessage(), record), file=sys.stderr)
 
 
 def _version(asked: bool) -> None:
@@ -100,10 +100,10 @@ def main() -> None:
         with api.notes():
             app()
     except (GlossbaseError, OSError, MemoryError) as error:
-        sys.exit(printable(f"Error: {str(error) or 'out of memory'}"))
+        sys.exit(error_text(error))
     except Exception as error:
         import psycopg
 
         if not isinstance(error, psycopg.Error):
             raise
-        sys.exit(printable(f"Error: {api.explain(error)}"))
+        sys.exit(error_text(api.explain(error)))

@@ -7,7 +7,15 @@ T = TypeVar("T")
 
 
 class GlossbaseError(Exception):
-    """An expected failure. The message names the cause and, where there is one, the mend."""
+    """An expected failure. The message names the cause and, where there is one, the mend, in the user's terms.
+
+    `settings` are the parameters that would mend it, perhaps with a value: encoding=cp1252. `command` is another
+    command that would. The command line shows them as its options, and a page as its controls.
+    """
+
+    def __init__(self, message: str, *settings: str, command: str = "") -> None:
+        super().__init__(message)
+        self.settings, self.command = settings, command
 
 
 class BadInput(GlossbaseError):
@@ -26,8 +34,8 @@ class Cancelled(GlossbaseError):
     """The work was cancelled or passed its time limit. What was unfinished is undone."""
 
 
-def input_error(source: object, line: int | None, cause: str) -> BadInput:
-    return BadInput(f"{source}, line {line}: {cause}" if line else f"{source}: {cause}")
+def input_error(source: object, line: int | None, cause: str, *settings: str) -> BadInput:
+    return BadInput(f"{source}, line {line}: {cause}" if line else f"{source}: {cause}", *settings)
 
 
 def choose(what: str, name: str, table: Mapping[str, T]) -> T:
@@ -37,8 +45,9 @@ def choose(what: str, name: str, table: Mapping[str, T]) -> T:
     return table[name]
 
 
-def missing_extra(purpose: str, extra: str) -> GlossbaseError:
+def missing_extra(purpose: str, extra: str, command: str = "") -> GlossbaseError:
     return GlossbaseError(
         f"{purpose} needs the optional '{extra}' packages; "
-        f'install them with pip install ".[{extra}]" in a clone of Glossbase'
+        f'install them with pip install ".[{extra}]" in a clone of Glossbase',
+        command=command,
     )

@@ -37,7 +37,7 @@ def binary_output(file: str | os.PathLike[str], *, replace: bool = False, privat
             yield device
         return
     if path.exists() and not replace:
-        raise BadInput(f"{path} exists already; choose another name, or pass --replace")
+        raise BadInput(f"{path} exists already; choose another name, or replace it", "replace")
     try:
         with tempfile.TemporaryDirectory(prefix=".glossbase-", dir=path.resolve().parent) as folder:
             draft = Path(folder, "draft")
@@ -100,7 +100,7 @@ def output_format(file: str | os.PathLike[str], named: str | None, formats: Coll
     )
     if name not in formats:
         cause = f"unknown format {named!r}" if named else f"{file}: its suffix names no format that can be written here"
-        raise BadInput(f"{cause}; choose from {', '.join(formats)}, by the suffix or with --output-format")
+        raise BadInput(f"{cause}; choose from {', '.join(formats)}, by the suffix or by name", "output_format")
     return name
 
 

@@ -32,7 +32,8 @@ def postgres_bin(major: int = POSTGRES_MAJOR) -> Path:
     prefix = _fetched(
         f"postgresql-{major}",
         "The first start downloads PostgreSQL and pgvector from conda-forge, so it needs a network. "
-        "Or use your own PostgreSQL with pgvector: --db URL",
+        "Or use your own PostgreSQL with pgvector",
+        "db=URL",
     )
     return prefix / "bin"
 
@@ -41,12 +42,13 @@ def spacy_model(name: str) -> Path:
     folder = _fetched(
         f"spacy-model-{name}",
         "The first use downloads it from conda-forge, so it needs a network. "
-        "Or name an installed model with --spacy-model, or go without tags: --spacy-model none",
+        "Or name an installed model, or none to go without tags",
+        "spacy_model",
     )
     return next(folder.glob("**/config.cfg")).parent
 
 
-def _fetched(package: str, advice: str) -> Path:
+def _fetched(package: str, advice: str, setting: str) -> Path:
     prefix = programs_folder() / package
     done = prefix / "complete"
     if done.exists():
@@ -66,7 +68,7 @@ def _fetched(package: str, advice: str) -> Path:
             result = subprocess.run(command, capture_output=True, text=True, umask=0o022)
             if not done.exists():
                 cause = (result.stderr.strip() or "the installer died").splitlines()[-1]
-                raise GlossbaseError(f"could not fetch {package} ({cause}). {advice}")
+                raise GlossbaseError(f"could not fetch {package} ({cause}). {advice}", setting)
     return prefix
 
 

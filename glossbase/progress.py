@@ -12,13 +12,16 @@ _COLLECTED: ContextVar[tuple[list[str] | None, bool]] = ContextVar("notes", defa
 _WATCHER: ContextVar[Callable[[str, float | None], None] | None] = ContextVar("watcher", default=None)
 
 
-def note(text: str, *, once: bool = False) -> None:
-    """Tell the user something beside the result. With `once`, not if it is among the notes being gathered."""
+def note(text: str, *settings: str, command: str = "", once: bool = False) -> None:
+    """Tell the user something beside the result. With `once`, not if it is among the notes being gathered.
+
+    `settings` and `command` are as in GlossbaseError.
+    """
     collected, silent = _COLLECTED.get()
     if once and collected is not None and text in collected:
         return
     if not silent:
-        logging.getLogger("glossbase").info(text)
+        logging.getLogger("glossbase").info(text, extra={"settings": settings, "command": command})
     if collected is not None:
         collected.append(text)
 

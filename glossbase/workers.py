@@ -59,7 +59,7 @@ class Workers:
             try:
                 from distributed import Client
             except ImportError:
-                raise missing_extra("--scheduler", "cluster") from None
+                raise missing_extra("A scheduler", "cluster") from None
             try:
                 self._pool = Client(self.scheduler, timeout=10, set_as_default=False)
             except (OSError, ValueError) as error:

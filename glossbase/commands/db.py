@@ -49,7 +49,7 @@ def shell(arguments: Annotated[list[str] | None, Argument(help="Options for psql
         try:
             api.upgrade(store)
         except BadInput as error:  # psql is where the user can mend that
-            note(f"Not upgraded: {error}")
+            note(f"Not upgraded: {error}", *error.settings)
         command, environment = api.psql_command(store)
     os.execve(command[0], [*command, *(arguments or ())], environment)
 

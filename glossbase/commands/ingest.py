@@ -27,9 +27,7 @@ app = group("Load files into the store.")
 Files = Annotated[list[Path], Argument(help="Plain, .gz, .bz2 or .xz; - for standard input.", show_default=False)]
 Tagger = Annotated[
     str,
-    Option(
-        help="fast: spaCy for a small text, and a network that learnt from it for a large one. spacy: always spaCy."
-    ),
+    Option(help="fast: a small network that has learnt from spaCy. spacy: spaCy itself."),
 ]
 Model = Annotated[str | None, Option(help="An installed spaCy model, or none. [default: the small one for en and de]")]
 Task = Annotated[str | None, Option(help="The task, unless the store has just one.")]

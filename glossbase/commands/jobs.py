@@ -9,7 +9,7 @@ from typer import Argument, Exit, Option
 
 from glossbase import api
 from glossbase.commands.options import Corpus, Encoding, Limit, Replace, Style, group, listed, open_store
-from glossbase.commands.output import Format, emit
+from glossbase.commands.output import Format, emit, error_text
 from glossbase.errors import GlossbaseError
 
 app = group()
@@ -89,7 +89,7 @@ def check(
         with open_store() as store:
             rows = api.check(store, files, glossaries=listed(glossary), source=source, encoding=encoding)
     except (GlossbaseError, OSError) as error:
-        logging.getLogger("glossbase").error(f"Error: {error}")
+        logging.getLogger("glossbase").error(error_text(error))
         raise Exit(2) from None
     emit(rows, style, api.CHECK_COLUMNS if rows or style is not Format.TABLE else ())
     raise Exit(bool(rows))

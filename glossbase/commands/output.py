@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import sys
 from collections.abc import Sequence
 from decimal import Decimal
@@ -26,6 +27,19 @@ class Format(StrEnum):
 def printable(text: str) -> str:
     """Control characters as escapes, so that text cannot steer a terminal."""
     return _CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def with_options_named(message: str, about: object) -> str:
+    """A message, and after it the options and the command that its error or its log record points to."""
+    named = [setting.partition("=") for setting in getattr(about, "settings", ())]
+    hints = [f"--{name.replace('_', '-')} {value and shlex.quote(value)}".strip() for name, _, value in named]
+    if command := getattr(about, "command", ""):
+        hints.append(f"`glossbase {command}`")
+    return printable(f"{message} ({', '.join(hints)})" if hints else message)
+
+
+def error_text(error: BaseException, place: str = "") -> str:
+    return with_options_named(f"Error: {place}{str(error) or 'out of memory'}", error)
 
 
 def say(text: str) -> None:

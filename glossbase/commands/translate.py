@@ -13,7 +13,7 @@ from typer import Argument, Exit, Option
 from glossbase import api
 from glossbase.commands.methods import with_settings
 from glossbase.commands.options import Encoding, Style, group, listed, open_store
-from glossbase.commands.output import Format, Row, emit, printable, say
+from glossbase.commands.output import Format, Row, emit, error_text, printable, say
 from glossbase.errors import BadInput, GlossbaseError
 
 app = group()
@@ -42,7 +42,7 @@ def _each(
         try:
             rows = [{"line": number} | row for row in answer(line)]
         except GlossbaseError as error:
-            logging.getLogger("glossbase").error(f"Error: line {number}: {error}")
+            logging.getLogger("glossbase").error(error_text(error, f"line {number}: "))
             failed = True
             continue
         if style is Format.JSON:

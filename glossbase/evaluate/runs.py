@@ -110,7 +110,7 @@ def grid(run: str, settings: Settings, values: Mapping[str, Sequence[str]]) -> l
                 key: choose("grid option", key, parsers)(text) for key, text in zip(keys, combination, strict=True)
             }
         except ValueError as error:
-            raise BadInput(f"a --grid value is no number: {error}") from None
+            raise BadInput(f"a value of the grid is no number: {error}", "grid") from None
         space = replace(settings.space, **{key: value for key, value in chosen.items() if key in in_space})
         varied = replace(settings, space=space, **{key: value for key, value in chosen.items() if key not in in_space})
         runs.append(("-".join([run, *combination]).replace(":", "."), varied))

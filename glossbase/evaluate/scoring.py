@@ -46,7 +46,7 @@ def score(
 ) -> list[Row]:
     """Precision and recall by word and for `all`. `perfect` gives the ceiling of the run's candidates, or of any."""
     if run is None and not perfect:
-        raise BadInput("name a run to score, or pass --perfect")
+        raise BadInput("name a run to score, or ask for the perfect one", "perfect")
     settings = objects.find(store, "run", run).settings if run else None
     wanted = _wanted(metrics, (settings or {}).get("type"))
     rows = store.call("score", run=run, gold=gold_for(store, settings, gold), perfect=perfect)

@@ -59,13 +59,19 @@ def tune(
     connections: int | None = None,
     replace: bool = False,
 ) -> Object:
-    """Fit weights for `--ranker NAME`. With `run`, also store a task's cross-validated answers, to score."""
+    """Fit weights for `Settings.ranker`. With `run`, also store a task's cross-validated answers, to score."""
     settings = settings or Settings()
     choose("method to tune", settings.method, {name: how for name, how in METHODS.items() if how.fitted})
     for feature in without:
         choose("feature", feature, dict.fromkeys(fitted_features(store)))
     if [bool(task and gold), bool(file), bool(from_memory)].count(True) != 1 or (run and not task):
-        raise BadInput("name one gold: --task with --gold (and perhaps --run), or --file, or --from-memory")
+        raise BadInput(
+            "name one gold: a task with its gold (and perhaps a run), or a file, or a memory",
+            "task",
+            "gold",
+            "file",
+            "from_memory",
+        )
     with store.transaction():  # so that vectors which it trains are there for every connection
         runs.prepare(store, task, settings) if task else Ranker(store, settings)
     with store.transaction():

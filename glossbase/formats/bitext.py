@@ -154,7 +154,7 @@ def read_aligned(source: Source, target: Source) -> Iterator[Segment]:
 
 def read_side(name: str, source: Source, _lines: Lines) -> Iterator[CorpusRecord]:
     """One language of a bilingual file, as a corpus."""
-    wanted = Wanted(source, source.lang, "--lang")
+    wanted = Wanted(source, source.lang, "lang")
     for unit in FORMATS[name].read(source):
         sides = [side for side, (tag, _) in enumerate(unit.texts) if wanted.fits(tag)]
         if not sides and unit.texts and not unit.texts[0][0]:

@@ -1,4 +1,4 @@
-"""What a glossary's columns hold: as --columns says, as its header says, or as its cells show."""
+"""What a glossary's columns hold: as the user says, as its header says, or as its cells show."""
 
 import re
 from collections import Counter
@@ -43,7 +43,7 @@ _SIDE_WORDS = (
 _SIDES = {word: side for side, words in enumerate(_SIDE_WORDS) for word in words.split()}
 OWN_ID = "glossbase id"  # the first column of our own exports, whose cells are taken as they stand
 OTHER = 2  # the side of a column in a third language
-_ADVICE = "name them in a header, or as in --columns source,target,note,-"
+_ADVICE = "name them in a header, or as a list such as source,target,note,-"
 
 
 class OtherLanguages(BadInput):
@@ -158,7 +158,7 @@ def _settled(source: Source, number: int, cells: list[str], columns: list[Column
         clear = [index for index in terms if not columns[index].doubtful]
         if not clear and len({re.sub(r"[\W\d_]", "", cells[index]) for index in terms}) > 1:
             raise source.error(
-                number, f"{' and '.join(repr(cells[i]) for i in terms)} may each hold the terms; {_ADVICE}"
+                number, f"{' and '.join(repr(cells[i]) for i in terms)} may each hold the terms; {_ADVICE}", "columns"
             )
         for index in set(terms) - set(clear or terms):
             columns[index] = Column("")
@@ -181,8 +181,9 @@ def from_option(source: Source, tags: tuple[str, str]) -> list[Column]:
         not column.role and name not in ("-", "") for column, name in zip(columns, names, strict=True)
     ):
         raise BadInput(
-            "--columns lists source and target, or their languages, and any of status, pos, gender, weight, "
-            "definition, note, labels and - to skip one, as in --columns source,target,-,status"
+            "the columns are a list of source and target, or their languages, and any of status, pos, gender, weight, "
+            "definition, note, labels and - to skip one, as in source,target,-,status",
+            "columns",
         )
     return columns
 
@@ -219,6 +220,7 @@ def from_cells(source: Source, rows: Rows, separator: str) -> list[Column]:
             raise source.error(
                 cells[index][0][0],
                 f"it is unclear what column {index + 1} holds; {spaces}{_ADVICE.replace('them', 'the columns')}",
+                "columns",
             )
     return columns
 

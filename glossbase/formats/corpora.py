@@ -95,7 +95,7 @@ def _recognise(source: Source, lines: Sequence[str]) -> str:
         counting = all(a < b for a, b in pairwise(numbers)) and not all(1000 <= n <= 2200 for n in numbers)
         if not counting and "-sentences." not in source.name:
             return "text"
-        note(f"{source}: read as Leipzig's format, without its numbers. --input-format text keeps them.")
+        note(f"{source}: read as Leipzig's format, without its numbers. Plain text keeps them.", "input_format=text")
         return "leipzig"
     if (
         lines
@@ -108,14 +108,14 @@ def _recognise(source: Source, lines: Sequence[str]) -> str:
     if lines and re.match(
         r"%PDF-|\{\\rtf|(<\?xml[^>]*>\s*)?<(tmx|xliff|html|!doctype)\b", " ".join(lines[:3]), re.IGNORECASE
     ):
-        raise source.error(None, "is no plain text; give it its usual suffix, or name its --input-format")
+        raise source.error(None, "is no plain text; give it its usual suffix, or name its format", "input_format")
     if mostly(r'\s*\{\s*".*\}\s*', lines):
         return "jsonl"
     if mostly(r"\S+(\t\S*)+ *", [line for line in lines if len(line) > 5000 or not STRUCTURE.fullmatch(line.strip())]):
         return "vertical"
     if mostly(r"""\s*"?[^\s;,]+"?[;,\s]"?[A-Z$][A-Z$.(,]*"?[;,\s]"?[^\s;,]+\s*""", lines) and len(lines) > 2:
         raise source.error(
-            None, "looks like vertical text, whose columns need tabs between them; else name its --input-format"
+            None, "looks like vertical text, whose columns need tabs between them; else name its format", "input_format"
         )
     # Wrapped lines are short, and many stop in mid-sentence, with the next going on in lower case.
     broken = sum(

@@ -2,7 +2,6 @@
 
 import math
 import re
-import shlex
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -90,9 +89,8 @@ def status_of(source: Source, line: int | None, word: str) -> str:
         return status
     raise source.error(
         line,
-        f"the status {word[:40]!r} is unknown; say what it means, as in --status "
-        f"{shlex.quote(word[:40] + '=admitted')} "
-        "(or preferred, unreviewed, forbidden or none)",
+        f"the status {word[:40]!r} is unknown; say what it means: preferred, admitted, unreviewed, forbidden or none",
+        f"status={word[:40]}=admitted",
     )
 
 

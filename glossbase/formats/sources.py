@@ -92,8 +92,8 @@ class Source:
     def skip(self, line: int | None, reason: str) -> None:
         self.skips.add(reason, f"{self.name}, line {line}" if line else self.name)
 
-    def error(self, line: int | None, cause: str) -> GlossbaseError:
-        return input_error(self, line, cause)
+    def error(self, line: int | None, cause: str, *settings: str) -> GlossbaseError:
+        return input_error(self, line, cause, *settings)
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -154,13 +154,13 @@ class Source:
         """Composed text without byte-order marks. What PostgreSQL cannot hold is refused."""
         if found := _UNSTORABLE.search(text):
             if found[0] == "\0":
-                raise self.error(line, "holds a NUL byte. If it is UTF-16, pass --encoding utf-16")
+                raise self.error(line, "holds a NUL byte. If it is UTF-16, name that encoding", "encoding=utf-16")
             raise self._undecodable(line)
         return text if text.isascii() else unicodedata.normalize("NFC", text.replace("\ufeff", ""))
 
     def _undecodable(self, line: int | None) -> GlossbaseError:
         return self.error(
-            line, f"is not valid {self.encoding.upper()}; name its encoding, as in --encoding cp1252 or utf-16"
+            line, f"is not valid {self.encoding.upper()}; name its encoding, such as cp1252 or utf-16", "encoding"
         )
 
 

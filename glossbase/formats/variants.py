@@ -7,8 +7,8 @@ from glossbase.lang.codes import language_tag, primary_language
 class Wanted:
     """`de` finds de-DE, unless the file has de-CH too. `pt-BR` finds pt-BR and plain pt, and never pt-PT."""
 
-    def __init__(self, source: Source, tag: str, option: str) -> None:
-        self.source, self.tag, self.option = source, language_tag(tag), option
+    def __init__(self, source: Source, tag: str, setting: str) -> None:
+        self.source, self.tag, self.setting = source, language_tag(tag), setting
         self.lang = primary_language(tag)
         self.regions: set[str] = set()
         self.seen: set[str] = set()
@@ -24,7 +24,7 @@ class Wanted:
             if len(self.regions) > 1:
                 regions = sorted(self.regions)
                 raise self.source.error(
-                    None, f"has {' and '.join(regions)}; choose one, as in {self.option} {regions[0]}"
+                    None, f"has {' and '.join(regions)}; choose one", f"{self.setting}={regions[0]}"
                 )
         fits = self.tag == self.lang or tag in (self.tag, self.lang)
         self.found |= fits
@@ -34,9 +34,9 @@ class Wanted:
         """After the whole file."""
         if self.seen and not self.found:
             raise self.source.error(
-                None, f"has no {self.tag} for {self.option}; its languages: {', '.join(sorted(self.seen))}"
+                None, f"has no {self.tag}; its languages: {', '.join(sorted(self.seen))}", self.setting
             )
 
 
 def wanted_pair(source: Source, tags: tuple[str, str]) -> tuple[Wanted, Wanted]:
-    return Wanted(source, tags[0], "--source"), Wanted(source, tags[1], "--target")
+    return Wanted(source, tags[0], "source"), Wanted(source, tags[1], "target")

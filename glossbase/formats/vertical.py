@@ -159,7 +159,9 @@ def _layout(source: Source, sample: Sequence[str], columns: str | None, declared
         return _infer(source, rows)
     names = [_NAMES.get(name, name) for name in names]
     if "form" not in names:
-        raise BadInput("--columns lists form, any of lemma, tag, pos or names of your own, and - to skip one")
+        raise BadInput(
+            "the columns are a list of form, any of lemma, tag, pos or names of your own, and - to skip one", "columns"
+        )
     return {re.sub(r"\W", "_", name.rstrip("/")): names.index(name) for name in names if name not in ("-", "_", "")}
 
 
@@ -193,11 +195,11 @@ def _infer(source: Source, rows: list[list[str]]) -> dict[str, int]:
     # Many more "lemmas" than "forms" mean that the form is not the first column.
     swapped = bool(lemmas) and min(lemmas)[0] > 1.05 * len({row[0] for row in rows}) + 5
     if swapped or len(layout) < min(width, 3):
-        raise source.error(None, "its columns are unclear; name them, as in --columns form,tag,lemma")
+        raise source.error(None, "its columns are unclear; name them", "columns=form,tag,lemma")
     layout |= {f"column{index + 1}": index for index in range(width) if index not in layout.values()}
     if layout != {"form": 0, "tag": 1, "lemma": 2} or width > 3:
         found = ", ".join(f"{name} in column {index + 1}" for name, index in layout.items())
-        note(f"{source}: {found}. --columns chooses others.")
+        note(f"{source}: {found}.", "columns")
     return layout
 
 

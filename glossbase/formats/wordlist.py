@@ -63,14 +63,14 @@ def read_sheets(source: Source, _lines: Lines, tags: tuple[str, str]) -> Iterato
         name for name, rows in sheets.items() if name not in tables and any(sum(map(bool, row)) > 1 for _, row in rows)
     ]
     if not tables and not source.sheets and len(wide) > 1:
-        raise source.error(None, f"no sheet's header names the languages; choose among {', '.join(wide)} with --sheet")
+        raise source.error(None, f"no sheet's header names the languages; choose among {', '.join(wide)}", "sheet")
     if source.sheets or not tables:
         tables |= {name: _headless(places[name], sheets[name], tags, "") for name in wide}
     for name in sheets:
         if name in tables:
             yield from _entries(places[name], tables[name], tags, decimal_marks=".")
         else:
-            source.skips.add("a sheet whose header does not name the languages; --sheet adds it", name)
+            source.skips.add("a sheet whose header does not name the languages; naming the sheet adds it", name)
 
 
 def _after_title(source: Source, rows: Rows, start: int) -> Rows:
@@ -118,7 +118,7 @@ def _describe(source: Source, table: Table, tags: tuple[str, str]) -> None:
                 f"{index + 1}{''.join(f' ({text})' for text in heading)}: "
                 f"{side + column.role if column.role else 'not read'}"
             )
-    note(f"{source}: columns {', '.join(parts)}. --columns chooses others.")
+    note(f"{source}: columns {', '.join(parts)}.", "columns")
 
 
 def _entries(source: Source, table: Table, tags: tuple[str, str], decimal_marks: str = "") -> Iterator[Entry]:
@@ -200,7 +200,8 @@ def _status(source: Source, number: int, cells: Cells, side: int | None) -> str:
             if fold(word) not in _YES + _NO:
                 raise source.error(
                     number,
-                    f"the column {flag} holds {word[:30]!r}, not yes or no; --columns can call it 'target {flag} term'",
+                    f"the column {flag} holds {word[:30]!r}, not yes or no; it can be named 'target {flag} term'",
+                    "columns",
                 )
             said.append(flag if fold(word) in _YES else "")
     return strictest([*said, *("forbidden" for text in cells["info", side] if "NonTerm" in text)])

@@ -44,7 +44,7 @@ def draw_domain(
             if not chosen:
                 best = ranked[0]["similarity"] if ranked else 0
                 raise BadInput(
-                    f"no document reaches a similarity of {threshold}; the best has {best:.3f}. Lower --threshold"
+                    f"no document reaches a similarity of {threshold}; the best has {best:.3f}. Lower it", "threshold"
                 )
             with Workers(1) as workers, closing(Spool(tagging.lang)) as spool:
                 spool.fill(stored_records(store, general, chosen), workers)

@@ -35,14 +35,12 @@ def retag(
             corpus = objects.find(store, "corpus", own)
             if corpus.settings["tags"] == "file" and not replace:
                 raise BadInput(
-                    f"{corpus} has its files' own tags, which would be lost; pass --replace if you want that"
+                    f"{corpus} has its files' own tags, which would be lost; replace them if you want that", "replace"
                 )
             old = Tagging.of(corpus)
             tagging = Tagging.chosen(old.lang, tagger or old.tagger, spacy_model or old.spacy_model, old.seed)
             if not tagging.spacy_model:
-                raise BadInput(
-                    f"there is no tagger for '{old.lang}': install a spaCy model and name it with --spacy-model"
-                )
+                raise BadInput(f"there is no tagger for '{old.lang}': install a spaCy model and name it", "spacy_model")
             with (
                 objects.remaking(store, corpus) as draft,
                 Workers(processes) as workers,

@@ -87,7 +87,7 @@ def ingest_answers(
     for source, line in lines:
         if line.separator != separator:
             raise source.error(
-                line.number, f"has {line.separator}, but answers of type {answer_type} have {separator}; check --type"
+                line.number, f"has {line.separator}, but answers of type {answer_type} have {separator}", "type"
             )
     settings = {
         "task": task,

@@ -75,5 +75,5 @@ def language_code(tag: str) -> str:
 def language_pair(source: str, target: str) -> tuple[str, str]:
     pair = language_code(source), language_code(target)
     if pair[0] == pair[1]:
-        raise BadInput("--source and --target must be different languages")
+        raise BadInput("the source and the target must be different languages", "source", "target")
     return pair

@@ -107,8 +107,9 @@ def restore(store: Store, file: str | os.PathLike[str], *, replace: bool = False
                     loss = f"{held:,} objects" + (f" and {decisions:,} review decisions" if decisions else "")
                     if not replace:
                         raise BadInput(
-                            f"{store} is not empty: it holds {loss}. "
-                            "Restore into another --home, or pass --replace to drop all that"
+                            f"{store} is not empty: it holds {loss}. Restore into another store, or replace all that",
+                            "home",
+                            "replace",
                         )
                     note(f"Replacing the {loss} of {store}.")
                 objects.drop_everything(session)

@@ -40,13 +40,20 @@ SELECT set_config('search_path', concat_ws(', ', '{SCHEMA}',
 """
 
 
+def _remedy(report: errors.Diagnostic) -> tuple[list[str], str]:
+    """Our SQL's hint lists settings, or says `see` and a command."""
+    hint = report.message_hint or ""
+    return ([], hint.removeprefix("see ")) if hint.startswith("see ") else (hint.split(), "")
+
+
 def explain(error: psycopg.Error) -> GlossbaseError:
     """A database error in a user's terms."""
     message = error.diag.message_primary or " ".join(str(error).split())
     # Our SQL raises these three, with messages for users.
     for theirs, ours in ((errors.RaiseException, BadInput), (errors.NoDataFound, NotFound), (errors.ObjectInUse, Busy)):
         if isinstance(error, theirs):
-            return ours(message)
+            settings, command = _remedy(error.diag)
+            return ours(message, *settings, command=command)
     if isinstance(error, errors.LockNotAvailable | errors.DeadlockDetected):
         return Busy("another command is using this data; nothing was changed. Try again after it")
     if isinstance(error, errors.QueryCanceled):
@@ -54,7 +61,7 @@ def explain(error: psycopg.Error) -> GlossbaseError:
     if isinstance(error, errors.DiskFull):
         return GlossbaseError(f"the server's disk is full; nothing was changed ({message})")
     if isinstance(error, errors.ReadOnlySqlTransaction):
-        return BadInput(f"{message}; `glossbase sql` changes data only with --write")
+        return BadInput(f"{message}; SQL of your own changes data only if you allow it", "write")
     if isinstance(error, psycopg.OperationalError) and (error.sqlstate or "08").startswith(("08", "57P")):
         return GlossbaseError(f"lost the server ({message}); what was unfinished is undone. Try again")
     mistaken = isinstance(error, psycopg.ProgrammingError | psycopg.DataError)
@@ -98,7 +105,8 @@ def public_url(url: str) -> str:
 
 def _pass_on(notice: psycopg.errors.Diagnostic) -> None:
     if notice.sqlstate == "GB000":  # one of our SQL's own notes
-        note(notice.message_primary or "", once=True)
+        settings, command = _remedy(notice)
+        note(notice.message_primary or "", *settings, command=command, once=True)
 
 
 def connection_options(url: str) -> dict[str, Any]:

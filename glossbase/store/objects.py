@@ -144,7 +144,7 @@ def check_free(store: Store, kind: str, name: str, replace: bool) -> Object | No
         )
     old = lookup(store, kind, name)
     if old and not replace:
-        raise BadInput(f"{old} exists already; choose another name, or pass --replace")
+        raise BadInput(f"{old} exists already; choose another name, or replace it", "replace")
     return old
 
 
@@ -273,7 +273,9 @@ def drop(store: Store, kind: str, name: str, *, cascade: bool = False, with_deci
         made = dependents(store, target)  # with whatever finished while we waited
         needed = [found for found in made if not _is_incidental(found, target)]
         if needed and not cascade:
-            raise BadInput(f"{target} is needed by {', '.join(map(str, needed))}; drop those first, or pass --cascade")
+            raise BadInput(
+                f"{target} is needed by {', '.join(map(str, needed))}; drop those first, or with it", "cascade"
+            )
         ids = [found.id for found in (target, *made)]
         reviewed = store.column(
             "SELECT format('lexicon %%L holds %%s review decisions', name, count(*))"
@@ -282,8 +284,9 @@ def drop(store: Store, kind: str, name: str, *, cascade: bool = False, with_deci
         )
         if reviewed and not with_decisions:
             raise BadInput(
-                f"{', '.join(reviewed)}; nothing was dropped. `glossbase lexicon export` saves them, "
-                "and --with-decisions drops them too"
+                f"{', '.join(reviewed)}; nothing was dropped. Export them, or drop them too",
+                "with_decisions",
+                command="lexicon export",
             )
         _delete(store, ids)
     note(f"Dropped {', '.join(map(str, [target, *needed]))} from {store}.")

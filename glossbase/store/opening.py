@@ -17,9 +17,9 @@ from glossbase.store.server import EmbeddedServer
 def locate(url: str | None = None, home: Path | None = None) -> str | EmbeddedServer:
     """What the caller names beats the environment, where GLOSSBASE_DB beats GLOSSBASE_HOME."""
     if url is not None and home is not None:
-        raise BadInput("name one store: --db or --home, not both")
+        raise BadInput("name one store: a URL or a folder, not both", "db", "home")
     if url == "":
-        raise BadInput("--db is empty; give a URL, or leave the option out")
+        raise BadInput("the database URL is empty; give one, or leave it out", "db")
     return url or (home is None and os.environ.get("GLOSSBASE_DB")) or EmbeddedServer(home and Path(home))
 
 

@@ -87,7 +87,8 @@ def _drop(store: Store, kind: str, identity: str, *, may_stay: bool = False) -> 
 def in_the_way(error: psycopg.Error) -> BadInput:
     return BadInput(
         f"something of yours rests on Glossbase's internals, which must change: {error.diag.message_detail}. "
-        "Nothing was touched. Drop it in `glossbase db shell`, and build it on what docs/schema.md calls stable"
+        "Nothing was touched. Drop it, and build it on what docs/schema.md calls stable",
+        command="db shell",
     )
 
 

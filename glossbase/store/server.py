@@ -57,7 +57,7 @@ def default_home() -> Path:
 class EmbeddedServer:
     def __init__(self, home: Path | None = None) -> None:
         if sys.platform == "win32":
-            raise GlossbaseError("the embedded server needs Unix sockets; name a PostgreSQL with --db URL")
+            raise GlossbaseError("the embedded server needs Unix sockets; name a PostgreSQL of your own", "db=URL")
         self.home = (home or default_home()).expanduser().resolve()
         self.cluster = self.home / "cluster"
         self.log = self.home / "server.log"
@@ -219,5 +219,6 @@ class EmbeddedServer:
         tail = "\n".join(output.strip().splitlines()[-4:])
         return GlossbaseError(
             f"the embedded server in {self.home} could not {action}:\n{tail}\n"
-            "Where it cannot run, use your own PostgreSQL with pgvector: --db URL"
+            "Where it cannot run, use your own PostgreSQL with pgvector",
+            "db=URL",
         )

@@ -63,7 +63,7 @@ def _run_eflomal(texts: list[Sentences]) -> list[str]:
 def align(store: Store, parallel: str, *, replace: bool = False) -> Object:
     """Align lemmas in both directions. eflomal takes no seed, so only the stored links make results repeatable."""
     if not find_spec("eflomal"):
-        raise missing_extra("Word alignment (unless you use `glossbase align import`)", "align")
+        raise missing_extra("Word alignment (unless you import the links)", "align", "align import")
     with store.transaction():
         found = objects.find(store, "parallel", parallel)
         settings = {"aligner": "eflomal", "automatic": True}
@@ -89,7 +89,9 @@ def import_alignment(
     with store.transaction():
         found = objects.find(store, "parallel", parallel)
         if found.settings["input_format"] != "tokenized":
-            raise BadInput(f"links count the aligner's tokens, so load {found} with --input-format tokenized")
+            raise BadInput(
+                f"links count the aligner's tokens, so load {found} as tokenized text", "input_format=tokenized"
+            )
         settings = {"aligner": "imported", "files": [source.name for source in inputs]}
         with objects.creating(store, "alignment", parallel, settings, inputs=[found], replace=replace) as draft:
             left, right = _texts(store, found, "words")

@@ -53,7 +53,7 @@ def train_lm(
         raise BadInput(f"the order must be from 1 to {limits.LM_ORDER}")
     thresholds = [*prune, *[prune[-1] if prune else 0] * order][:order]
     if thresholds != sorted(thresholds) or thresholds[0] < 0 or len(prune) > order:
-        raise BadInput("--prune takes up to one count for each order, none below the one before, as in 0,0,1")
+        raise BadInput("pruning takes up to one count for each order, none below the one before", "prune=0,0,1")
     with store.transaction():
         source = find_or_default(store, "corpus", corpus)
         settings = {
@@ -104,7 +104,9 @@ def _read(draft: Draft, corpus: Object, settings: dict[str, Any], text: IO[bytes
                 sentences += len(chunk.ids)
                 pickle.dump(chunk, text, pickle.HIGHEST_PROTOCOL)
     if not sentences:
-        raise BadInput("no sentence is left to train on; check --max-length and --hold-out")
+        raise BadInput(
+            "no sentence is left to train on; check the longest length and the part held out", "max_length", "hold_out"
+        )
     counts = np.bincount(unit_of_word, word_counts).astype(np.int64)
     kept = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts > settings["prune"][0])]
     kept = kept[: settings["vocabulary"]]

@@ -65,7 +65,10 @@ def induce_senses(
             ]:
                 note(f"No parts of speech for {' and '.join(untagged)}: going on without the part-of-speech filter.")
             if not lexicon.pairs.nnz:
-                raise BadInput("no pair of words passes the filters; lower --min-count, or load more parallel text")
+                raise BadInput(
+                    "no pair of words passes the filters; lower the least count, or load more parallel text",
+                    "min_count",
+                )
             with objects.creating(store, "dictionary", name, settings, replace=replace, owner=draft) as part:
                 write_dictionary(part, langs, _pairs(lexicon))
             _write(draft, lexicon)

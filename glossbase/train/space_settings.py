@@ -33,14 +33,19 @@ class SpaceSettings:
         choose("weighting", weighting, dict.fromkeys(WEIGHTINGS))
         choose("measure", measure, dict.fromkeys(MEASURES))
         if self.dimensions is not None and not usual.projection:
-            raise BadInput(f"--dimensions goes with the methods {projected}")
+            raise BadInput(f"dimensions go with the methods {projected}", "dimensions")
         dimensions = usual.dimensions if self.dimensions is None else self.dimensions
         if dimensions is not None and not 2 <= dimensions <= limits.DIMENSIONS:
-            raise BadInput(f"--dimensions must be from 2 to {limits.DIMENSIONS:,}")
+            raise BadInput(f"a space has from 2 to {limits.DIMENSIONS:,} dimensions", "dimensions")
         if self.samples < 1 or not 0 < self.max_share <= 1 or (self.window is not None and self.window < 1):
-            raise BadInput("--samples and --window must be 1 or more, and --max-share above 0 and at most 1")
+            raise BadInput(
+                "the samples and the window must be 1 or more, and the share above 0 and at most 1",
+                "samples",
+                "window",
+                "max_share",
+            )
         if self.approximate and (dimensions is None or measure != "cosine"):
-            raise BadInput(f"--approximate goes with cosine, and the methods {projected}")
+            raise BadInput(f"an approximate search goes with cosine, and the methods {projected}", "approximate")
         return replace(self, weighting=weighting, measure=measure, dimensions=dimensions)
 
 

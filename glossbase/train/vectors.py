@@ -34,7 +34,7 @@ def train_vectors(
     from gensim.models.callbacks import CallbackAny2Vec
 
     if not 2 <= dimensions <= limits.DIMENSIONS:
-        raise BadInput(f"--dimensions must be from 2 to {limits.DIMENSIONS:,}")
+        raise BadInput(f"vectors have from 2 to {limits.DIMENSIONS:,} dimensions", "dimensions")
     with store.transaction():
         source = find_or_default(store, "corpus", corpus)
         settings = {
@@ -48,7 +48,9 @@ def train_vectors(
             query = "SELECT id, pos FROM lemma WHERE corpus_id = %s AND content AND count >= %s"
             tags = dict(store.stream(query, [source.id, min_count]))
             if len(tags) < 2:
-                raise BadInput(f"{source} has too few content words seen {min_count} times; lower --min-count")
+                raise BadInput(
+                    f"{source} has too few content words seen {min_count} times; lower that count", "min_count"
+                )
             wanted = np.array(list(tags))
             with tempfile.NamedTemporaryFile("w") as text, progress("Training word vectors", epochs) as advance:
 

@@ -207,7 +207,7 @@ def download(content: bytes, name: str) -> Response:
 
 def _table(rows: Sequence[dict[str, Any]], suffix: str) -> bytes:
     if len(rows) > limits.DOWNLOAD_ROWS:
-        raise BadInput(f"a download has up to {limits.DOWNLOAD_ROWS:,} rows; take a sample, or use `glossbase kwic`")
+        raise BadInput(f"a download has up to {limits.DOWNLOAD_ROWS:,} rows; take a sample", "sample")
     return api.table_bytes(rows, suffix)
 
 

@@ -77,7 +77,7 @@ def serve(url: str | None, home: Path | None, port: int, browser: bool, announce
     try:
         listener = socket.create_server(("127.0.0.1", port), backlog=128)
     except OSError as error:
-        raise BadInput(f"cannot listen on port {port} ({error.strerror}); --port 0 takes a free one") from None
+        raise BadInput(f"cannot listen on port {port} ({error.strerror}); port 0 takes a free one", "port=0") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     token, port = secrets.token_urlsafe(32), listener.getsockname()[1]
     link = f"http://127.0.0.1:{port}/?token={token}"

@@ -9,6 +9,7 @@ from translate.storage import tbx, tmx, xliff
 
 from glossbase import api
 from glossbase.ingest.documents import document_sentences
+from tests.messages import refused
 
 SENTENCES = ["The pump & the valve leak.", "Replace the housing."]
 ENTRIES = """Haus {n}; Gebäude {n} [arch.] | Häuser {pl} | ein Haus bauen :: house; building | houses | to build a house
@@ -94,7 +95,7 @@ def test_every_document_gives_its_text(write, name):
     ],
 )
 def test_a_bad_document_is_refused_and_stores_nothing(store, write, name, make, message):
-    with pytest.raises(api.BadInput, match=message):
+    with refused(api.BadInput, message):
         api.ingest_corpus(store, "c", write(name, make()), lang="en", spacy_model="none")
     assert api.list_objects(store) == []
 
@@ -133,7 +134,7 @@ def test_status_orders_and_forbids(store, add_dictionary):
         return [row["translation"] for row in api.translate(store, "a [valve]", settings)]
 
     assert (proposed("client"), proposed()) == (["Ventil", "Klappe"], ["Hahn"])
-    with pytest.raises(api.BadInput, match="--status"):
+    with refused(api.BadInput, "--status"):
         add_dictionary(store, "odd", GLOSSARY.replace("admitted", "so-so"))
 
 

@@ -22,6 +22,7 @@ from glossbase.api import (
 )
 from glossbase.ingest import spool
 from glossbase.lang.text import fold
+from tests.messages import refused
 
 
 def texts(store, corpus):
@@ -94,7 +95,7 @@ def test_bad_input_leaves_the_store_as_it_was(store, add_corpus):
     add_corpus(store, "a", "alt")
     tables = store.value("SELECT count(*) FROM pg_class")
     for name, options, message in [("b", {}, "line 2"), ("a", {"replace": True}, "line 2"), ("a", {}, "--replace")]:
-        with pytest.raises(GlossbaseError, match=message):
+        with refused(GlossbaseError, message):
             add_corpus(store, name, "gut\nnicht\0gut", **options)
     assert (texts(store, "a"), len(list_objects(store)), store.value("SELECT count(*) FROM pg_class")) == (
         ["alt"],
@@ -133,7 +134,7 @@ def test_what_was_made_from_an_older_corpus_is_rebuilt_or_refused(sample, write,
     append_corpus(sample, "demo", more) if change == "append" else ingest_corpus(
         sample, "demo", more, lang="de", replace=True
     )
-    with pytest.raises(GlossbaseError, match=r"lm 'lm' is out of date.*--replace"):
+    with refused(GlossbaseError, r"lm 'lm' is out of date.*--replace"):
         perplexity(sample, "lm")
     assert not list_objects(sample, "space")
     best = translate(sample, "a [coach] in the garden")[0]
@@ -147,7 +148,7 @@ def test_what_was_made_from_an_older_corpus_is_rebuilt_or_refused(sample, write,
 def test_drop_names_what_depends_on_the_thing(sample):
     train_lm(sample, "lm")
     predict(sample, "demo", "run", Settings(method="vsm"))
-    with pytest.raises(GlossbaseError, match=r"needed by lm 'lm', run 'run'; .*--cascade"):
+    with refused(GlossbaseError, r"needed by lm 'lm', run 'run'; .*--cascade"):
         drop(sample, "corpus", "demo")
     drop(sample, "corpus", "demo", cascade=True)
     assert [row["kind"] for row in list_objects(sample)] == ["dictionary", "gold", "task"]

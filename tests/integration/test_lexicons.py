@@ -30,6 +30,7 @@ from glossbase.evaluate.lexicons import sweep_lexicon
 from glossbase.store.objects import drop
 from glossbase.train.lexicon.inputs import METHODS
 from glossbase.train.lexicon.inspection import lexicon_features
+from tests.messages import refused
 
 UNTAGGED = {"source": "en", "target": "de", "input_format": "tokenized", "source_model": "none", "target_model": "none"}
 GOLD = "fever\tFieber\nsaddle\tSattel\n"
@@ -87,7 +88,7 @@ def test_imported_links_are_checked_and_scored(store, write):
         ("0-0\n\n0-2\n", "line 3: a link lies outside"),
         ("0:0\n\n\n", "line 1: expected links"),
     ]:
-        with pytest.raises(GlossbaseError, match=message):
+        with refused(GlossbaseError, message):
             import_alignment(store, "p", write("links", links))
     import_alignment(store, "p", write("forward", "0-0 1-1\n\n0-1\n"), write("reverse", "0-0\n\n0-0\n"))
     rates = {
@@ -239,7 +240,7 @@ def test_decisions_are_dropped_only_when_asked_for_by_name(bilingual):
     extract_lexicon(bilingual, "l", settings())
     review(bilingual, "l", "fever", ["Fieber", "Hitze"], "accepted")
     for kind, name in (("lexicon", "l"), ("corpus", "en")):
-        with pytest.raises(GlossbaseError, match=r"lexicon 'l' holds 2 review decisions.*--with-decisions"):
+        with refused(GlossbaseError, r"lexicon 'l' holds 2 review decisions.*--with-decisions"):
             drop(bilingual, kind, name, cascade=True)
     drop(bilingual, "lexicon", "l", with_decisions=True)
     assert not list_objects(bilingual, "lexicon")

@@ -13,6 +13,7 @@ from glossbase.api import (
     score_files,
 )
 from glossbase.evaluate.scoring import frequency_bins
+from tests.messages import refused
 
 GOLD = "a.n.de 1 :: Ärger 3;west-bank 2;Teil 0;x 9;x 1;\na.n.de 2 :: y 2;z 2;\na.n.de 3 :: y 1;\nb.v.de 1 :: k 1;\n"
 
@@ -48,13 +49,13 @@ def test_out_of_five_and_ten_by_hand(store, write):
     [
         ("c.n.de 1 :: x", "line 1: names c.n 1, which the gold does not have"),
         ("a.n.es 1 :: x", "answers are in es, but the gold is in de"),
-        ("a.n.de 1 ::: x", "check --type"),
+        ("a.n.de 1 ::: x", "--type"),
         ("a.n.de 1 :: x\na.n.de 1 :: y", "line 2: .*twice"),
         ("a.n.de 1 x", "line 1: expected"),
     ],
 )
 def test_wrong_answer_files_get_no_score(store, write, answers, message):
-    with pytest.raises(GlossbaseError, match=message):
+    with refused(GlossbaseError, message):
         figures(store, write, answers, "best")
 
 

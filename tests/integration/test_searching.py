@@ -3,6 +3,7 @@
 import pytest
 
 from glossbase import api
+from tests.messages import refused
 
 TEXT = """Die Frau, die dort steht, fängt morgen an. Ihre Liebe zu Hunden ist groß.
 Wir kaufen z. B. Äpfel am 3. Mai. Schreiben Sie an info@example.org oder prüfen Sie Ein- und Ausgang.
@@ -41,7 +42,7 @@ def test_tags_follow_the_context(store, write, repeats):
 
 def test_retagging_gives_an_untagged_corpus_its_tags(store, write):
     api.ingest_corpus(store, "c", write("c.txt", TEXT), lang="de", spacy_model="none")
-    with pytest.raises(api.BadInput, match="retag"):
+    with refused(api.BadInput, "retag"):
         api.kwic(store, '[pos="NOUN"]')
     api.retag(store, "c", spacy_model="de_core_news_sm")
     assert forms(store, '[lemma="Hund" & pos="NOUN"]') == ["Hunden"]
@@ -84,7 +85,7 @@ def test_wildcards_work_and_broken_cql_is_no_empty_result(years):
     for query in ('[word="Hund"', "[word=Hund]", 'lemma="Hund"'):
         with pytest.raises(api.BadInput, match=r"\^"):
             api.kwic(years, query)
-    with pytest.raises(api.BadInput, match="kwic --sql"):
+    with refused(api.BadInput, "kwic --sql"):
         years.rows("""SELECT * FROM matches('c', '[word="Hund"]')""")
 
 

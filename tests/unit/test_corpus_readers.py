@@ -17,6 +17,7 @@ from glossbase.formats.records import Document, Tagged, Text
 from glossbase.formats.sources import Source, sources
 from glossbase.formats.vertical import vertical_lines
 from glossbase.lang.tags import Word
+from tests.messages import refused
 
 reusing_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 CLEAN = "Der Bär.\n\nÖl\n"
@@ -66,7 +67,7 @@ def test_files_as_saved_read_like_the_clean_one(write, name, content):
     ids=range(11),
 )
 def test_bad_input_names_file_line_and_cause(write, name, content, message):
-    with pytest.raises(GlossbaseError, match=message):
+    with refused(GlossbaseError, message):
         read(write(name, content))
 
 
@@ -221,7 +222,7 @@ def test_odd_line_separators_do_not_shift_pairs(write):
 
 @pytest.mark.parametrize(("text", "message"), [("a\nb\nc\n", "has 3 lines and .* has 2"), ("a\rb\r", "CR alone")])
 def test_unequal_files_are_refused(write, text, message):
-    with pytest.raises(GlossbaseError, match=message):
+    with refused(GlossbaseError, message):
         list(bitext.read_aligned(Source(write("a.en", text)), Source(write("a.de", "x\ny\n"))))
 
 

@@ -11,6 +11,7 @@ from glossbase.formats.annotations import parse_side
 from glossbase.formats.dictionaries import FORMATS, read_dictionary
 from glossbase.formats.entries import by_standing
 from glossbase.formats.sources import Source
+from tests.messages import refused
 
 reusing_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 PAIRS = [("dog", "Hund"), ("bear", "Bär"), ("cat", "Katze")]
@@ -147,7 +148,7 @@ def test_a_third_column_is_a_part_of_speech_or_a_weight(write):
     ids=range(6),
 )
 def test_ambiguous_lists_name_the_cause(write, text, message):
-    with pytest.raises(GlossbaseError, match=message):
+    with refused(GlossbaseError, message):
         entries(write("list.csv", text))
 
 

@@ -29,7 +29,7 @@ def find_corpus(store: Store, name: str | None) -> Object:
         if len(owners) != 1 or None in owners or remembered(store, "corpus"):
             return pick(store, "corpus", corpora)
         name = corpora[0].name
-        note(f"Using {corpora[0]}; --corpus {corpora[1].name} chooses the other side.")
+        note(f"Using {corpora[0]}, and not the other side.", f"corpus={corpora[1].name}")
     elif not objects.lookup(store, "corpus", name) and (parallel := objects.lookup(store, "parallel", name)):
         name = f"{name}.{parallel.settings['source']}"
     return objects.find(store, "corpus", name)
@@ -106,6 +106,6 @@ def conditions(where: Iterable[str] | None) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for text in where or ():
         if not (match := re.fullmatch("(.+?)(!=|<=|>=|=|<|>)(.*)", text, re.DOTALL)):
-            raise BadInput("--where takes KEY=VALUE")
+            raise BadInput("a condition reads KEY=VALUE", "where")
         found.setdefault(match[1], []).append({"=": "", "!=": "!"}.get(match[2], match[2]) + match[3])
     return found

@@ -54,7 +54,7 @@ _ATTRIBUTES = {
     "xpos": "tag",
 }
 _LITERAL = re.compile(r"(?:[^\\.^$*+?()\[\]{}|]|\\\W)*")
-_SENTENCES_ONLY = "a match stays inside its sentence, and <s> is the only structure; --where chooses documents"
+_SENTENCES_ONLY = "a match stays inside its sentence, and <s> is the only structure; a subcorpus chooses documents"
 
 
 @cache
@@ -69,10 +69,12 @@ class _Reader:
         self.labels: set[str] = set()
         self.tokens = 0
 
-    def error(self, place: int | Token, cause: str) -> BadInput:
+    def error(self, place: int | Token, cause: str, *settings: str) -> BadInput:
         position = place if isinstance(place, int) else place.start_pos or 0
         start = max(position - 60, 0)
-        return BadInput(f"CQL: {cause}\n  {self.query[start : position + 40]}\n  {' ' * (position - start)}^")
+        return BadInput(
+            f"CQL: {cause}\n  {self.query[start : position + 40]}\n  {' ' * (position - start)}^", *settings
+        )
 
     def whole(self, choice: Any, constraint: Any, within: Any) -> Pattern:
         pattern = self.choice(choice, 0)
@@ -82,7 +84,7 @@ class _Reader:
         if limit and limit.type == "NUMBER" and unit in (None, "word", "words"):
             pattern.append({"within": int(limit)})
         elif limit and (unit, limit) != ("s", "1") and limit.strip("</> ") != "s":
-            raise self.error(limit, _SENTENCES_ONLY)
+            raise self.error(limit, _SENTENCES_ONLY, "where")
         return pattern
 
     def choice(self, node: Any, depth: int) -> Pattern:
@@ -99,7 +101,7 @@ class _Reader:
             elif node.data == "boundary":
                 outside = nodes[:number] if inner == "<s>" else nodes[number + 1 :]
                 if inner not in ("<s>", "</s>") or any(other.data == "repeated" for other in outside):
-                    raise self.error(inner, _SENTENCES_ONLY)
+                    raise self.error(inner, _SENTENCES_ONLY, "where")
                 pattern.append({"at": "start" if inner == "<s>" else "end"})
             else:
                 element = (
@@ -219,6 +221,6 @@ def parse(query: str, attributes: Collection[str] = (), metadata: Callable[[], C
     except UnexpectedInput as error:
         if getattr(getattr(error, "token", None), "type", "") == "$END":
             raise reader.error(len(query), "the query ends too soon") from None
-        advice = 'words and regular expressions stand in plain quotes, as in "Bank.*"; --literal searches for the text'
-        raise reader.error(error.pos_in_stream or 0, f"not understood here: {advice}") from None
+        advice = 'words and regular expressions stand in plain quotes, as in "Bank.*"; or search literally'
+        raise reader.error(error.pos_in_stream or 0, f"not understood here: {advice}", "literal") from None
     return reader.whole(*tree.children)

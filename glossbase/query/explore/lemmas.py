@@ -48,7 +48,7 @@ def sketch(
                     )
                     rows.append({"relation": relation, **row, "query": own.join(parts)})
     if not rows:
-        note(f"No collocate stands in a relation with {lemma!r} {min_count} times; lower --min-count.")
+        note(f"No collocate stands in a relation with {lemma!r} {min_count} times; lower that count.", "min_count")
     return rows
 
 

@@ -117,7 +117,7 @@ def corpus_perplexity(store: Store, model: Object, corpus: Object, held_out: boo
         total, unknown = total + len(scores.ids), unknown + int((scores.ids == UNKNOWN).sum())
         logp, known_logp = logp + scores.logps.sum(), known_logp + scores.logps[scores.ids != UNKNOWN].sum()
     if not total:
-        raise BadInput("the held-out part is empty; train with a smaller --hold-out")
+        raise BadInput("the held-out part is empty; train with a smaller interval", "hold_out")
     size = store.value("SELECT count(*) FROM lm_word WHERE lm_id = %s", [model.id]) if dictionary_bound else 0
     penalty = math.log10(max((dictionary_bound or 0) - size, 1))
     whole, known = float(10 ** ((unknown * penalty - logp) / total)), float(10 ** (-known_logp / (total - unknown)))

@@ -38,7 +38,9 @@ def freq(
     if query is None:
         return store.call("freq", unit=unit, n=n, pos=wanted_pos(pos), **shared)
     if n != 1 or pos:
-        raise BadInput("--ngram and --pos do not go with --query; say that in the query")
+        raise BadInput(
+            "n-grams and a part of speech do not go with a query; say that in the query", "ngram", "pos", "query"
+        )
     if unit in (units := (*_UNITS, *found.settings.get("attributes", ()))):
         return store.call("match_freq", query=compile_query(store, found, query), unit=unit, **shared)
     keys = metadata_keys(store, found)

@@ -175,7 +175,8 @@ def rank_by_dice(
     shared = np.intersect1d(translated.indices, theirs.indices)
     if not len(shared):
         raise BadInput(
-            "the translated contexts share no word with the target corpus; lower --min-weight, or use a larger seed"
+            "no translated context shares a word with the target corpus; lower the least weight, or use a larger seed",
+            "min_weight",
         )
     _store_side(draft, "source", source, translated[:, shared], mass, np.zeros(len(mass)))
     _store_side(draft, "target", target, theirs[:, shared], _sums(theirs), np.zeros(theirs.shape[0]))

@@ -49,9 +49,11 @@ class Inputs:
     def __init__(self, store: Store, settings: Extraction) -> None:
         choose("method", settings.method, METHODS)
         if settings.senses and settings.dictionary:
-            raise BadInput("the seed is --senses or --dictionary, not both")
+            raise BadInput("the seed is a sense inventory or a dictionary, not both", "senses", "dictionary")
         if settings.dictionary and settings.method not in (*COMBINED, "mf"):
-            raise BadInput(f"--method {settings.method} needs --senses; a dictionary serves default, encoder and mf")
+            raise BadInput(
+                f"the method {settings.method} needs senses; a dictionary serves default, encoder and mf", "senses"
+            )
         self.store, self.settings = store, settings
         self.corpora = [objects.find(store, "corpus", name) for name in (settings.source, settings.target)]
         self.langs = self.corpora[0].settings["lang"], self.corpora[1].settings["lang"]
@@ -91,7 +93,7 @@ class Inputs:
             large = [found for found in others if not found.owner_id and found.summary["tokens"] >= least]
             chosen += [found for found in named + large if found.langs == own.langs][:1]
         if named and len(chosen) < 2:
-            raise BadInput("--general needs a large corpus in each language")
+            raise BadInput("name a large general corpus in each language", "general")
         return chosen if len(chosen) == 2 else []
 
     def seed_pairs(self, source: Side | None = None) -> Iterator[tuple[str, str, float]]:

@@ -105,7 +105,7 @@ SET search_path FROM CURRENT AS $$
 BEGIN
     IF held_out AND (setting(model, 'hold_out') IS NULL
                      OR NOT EXISTS (SELECT FROM dependency WHERE object_id = model AND input_id = corpus)) THEN
-        RAISE 'the model holds out no part of this corpus; train it with --hold-out';
+        RAISE 'the model holds out no part of this corpus; train it with a part held out' USING HINT = 'hold_out';
     END IF;
     RETURN CASE WHEN held_out THEN setting(model, 'hold_out')::int ELSE 1 END;
 END $$;

@@ -19,11 +19,12 @@ BEGIN
     IF about.settings ->> 'tags' = 'none' OR about.settings ->> 'tags' = 'file' AND NOT EXISTS (
         SELECT FROM word WHERE corpus_id = corpus AND CASE attribute WHEN 'pos' THEN pos ELSE tag END <> 'X'
     ) THEN
-        RAISE 'corpus % has no %; `glossbase retag` adds them, given a tagger for its language',
-            quote_literal(about.name), CASE attribute WHEN 'pos' THEN 'parts of speech' ELSE 'tags' END;
+        RAISE 'corpus % has no %; tagging it again adds them, given a tagger for its language',
+            quote_literal(about.name), CASE attribute WHEN 'pos' THEN 'parts of speech' ELSE 'tags' END
+            USING HINT = 'see retag';
     ELSIF about.settings ->> 'tags' = 'form' THEN
-        RAISE NOTICE 'Note: corpus % was tagged by form, whatever the context. `glossbase retag %` mends that.',
-            quote_literal(about.name), about.name USING ERRCODE = 'GB000';
+        RAISE NOTICE 'Note: corpus % was tagged by form, whatever the context. Tagging it again mends that.',
+            quote_literal(about.name) USING ERRCODE = 'GB000', HINT = 'see retag ' || about.name;
     END IF;
 END $$;
 COMMENT ON FUNCTION require_tags IS 'Refuses a question about tags that a corpus lacks, and warns of poor ones';

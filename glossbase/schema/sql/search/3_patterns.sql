@@ -50,7 +50,8 @@ DECLARE
 BEGIN
     IF query ~ '^\[\s*\{' THEN RETURN (query::jsonb); END IF;
     IF NOT literal AND looks_like_cql(query) THEN
-        RAISE 'SQL takes words or a JSON pattern, and this is CQL: `glossbase kwic --sql QUERY` prints its pattern';
+        RAISE 'SQL takes words or a JSON pattern, and this is CQL; the command line prints its pattern'
+            USING HINT = 'see kwic --sql QUERY';
     END IF;
     IF chunks = '{""}' OR cardinality(chunks) > 32 THEN RAISE 'a query has from 1 to 32 tokens'; END IF;
     RETURN (SELECT jsonb_agg(element) FROM unnest(chunks) chunk,

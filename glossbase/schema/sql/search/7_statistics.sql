@@ -119,7 +119,7 @@ DECLARE
 BEGIN
     IF setting(focus, 'lang') <> setting(other, 'lang') THEN RAISE 'the two corpora are in different languages'; END IF;
     IF overlap = 1 AND coalesce(filter, '{}') = '{}' THEN
-        RAISE 'name another corpus as the reference, or a part of this one with --where';
+        RAISE 'name another corpus as the reference, or a part of this one' USING HINT = 'reference where';
     END IF;
     IF wanted IS NOT NULL THEN PERFORM require_tags(focus); END IF;
     RETURN QUERY

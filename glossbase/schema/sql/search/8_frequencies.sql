@@ -80,7 +80,9 @@ BEGIN
         USING the_corpus, filter, upper(pos), most;
         RETURN;
     END IF;
-    IF pos IS NOT NULL THEN RAISE 'a part of speech narrows single words only; use --query for patterns'; END IF;
+    IF pos IS NOT NULL THEN
+            RAISE 'a part of speech narrows single words only; patterns need a query' USING HINT = 'query';
+        END IF;
     -- Words with the same unit count as the first of them, so that n-grams group by integers.
     EXECUTE format(
         'SELECT array_agg(first ORDER BY id), array_agg(total ORDER BY id) FROM (SELECT id, min(id) OVER same AS first,'

@@ -40,7 +40,8 @@ BEGIN
             USING ERRCODE = 'no_data_found';
     END IF;
     IF hit.stale IS NOT NULL AND kind IN ('alignment', 'senses', 'lm', 'vectors') THEN
-        RAISE '% % is out of date: %. Build it again with --replace', kind, quote_literal(name), hit.stale;
+        RAISE '% % is out of date: %. Build it again', kind, quote_literal(name), hit.stale
+            USING HINT = 'replace';
     END IF;
     RETURN hold_object(hit.id);
 END $$;
