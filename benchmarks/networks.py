@@ -5,9 +5,11 @@ import random
 import re
 from statistics import fmean
 
+import numpy as np
+
 from glossbase.ingest.documents import document_sentences
 from glossbase.lang import language, taggers
-from glossbase.lang.network import MODELS, distil
+from glossbase.lang.network import MODELS, NetworkTagger, distil
 from glossbase.lang.text import tokenize
 from glossbase.workers import Workers
 
@@ -36,6 +38,12 @@ def labelled(bench, lang):
     return pickle.loads(path.read_bytes())
 
 
+def _tagged(network, forms):
+    tagger = NetworkTagger(network)
+    tagger.add(forms)
+    return list(map(tagger.word, forms, tagger(np.arange(len(forms)), np.array([len(forms)])).tolist()))
+
+
 def main(bench):
     for lang in SPEECH:
         sentences = labelled(bench, lang)
@@ -44,6 +52,6 @@ def main(bench):
         pairs = [
             pair
             for words in sentences[-2000:]
-            for pair in zip(words, network.tag([w.form for w in words]), strict=True)
+            for pair in zip(words, _tagged(network, [w.form for w in words]), strict=True)
         ]
         print(f"{lang}: agrees with spaCy on {100 * fmean(a.pos == b.pos for a, b in pairs):.1f}% of held-out tokens")

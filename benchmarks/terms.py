@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 
 import numpy as np
 from scipy.optimize import minimize
@@ -12,7 +13,8 @@ from benchmarks.common import command, table, timed, typical
 from glossbase import api
 from glossbase.ingest.documents import document_sentences
 from glossbase.lang.frequencies import per_million
-from glossbase.lang.passage import Passage
+from glossbase.lang.passage import passages
+from glossbase.lang.term_matching import ListedTerm
 from glossbase.lang.text import fold, tokenize
 from glossbase.query.check.glossary_check import Checker, Rule
 from glossbase.query.terms import term_ranking
@@ -26,13 +28,11 @@ def _reference(lemma):
 
 def _acter(bench, subject):
     """The candidates' features, whether each is in the gold, and the gold's size."""
-    sentences = term_ranking.tagged_sentences(
-        document_sentences(bench.data / f"terms/acter-{subject}.en.tar.xz", "en"), "en"
-    )
+    sentences = passages(document_sentences(bench.data / f"terms/acter-{subject}.en.tar.xz", "en"), "en")
     gold = {
         line.split("\t")[0] for line in (bench.data / f"terms/acter-{subject}.en.terms.tsv").read_text().splitlines()
     }
-    found = term_ranking.candidates(sentences, _reference)
+    found = term_ranking.candidates(sentences, "en", _reference)
     rows = term_ranking.features(found, sentences, "en", _reference)
     return rows, np.array([any(fold(form) in gold for form in term.forms) for term in found]), len(gold)
 
@@ -64,24 +64,29 @@ def document_terms(bench):
     table("A document's terms, fitted on the other two subjects", ["Subject", "R-precision", "Seconds"], rows)
 
 
+def _checker(glossary):
+    """As the SQL function term_pairs does, it takes a small term with a capital translation for a noun."""
+    nouns = {
+        term for term, text in glossary.items() if term.islower() and re.fullmatch(r"(.* )?[A-ZÄÖÜ][^ ]*(?<!n)", text)
+    }
+    return Checker(
+        {ListedTerm(t, "NOUN" * (t in nouns) or None, guessed=True): Rule([text]) for t, text in glossary.items()},
+        "en",
+        "de",
+    )
+
+
 def checking(bench):
     pairs = [json.loads(line) for line in (bench.data / "terms/wmt25.en-de.jsonl").read_text().splitlines()]
     nouns = sorted({term for pair in pairs for term in pair["proper"].values() if term.istitle()})
     draw, counts, alarms = random.Random(0), np.zeros(3), []
     for pair in pairs:
-        sentence, target = Passage.of(tokenize(pair["en"], "en"), "en"), tokenize(pair["de"], "de")
+        sentence, target = passages([pair["en"]], "en")[0], tokenize(pair["de"], "de")
         others = [noun for noun in nouns if noun not in pair["proper"].values()]
         swapped = {term: draw.choice(others) for term in pair["proper"]}
-        own, wrong = (
-            list(
-                Checker([Rule(term, [text], classes={None}) for term, text in glossary.items()], ("en", "de")).findings(
-                    sentence, target
-                )
-            )
-            for glossary in (pair["proper"], swapped)
-        )
+        own, wrong = (list(_checker(glossary).findings(sentence, target)) for glossary in (pair["proper"], swapped))
         counts += len(swapped), len(own), len(wrong)
-        alarms += [[row["term"], row["expected"][0], pair["de"]] for row in own]
+        alarms += [[row.term, row.expected[0], pair["de"]] for row in own]
     table(
         "The glossary check",
         ["Terms", "Alarms, %", "Swapped terms found, %"],

@@ -93,7 +93,7 @@ def append_corpus(
                 if not spool.counts().any():
                     note("The corpus has all these sentences already.")
                     return corpus
-            with analysed(spool, tagging, workers, known, corpus.summary["tokens"]) as text:
+            with analysed(spool, tagging, workers, known) as text:
                 vocabulary = Vocabulary()
                 vocabulary.recall(store, corpus, text.words)
                 vocabulary.add(text.words, text.spool.counts(len(text.words)))

@@ -51,7 +51,7 @@ class Vocabulary:
         self.last_word = self.last_lemma = 0
         self.word_of_type = self.lemma_of_type = self.class_of_type = np.zeros(0, np.int32)
 
-    def recall(self, store: Store, corpus: Object, words: Iterable[Word | None]) -> None:
+    def recall(self, store: Store, corpus: Object, words: Iterable[Word]) -> None:
         """Fetch what a corpus has of these words' lemmas."""
         corpus_id = corpus.id
         self.classes = {(tag, pos): n for n, (tag, pos) in enumerate(corpus.settings.get("classes", ()), 1)}
@@ -61,15 +61,16 @@ class Vocabulary:
         for key, lemma_id, number, count, *fields in store.stream(
             f"SELECT l.key, l.id, w.id, w.count, form, lemma, tag, w.pos, attributes FROM lemma_{corpus_id} l"
             f" JOIN word_{corpus_id} w ON w.lemma_id = l.id WHERE l.key = ANY (%s) ORDER BY w.id",
-            [list({fold(word.lemma or "") for word in words if word})],
+            [list({fold(word.lemma or "") for word in words})],
         ):
             self.words[stored_word(*fields)], self.lemmas[key], self.counts[number] = number, lemma_id, count
 
-    def add(self, words: Sequence[Word | None], counts: Array) -> None:
+    def add(self, words: Sequence[Word], counts: Array) -> None:
         """Count the analyses of a spool's types, and number the new ones: the most frequent first."""
         self.word_of_type, self.lemma_of_type, self.class_of_type = np.zeros((3, len(words)), np.int32)
         for index in np.argsort(-counts, kind="stable").tolist():
-            if (word := words[index]) and counts[index]:
+            if counts[index]:
+                word = words[index]
                 self.class_of_type[index] = self.classes.setdefault((word.tag, word.pos), len(self.classes) + 1)
                 key = fold(word.lemma or "")
                 self.word_of_type[index] = number = self.words.setdefault(word, self.last_word + 1)
@@ -80,7 +81,7 @@ class Vocabulary:
     def described(self) -> dict[str, Any]:
         """For the corpus's settings: its tags in the order of their characters, and its further attributes."""
         if len(self.classes) > limits.TAGS:
-            raise BadInput(f"the text has over {limits.TAGS:,} different tags; check --columns")
+            raise BadInput(f"the text has over {limits.TAGS:,} different tags; check its columns", "columns")
         return {
             "classes": list(self.classes),
             "attributes": sorted({name for word in self.words for name, _ in word.attributes}),

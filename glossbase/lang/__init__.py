@@ -68,11 +68,6 @@ class Language:
         names = ("endings", "capital_nouns", "compounds", "links", "dropped", "head_last", "of_words", "marked_labels")
         return {name: getattr(self, name) for name in names}
 
-    def stems(self, modifier: str) -> list[str]:
-        """The words that a compound's first part may stand for. The SQL function compound_parts does the same."""
-        unlinked = (modifier.removesuffix(link) for link in self.links)
-        return list(dict.fromkeys([modifier, *unlinked, *(modifier + ending for ending in self.dropped)]))
-
 
 def words(text: str) -> tuple[str, ...]:
     return tuple(text.split())

@@ -1,14 +1,57 @@
-"""Compounds and phrases: cutting one into its parts, and joining translated parts. Parts are listed head last."""
+"""Compounds and phrases: cutting one into its parts, and joining translated parts. Parts are listed head last.
+
+All cutting goes through `cuts`, and all joining through `joining_forms`. SQL has a twin of each, on the same rules.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import product
+from typing import NamedTuple
 
 from glossbase.lang import language
 
-_SHORTEST = 3  # letters in a part
+SHORTEST_PART = 3  # letters
+_LONGEST = 60
 _MOST_PARTS = 4
+
+
+class Cut(NamedTuple):
+    modifier: str  # as it is written, with its link
+    head: str
+
+
+def cuts(word: str, lang: str, shortest_head: int = SHORTEST_PART) -> Iterator[Cut]:
+    """Each place where a word may be a compound, the longest head first. The twin of SQL's compound_cuts."""
+    if language(lang).compounds and len(word) <= _LONGEST:
+        yield from (Cut(word[:at], word[at:]) for at in range(SHORTEST_PART, len(word) - shortest_head + 1))
+
+
+def stems(modifier: str, lang: str) -> list[str]:
+    """The words that a compound's first part may stand for: the reverse of `joining_forms`."""
+    rules = language(lang)
+    unlinked = (modifier.removesuffix(link) for link in rules.links)
+    return list(dict.fromkeys([modifier, *unlinked, *(modifier + ending for ending in rules.dropped)]))
+
+
+def joining_forms(word: str, lang: str) -> list[str]:
+    """The shapes that a word may take as the first part of a compound. The twin of SQL's joining_forms."""
+    rules = language(lang)
+    return list(dict.fromkeys([word, *(word + link for link in rules.links), *map(word.removesuffix, rules.dropped)]))
+
+
+def words_head_last(text: str, lang: str) -> list[str]:
+    """A phrase's words without its "of": rotor, pale for pale de rotor."""
+    rules, words = language(lang), re.split(r"[ -]+|(?<=')", text)
+    if at := _of_word(words, lang):
+        words = words[at + 1 :] + words[:at]
+    elif not rules.head_last:
+        words.reverse()
+    return [word for word in words if word and word not in rules.of_words]
+
+
+def _of_word(words: Sequence[str], lang: str) -> int | None:
+    return next((at for at, word in enumerate(words[1:-1], 1) if word in language(lang).of_words), None)
 
 
 def splits(term: str, lang: str, known: Callable[[str], bool]) -> list[list[str]]:
@@ -16,49 +59,45 @@ def splits(term: str, lang: str, known: Callable[[str], bool]) -> list[list[str]
     rules, words = language(lang), re.split(r"[ -]+", term)
     if len(term) > 80:
         return []
-    if at := next((i for i, word in enumerate(words[1:-1], 1) if word in rules.of_words), None):
+    if at := _of_word(words, lang):
         modifier = [word for word in words[at + 1 :] if word not in (*rules.articles, *rules.of_words)]
-        ways = [list(_cuts(" ".join(group), lang, known)) for group in (modifier, words[:at])]
+        ways = [list(_known_parts(" ".join(group), lang, known)) for group in (modifier, words[:at])]
         return sorted((first + second for first, second in product(*ways)), key=len)[:6]
-    found = [parts if rules.head_last else parts[::-1] for parts in _cuts(" ".join(words), lang, known) if parts[1:]]
-    return sorted(found, key=lambda parts: (len(parts), -min(map(len, parts))))[:6]
+    several = (parts for parts in _known_parts(" ".join(words), lang, known) if parts[1:])
+    ordered = (parts if rules.head_last else parts[::-1] for parts in several)
+    return sorted(ordered, key=lambda parts: (len(parts), -min(map(len, parts))))[:6]
 
 
-def _cuts(text: str, lang: str, known: Callable[[str], bool], most: int = _MOST_PARTS) -> Iterator[list[str]]:
-    rules = language(lang)
+def _known_parts(text: str, lang: str, known: Callable[[str], bool], most: int = _MOST_PARTS) -> Iterator[list[str]]:
     if known(text):
         yield [text]
-    for at in range(1, len(text)) if most > 1 else ():
-        spaced = text[at] == " "
-        if spaced or (
-            rules.compounds and at >= _SHORTEST and len(text) - at > _SHORTEST and " " not in text[at - 1 : at + 3]
-        ):
-            first = next(
-                (stem for stem in rules.stems(text[:at]) if (spaced or len(stem) >= _SHORTEST) and known(stem)), None
-            )
-            for rest in _cuts(text[at + spaced :], lang, known, most - 1) if first else ():
-                yield [first or "", *rest]
+    if most == 1:
+        return
+    spaced = [(Cut(text[: space.start()], text[space.end() :]), 1) for space in re.finditer(" ", text)]
+    closed = [
+        (cut, SHORTEST_PART)
+        for cut in cuts(text, lang, SHORTEST_PART + 1)
+        if " " not in cut.modifier[-1] + cut.head[:SHORTEST_PART]
+    ]
+    for cut, shortest in sorted(spaced + closed):
+        if first := next((stem for stem in stems(cut.modifier, lang) if len(stem) >= shortest and known(stem)), None):
+            yield from ([first, *rest] for rest in _known_parts(cut.head, lang, known, most - 1))
 
 
 def joinings(parts: Sequence[str], lang: str) -> set[str]:
     """The folded spellings that a text may have for a term of these parts."""
-    rules, (*modifiers, head) = language(lang), parts
-    if not modifiers:
-        return {head}
-    first, found = modifiers[0], set()
-    shapes = {first + link for link in ("", *rules.links)} | {first.removesuffix(end) for end in rules.dropped}
+    rules, first = language(lang), parts[0]
+    if len(parts) == 1:
+        return {first}
+    spellings = set()
     for rest in joinings(parts[1:], lang):
-        if not rules.head_last:
-            found |= {f"{rest} {first}", f"{rest}-{first}", *(f"{rest} {word} {first}" for word in rules.of_words)}
-            continue
-        found |= {
-            f"{first} {rest}",
-            f"{first}-{rest}",
-            first + rest,
-            *(f"{rest} {word} {first}" for word in rules.of_words),
-        }
-        found |= {shape + rest for shape in shapes if rules.compounds}
-    return found
+        spellings |= {f"{rest} {word} {first}" for word in rules.of_words}
+        if rules.head_last:
+            shapes = joining_forms(first, lang) if rules.compounds else [first]
+            spellings |= {f"{first} {rest}", f"{first}-{rest}", *(shape + rest for shape in shapes)}
+        else:
+            spellings |= {f"{rest} {first}", f"{rest}-{first}"}
+    return spellings
 
 
 def usual_joining(parts: Sequence[tuple[str, str | None]], lang: str, gender: str | None = None) -> str:

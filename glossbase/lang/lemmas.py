@@ -3,22 +3,21 @@
 from collections.abc import Iterable, Mapping
 
 from glossbase.lang import language
+from glossbase.lang.compounds import SHORTEST_PART, cuts
 from glossbase.lang.tags import UNKNOWN, Word
 from glossbase.lang.text import fold, is_word, lemmatize, plain
 
 _PLURAL_MARGIN = 20
-_PART = 3  # letters
 _NOUNS = ("NOUN", "PROPN")
 _CONTENT = (*_NOUNS, "VERB", "ADJ")
 
 
 def _by_head(form: str, lang: str) -> str:
     """The lemma of a compound that no list has follows from its longest known head: Rotor|blätter."""
-    if language(lang).compounds and len(form) < 60 and not is_word(form, lang):
-        for cut in range(_PART, len(form) - _PART):
-            head = form[cut:].capitalize() if form[0].isupper() else form[cut:]
-            if is_word(head, lang) and (lemma := lemmatize(head, lang))[0].isupper() == form[0].isupper():
-                return form[: cut + 1] + lemma[1:] if lemma[0] == head[0] else form[:cut] + lemma.lower()
+    for cut in () if is_word(form, lang) else cuts(form, lang, SHORTEST_PART + 1):
+        head = cut.head.capitalize() if form[0].isupper() else cut.head
+        if is_word(head, lang) and (lemma := lemmatize(head, lang))[0].isupper() == form[0].isupper():
+            return cut.modifier + (cut.head[0] + lemma[1:] if lemma[0] == head[0] else lemma.lower())
     return lemmatize(form, lang)
 
 

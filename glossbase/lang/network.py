@@ -7,7 +7,7 @@ models/ holds the trained ones for English and German; see models/README.md.
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from glossbase.lang import language
 from glossbase.lang.lemmas import lemma_for
 from glossbase.lang.tags import UNKNOWN, Word
 from glossbase.lang.text import is_word, lemmatize, plain
@@ -83,29 +84,6 @@ class Network:
         hidden = np.maximum(windows.reshape(len(windows), -1) @ inner + inner_bias, 0)
         return hidden, hidden @ outer + outer_bias
 
-    def tagger(self, forms: Sequence[str]) -> Callable[[Numbers, Numbers], Numbers]:
-        """A function from sentences end to end, as indexes of these forms and lengths, to each token's label."""
-        vectors = np.zeros((len(forms) + 1, _WIDTH), np.float32)
-        for column in self._ids(forms).T:
-            vectors += self.weights[0][column]
-        settled = np.array([self.certain.get(form, -1) for form in forms], np.int16)
-
-        def tag(tokens: Numbers, lengths: Numbers) -> Numbers:
-            labels, (stream, places) = settled[tokens], _padded(tokens, lengths, len(forms))
-            doubtful = np.flatnonzero(labels < 0)
-            for start in range(0, len(doubtful), 2048):
-                some = doubtful[start : start + 2048]
-                windows = vectors.take(stream[places[some, None] + np.arange(-REACH, REACH + 1)], axis=0)
-                labels[some] = self._forward(windows)[1].argmax(axis=1)
-            return labels
-
-        return tag
-
-    def tag(self, forms: Sequence[str]) -> list[Word]:
-        """One sentence. A lemma is the teacher's, where that is known to differ from the dictionary's."""
-        labels = self.tagger(forms)(np.arange(len(forms)), np.array([len(forms)])).tolist()
-        return [self.word(form, label) for form, label in zip(forms, labels, strict=True)]
-
     def odds(self, forms: Sequence[str], index: int) -> dict[str, float]:
         """How likely each part of speech is for one token."""
         if (label := self.certain.get(forms[index])) is not None:
@@ -130,6 +108,56 @@ class Network:
         np.savez_compressed(
             path, np.frombuffer(tables.encode(), np.uint8), *(w.astype(np.float16) for w in self.weights)
         )
+
+
+class NetworkTagger:
+    """A network at work on one text; see `Tagger` in analysis.py."""
+
+    def __init__(self, network: Network) -> None:
+        self.network, self.rules = network, language(network.lang)
+        self.vectors = np.zeros((1, _WIDTH), np.float32)  # the last is for the gap between sentences
+        self.settled, self.is_marker = np.zeros(0, np.int16), np.zeros(0, bool)
+
+    def word(self, form: str, label: int) -> Word:
+        return self.network.word(form, label)
+
+    def add(self, forms: Sequence[str]) -> None:
+        vectors = np.zeros((len(forms) + 1, _WIDTH), np.float32)
+        for column in self.network._ids(forms).T:
+            vectors += self.network.weights[0][column]
+        self.vectors = np.concatenate([self.vectors[:-1], vectors])
+        self.settled = np.append(self.settled, np.array([self.network.certain.get(f, -1) for f in forms], np.int16))
+        self.is_marker = np.append(
+            self.is_marker, np.array([f.lower() in self.rules.noun_markers for f in forms], bool)
+        )
+
+    def __call__(self, tokens: Numbers, lengths: Numbers, spaces: Numbers | None = None) -> Numbers:
+        labels, (stream, places) = self.settled[tokens], _padded(tokens, lengths, -1)
+
+        def choose(wanted: Numbers, barred: Numbers | float = 0) -> None:
+            for start in range(0, len(wanted), 2048):
+                some = wanted[start : start + 2048]
+                windows = self.vectors.take(stream[places[some, None] + np.arange(-REACH, REACH + 1)], axis=0)
+                labels[some] = (self.network._forward(windows)[1] + barred).argmax(axis=1)
+
+        choose(np.flatnonzero(labels < 0))
+        if self.rules.noun_markers:
+            nouns = [0 if pos == "NOUN" else -np.inf for _, pos in self.network.labels]
+            choose(self._verbs_after_articles(tokens, labels, places), np.array(nouns))
+        return labels
+
+    def _verbs_after_articles(self, tokens: Numbers, labels: Numbers, places: Numbers) -> Numbers:
+        """These are nouns, though the network has seen some words as verbs only: a red rose."""
+        finite, between = np.array(
+            [
+                (pos == "VERB" and tag not in self.rules.modifier_tags, pos in ("ADJ", "ADV"))
+                for tag, pos in self.network.labels
+            ]
+        ).T
+        others = np.flatnonzero(~between[labels])
+        before, after = others[:-1], others[1:]
+        together = places[after] - places[before] == after - before
+        return np.asarray(after[together & self.is_marker[tokens[before]] & finite[labels[after]]])
 
 
 @cache

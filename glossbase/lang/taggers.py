@@ -4,16 +4,19 @@ import importlib
 from collections.abc import Iterable
 from typing import Any
 
-from glossbase.errors import BadInput
+from glossbase.errors import BadInput, choose
 from glossbase.lang import language
 from glossbase.lang.tags import CONTENT_POS, UNKNOWN, Word
 from glossbase.lang.text import fold, plain
 from glossbase.programs import spacy_model
 
 
-def model_for(lang: str, name: str | None) -> str | None:
-    """The spaCy model to use. `none` asks for none."""
-    return None if name == "none" else name or language(lang).model
+def model_for(lang: str, name: str | None, tagger: str = "fast") -> str | None:
+    """The spaCy model to use, or to learn from. `none` asks for none."""
+    model = None if name == "none" else name or language(lang).model
+    if choose("tagger", tagger, {"fast": False, "spacy": True}) and not model:
+        raise BadInput(f"spaCy needs a model for '{lang}': install one and name it", "spacy_model")
+    return model
 
 
 _MODELS: dict[str, Any] = {}

@@ -1,123 +1,210 @@
-"""Spotting a term in a sentence: inflected, inside a compound, or with its particle apart."""
+"""Where a glossary's terms stand in a source passage, and where their translations stand in a target."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 
 from glossbase.lang import language
-from glossbase.lang.compounds import variant_key
-from glossbase.lang.text import fold, is_word, lemmatize, term_key, tokenize
+from glossbase.lang.passage import Passage
+from glossbase.lang.text import fold, is_word, lemmatize
+from glossbase.lang.word_forms import has_regular_ending, holds_part, readings, term_words, word_key
 
 Span = tuple[int, ...]  # the indexes of the tokens
+Keys = frozenset[str]
 
 _GAP = 2  # tokens that may stand between a translation's words
-_PART = 3  # letters
+_ENDING = 3  # letters by which two forms of a word may differ
+_LEAST_ODDS = 0.02  # of a term's part of speech. They are low, so that a tagger's slip does not silence a glossary
+_PIECES = re.compile(r"-|(?<=[a-z])(?=[A-Z])")
+_ALIKE = {"NOUN": {"NOUN"}, "PROPN": {"NOUN"}, "VERB": {"VERB"}, "ADJ": {"ADJ", "ADV"}, "ADV": {"ADJ", "ADV"}}
 
 
-@lru_cache(200_000)
-def readings(token: str, lang: str) -> frozenset[str]:
-    """The keys that a token may stand for: itself, its lemmas in either case, and it without a regular ending."""
-    rules, key = language(lang), fold(token)
-    found = {key, *(fold(lemmatize(text, lang)) for text in {token, token.lower(), token.capitalize()})}
-    if not rules.capital_nouns or token.islower():
-        found |= {rules.past_forms.get(key, key)}
-    elif (noun := lemmatize(token.capitalize(), lang))[0].isupper() and is_word(token, lang):
-        found = {key, fold(noun)} | ({fold(lemmatize(token.lower(), lang))} if token.istitle() else set())
-    endings = (*rules.endings, *(("", end) for end in rules.other_endings))
-    bases = {key.removesuffix(ending) + base for base, ending in endings if key.endswith(ending)}
-    found |= {
-        base for base in bases if len(base) > 3 - rules.capital_nouns or (len(base) > 1 and not is_word(token, lang))
-    }
-    return frozenset(variant_key(key, lang) or key for key in found)
+@dataclass(frozen=True)
+class ListedTerm:
+    text: str
+    pos: str | None = None
+    case_sensitive: bool = False
+    guessed: bool = False  # its part of speech, which then does not rule out a token that is spelt just as listed
 
 
-@cache
-def term_words(term: str, lang: str) -> tuple[str, ...]:
-    """Without a reflexive pronoun or an infinitive's marker."""
-    words = tokenize(term[-len(term_key(term, lang)) :] if term_key(term, lang) != fold(term) else term, lang)
-    return tuple(words[1:] if words[1:] and words[0] == language(lang).infinitive_marker else words)
+@dataclass(frozen=True)
+class TermMatch:
+    term: ListedTerm
+    span: Span
 
 
-@cache
-def term_readings(word: str, lang: str, alone: bool) -> frozenset[str]:
-    """A term's word as listed. Inside a phrase it may be inflected itself: unerwünschtes Ereignis."""
-    own = frozenset([variant_key(fold(word), lang) or fold(word)])
-    if not alone:
-        return readings(word, lang)
-    lemma = lemmatize(word, lang)
-    is_plural = lemma[0].isupper() == word[0].isupper() and fold(word).endswith(
-        tuple(end for _, end in language(lang).endings)
-    )
-    return own | {variant_key(fold(lemma), lang)} if is_plural else own
+class TermMatcher:
+    def __init__(self, terms: Iterable[ListedTerm], lang: str) -> None:
+        self.lang = lang
+        self._by_first_word: defaultdict[str, list[tuple[list[Keys], ListedTerm]]] = defaultdict(list)
+        for term in terms:
+            for spelling in _spellings(term.text, lang):
+                for key in spelling[0]:
+                    self._by_first_word[key].append((spelling, term))
 
+    def matches(self, passage: Passage) -> list[TermMatch]:
+        """Also those that overlap. Where a term is written just as listed, no other counts for these tokens."""
+        keys = [self._keys(passage, place) for place in range(len(passage.tokens))]
+        by_span: defaultdict[Span, dict[ListedTerm, None]] = defaultdict(dict)
+        for start in range(len(keys)):
+            for span, term in self._starting(passage, keys, start):
+                if self._is_meant(term, passage, span):
+                    by_span[span][term] = None
+        matches = []
+        for span, terms in sorted(by_span.items()):
+            written = fold(" ".join(passage.tokens[place] for place in span))
+            as_listed = [term for term in terms if fold(term.text) == written]
+            matches += [TermMatch(term, span) for term in as_listed or sorted(terms, key=lambda term: term.text)]
+        return matches
 
-def _is_part(text: str, lang: str, first: bool) -> bool:
-    """Whether the rest of a compound is a word, or several."""
-    stems = language(lang).stems(text) if first else [text]
-    if any(len(stem) >= _PART - first and (is_word(stem, lang) or is_word(stem.capitalize(), lang)) for stem in stems):
-        return True
-    return len(text) >= 6
+    def _keys(self, passage: Passage, place: int) -> Keys:
+        token = passage.tokens[place]
+        keys = readings(token, self.lang) | {passage.lemmas[place]}
+        pieces = _PIECES.split(token)
+        if pieces[1:] and self._by_first_word.keys().isdisjoint(keys):  # trigger-based
+            keys = keys.union(*(readings(piece, self.lang) for piece in pieces if piece))
+        return keys
 
+    def _starting(self, passage: Passage, keys: list[Keys], start: int) -> Iterator[tuple[Span, ListedTerm]]:
+        for key in keys[start]:
+            for words, term in self._by_first_word.get(key, ()):
+                following = keys[start : start + len(words)]
+                if len(following) == len(words) and all(map(frozenset.intersection, words, following)):
+                    yield tuple(range(start, start + len(words))), term
+        if particle := passage.particle(start):
+            joined = self._by_first_word.get(word_key(passage.with_particle(start, particle), self.lang), ())
+            yield from (((start, particle), term) for words, term in joined if len(words) == 1)
 
-@lru_cache(200_000)
-def _inside(word: str, token: str, lang: str) -> bool:
-    """Whether a word is a part of a compound: Ventil in Sicherheitsventile, Speicher in Speicher-ID."""
-    rules, keys = language(lang), term_readings(word, lang, True)
-    if "-" in token.strip("-") or token.endswith("-"):
-        pieces = token.split("-")
-        runs = ("".join(pieces[a:b]) for a in range(len(pieces)) for b in range(a + 1, len(pieces) + 1))
-        if any(
-            run and (keys & readings(run, lang) or keys & set(rules.stems(fold(run))) or _inside(word, run, lang))
-            for run in runs
+    def _is_meant(self, term: ListedTerm, passage: Passage, span: Span) -> bool:
+        """Not "it" for IT, the adjective "light" for the noun, nor the noun "building" for build."""
+        tokens = [passage.tokens[place] for place in span]
+        is_abbreviation = term.text.isupper() and len(term.text) < 5
+        if (term.case_sensitive or is_abbreviation) and not has_case_of(term.text, tokens, starts=span[0] == 0):
+            return False
+        if span[1:] or not passage.pos[span[0]] or not is_word(tokens[0], self.lang):
+            return True
+        [place], token = span, tokens[0]
+        as_listed = word_key(term.text, self.lang) in (word_key(token, self.lang), passage.lemmas[place])
+        if not as_listed and not has_regular_ending(token, self.lang) and not language(self.lang).capital_nouns:
+            is_other_noun = passage.classes(place, _LEAST_ODDS) == ["NOUN"] and token.isalpha() and token[1:].islower()
+            if is_other_noun and len(term_words(term.text, self.lang)) == 1:
+                return False
+        wanted = _ALIKE.get(term.pos or "")
+        if (
+            not wanted
+            or passage.pos[place] in wanted
+            or "-" in token
+            or (term.guessed and fold(token) == fold(term.text))
         ):
             return True
-    if not rules.compounds:
-        return False
-    shapes = keys | {key.removesuffix(ending) for key in keys for ending in rules.dropped if len(key) > 5}
-    for text in readings(token, lang):
-        for shape in (shape for shape in shapes if len(shape) >= _PART):
-            for found in re.finditer(re.escape(shape), text):
-                before, after = text[: found.start()], text[found.end() :]
-                rests = {after.removeprefix(link) for link in ("", *rules.links)}
-                ends = any(_is_part(rest, lang, False) for rest in rests) if after else shape in keys
-                if ends and (not before or (len(before) >= _PART and _is_part(before, lang, True))):
-                    return True
-    return False
+        return not wanted.isdisjoint(passage.classes(place, _LEAST_ODDS) or wanted)
 
 
-def spans(term: str, tokens: Sequence[str], lang: str) -> Iterator[Span]:
+def _spellings(term: str, lang: str) -> Iterator[list[Keys]]:
+    """As listed, as one word, and with its hyphens as spaces. A single word is not lemmatised: goods is not good."""
+    words = term_words(term, lang)
+    for spelling in dict.fromkeys([words, ("".join(words),), tuple(" ".join(words).replace("-", " ").split())]):
+        if spelling[1:]:
+            yield [readings(word, lang) for word in spelling]
+        elif any(spelling):
+            yield [frozenset([word_key(spelling[0], lang)])]
+
+
+def longest_matches(matches: Iterable[TermMatch]) -> list[tuple[Span, list[ListedTerm]]]:
+    """Of terms that overlap, the longest."""
+    by_span: defaultdict[Span, list[ListedTerm]] = defaultdict(list)
+    for match in matches:
+        by_span[match.span].append(match.term)
+    taken: set[int] = set()
+    for span in sorted(by_span, key=lambda span: (-len(span), span)):
+        if taken.isdisjoint(span):
+            taken.update(span)
+        else:
+            del by_span[span]
+    return sorted(by_span.items(), key=lambda item: item[0])
+
+
+def beginnings(passage: Passage, places: Iterable[int]) -> list[str]:
+    """How the folded words of any term that matches these tokens begin. A store finds such terms by its index."""
+    variable = [re.sub(r"\\\d", "", spelling) for _, spelling in language(passage.lang).respellings]
+    starts = set()
+    for place in places:
+        token = passage.tokens[place]
+        words = {fold(token), passage.lemmas[place], *map(fold, _PIECES.split(token)), *readings(token, passage.lang)}
+        for word in filter(None, words):
+            ends = [len(word) - _ENDING * word.isalpha(), *(word.find(text, _ENDING) for text in variable)]
+            starts.add(word[: max(min((end for end in ends if end >= 0), default=0), _ENDING)])
+    return sorted(starts)
+
+
+def has_case_of(term: str, tokens: Sequence[str], *, starts: bool) -> bool:
+    """As far as their letters agree. A sentence that `starts` with a term may give it a capital."""
+    listed, written = (re.sub("[ -]", "", text) for text in (term, "".join(tokens)))
+    if (inside := written.lower().find(listed.lower())) > 0:  # a compound's later part may have lost its capital
+        return written[inside + 1 :].startswith(listed[1:])
+    if starts and written[:1].isupper():
+        listed = listed[:1].upper() + listed[1:]
+    return all(ours == theirs for ours, theirs in zip(listed, written, strict=False) if fold(ours) == fold(theirs))
+
+
+@lru_cache(200_000)
+def _translation_keys(word: str, lang: str) -> Keys:
+    """A translation that is listed in the plural may stand in the singular."""
+    lemma = lemmatize(word, lang)
+    is_plural = lemma[0].isupper() == word[0].isupper() and has_regular_ending(word, lang)
+    return frozenset(word_key(text, lang) for text in ([word, lemma] if is_plural else [word]))
+
+
+def translation_spans(translation: str, tokens: Sequence[str], lang: str) -> Iterator[Span]:
     """Where a translation stands, however it is inflected or joined."""
-    rules, words = language(lang), term_words(term, lang)
-    whole = term_readings("".join(words), lang, True)
-    content = [word for word in words if fold(word) not in (*rules.of_words, *rules.articles)] or list(words)
+    if not (words := term_words(translation, lang)):
+        return
+    whole = _translation_keys("".join(words), lang)
+    for place, token in enumerate(tokens):
+        if whole & readings(token, lang) or holds_part(token, whole, lang):
+            yield (place,)
+        elif words[1:] and (span := _phrase_from(place, words, tokens, lang)):
+            yield span
+        else:
+            yield from ((place, other) for other in _other_halves(place, words, whole, tokens, lang))
+
+
+def _phrase_from(start: int, words: Sequence[str], tokens: Sequence[str], lang: str) -> Span | None:
+    """A phrase's content words in their order, with small gaps."""
+    rules = language(lang)
+    first, *others = [word for word in words if fold(word) not in (*rules.of_words, *rules.articles)] or words
 
     def fits(word: str, token: str) -> bool:
-        return bool(term_readings(word, lang, len(words) == 1) & readings(token, lang)) or _inside(word, token, lang)
+        return bool(readings(word, lang) & readings(token, lang)) or holds_part(
+            token, _translation_keys(word, lang), lang
+        )
 
-    for at, token in enumerate(tokens):
-        later, begins = range(at + 1, len(tokens)), fold(term).startswith(fold(token))
-        if whole & readings(token, lang) or _inside("".join(words), token, lang):
-            yield (at,)
-        elif words[1:] and fits(content[0], token):
-            # A verb's words may stand anywhere: zur Verfügung stellen, stellt ... zur Verfügung.
-            verbal = rules.joins_particles and words[-1].islower() and words[-1].endswith(rules.infinitive_ending)
-            found = [at]
-            for word in content[1:]:
-                reach = (
-                    range(len(tokens))
-                    if verbal
-                    else later[found[-1] - at :][: 1 + _GAP + 2 * (word in rules.prepositions or len(word) < 5)]
-                )
-                found += [place for place in reach if fits(word, tokens[place])][:1]
-            if len(found) == len(content):
-                yield tuple(sorted(found))
-        elif begins and not words[1:] and later and whole & readings(token + tokens[at + 1], lang):
-            yield at, at + 1  # written apart
-        elif token.endswith("-") and any(key.startswith(fold(token[:-1])) for key in whole):  # Ein- und Ausgang
-            rest = min(whole, key=len)[len(token) - 1 :]
-            yield from (
-                (at, p) for p in later[:5] if rest and any(key.endswith(rest) for key in readings(tokens[p], lang))
-            )
-        elif rules.joins_particles and not words[1:] and term[-1:].islower():
-            verbs = [key for key in readings(token.lower(), lang) if any(own.endswith(key) for own in whole)]
-            yield from ((at, p) for verb in verbs for p in later if fold(tokens[p]) + verb in whole)
+    if not fits(first, tokens[start]):
+        return None
+    # A verb's words may stand anywhere: zur Verfügung stellen, stellt ... zur Verfügung.
+    is_verbal = rules.joins_particles and words[-1].islower() and words[-1].endswith(rules.infinitive_ending)
+    places = [start]
+    for word in others:
+        gap = _GAP + 2 * (word in rules.prepositions or len(word) < 5)
+        reach = range(len(tokens)) if is_verbal else range(places[-1] + 1, min(places[-1] + 2 + gap, len(tokens)))
+        if (place := next((place for place in reach if fits(word, tokens[place])), None)) is None:
+            return None
+        places.append(place)
+    return tuple(sorted(places))
+
+
+def _other_halves(start: int, words: Sequence[str], whole: Keys, tokens: Sequence[str], lang: str) -> list[int]:
+    """Where the rest of a word stands that is written apart, shares its end (Ein- und Ausgang), or has a particle."""
+    token, later = tokens[start], range(start + 1, len(tokens))
+    begins = not words[1:] and later and fold(words[0]).startswith(fold(token))
+    if begins and whole & readings(token + tokens[start + 1], lang):
+        return [start + 1]
+    if token.endswith("-") and any(key.startswith(fold(token[:-1])) for key in whole):
+        end = min(whole, key=len)[len(token) - 1 :]
+        return [place for place in later[:5] if end and any(key.endswith(end) for key in readings(tokens[place], lang))]
+    if language(lang).joins_particles and not words[1:] and words[0][-1].islower():
+        verbs = [key for key in readings(token.lower(), lang) if any(text.endswith(key) for text in whole)]
+        return [place for verb in verbs for place in later if fold(tokens[place]) + verb in whole]
+    return []

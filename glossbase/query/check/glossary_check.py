@@ -1,19 +1,17 @@
 """Checking translated files against glossaries."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from glossbase.errors import BadInput, NotFound
 from glossbase.formats.bitext import UNTRANSLATED, read_segments, source_language_of
 from glossbase.formats.sources import PathLike, sources
-from glossbase.lang import language
 from glossbase.lang.codes import language_code
-from glossbase.lang.compounds import variant_key
-from glossbase.lang.passage import Passage
-from glossbase.lang.term_matching import Span, readings, spans, term_readings, term_words
-from glossbase.lang.text import fold, tokenize
+from glossbase.lang.passage import Passage, passages
+from glossbase.lang.term_matching import ListedTerm, Span, TermMatcher, has_case_of, longest_matches, translation_spans
+from glossbase.lang.text import tokenize
 from glossbase.progress import note
 from glossbase.projects.resolver import remembered
 from glossbase.store import objects
@@ -21,7 +19,6 @@ from glossbase.store.connection import Row, Store
 from glossbase.store.objects import Object
 
 CHECK_COLUMNS = ("file", "segment", "problem", "term", "expected", "found", "source", "target")
-_PIECES = re.compile(r"-|(?<=[a-z])(?=[A-Z])")
 _PAIRS = """
 SELECT source, target, pos, false FROM translation WHERE dictionary_id = ANY (%(ids)s) AND lang = %(lang)s
 UNION ALL SELECT source, target, NULL, true FROM forbidden_pair WHERE dictionary_id = ANY (%(ids)s) AND lang = %(lang)s
@@ -31,111 +28,63 @@ _SPELLINGS = "SELECT key, target FROM translation WHERE dictionary_id = ANY (%(i
 
 @dataclass
 class Rule:
-    term: str
+    """What the glossaries say of a term."""
+
     allowed: list[str] = field(default_factory=list)
     forbidden: list[str] = field(default_factory=list)
-    classes: set[str | None] = field(default_factory=set)
+
+
+@dataclass(frozen=True)
+class Finding:
+    problem: str
+    term: str
+    expected: list[str]
+    found: str | None
+    source_span: Span
+    target_span: Span
 
 
 class Checker:
-    def __init__(self, rules: Iterable[Rule], langs: tuple[str, str]) -> None:
-        self.langs = langs
-        self.starting: defaultdict[str, list[tuple[list[frozenset[str]], Rule]]] = defaultdict(list)
-        for rule in rules:
-            words = term_words(rule.term, langs[0])
-            # As listed, written as one word, and with its hyphens as spaces.
-            for spelling in dict.fromkeys([words, ("".join(words),), tuple(" ".join(words).replace("-", " ").split())]):
-                keys = [term_readings(word, langs[0], len(spelling) == 1) for word in spelling]
-                for key in keys[0] if keys else ():
-                    self.starting[key].append((keys, rule))
+    def __init__(self, rules: Mapping[ListedTerm, Rule], source: str, target: str) -> None:
+        self.rules, self.matcher, self.lang = rules, TermMatcher(rules, source), target
 
-    def _terms(self, sentence: Passage) -> list[tuple[Span, list[Rule]]]:
-        """The longest terms win, and then those that are written as listed."""
-        lang, tokens = self.langs[0], sentence.tokens
-        keys = [readings(token, lang) | {lemma} for token, lemma in zip(tokens, sentence.lemmas, strict=True)]
-        for place, token in enumerate(tokens):  # a term may be a piece of a word that is none: trigger-based
-            if len(pieces := _PIECES.split(token)) > 1 and self.starting.keys().isdisjoint(keys[place]):
-                keys[place] = keys[place].union(*(readings(piece, lang) for piece in pieces if piece))
-        found: defaultdict[Span, list[Rule]] = defaultdict(list)
-        for at, own in enumerate(keys):
-            for words, rule in (start for key in own for start in self.starting.get(key, ())):
-                span = tuple(range(at, at + len(words)))
-                if span[-1] < len(keys) and all(word & keys[p] for word, p in zip(words, span, strict=True)):
-                    found[span] += [rule] * self._is_meant(rule, sentence, span)
-            if particle := sentence.particle(at):
-                joined = variant_key(sentence.with_particle(at, particle), lang)
-                found[at, particle] += [rule for words, rule in self.starting.get(joined, ()) if not words[1:]]
-        taken: set[int] = set()
-        chosen = []
-        for span in sorted(found, key=lambda span: (-len(span), span)):
-            if found[span] and taken.isdisjoint(span):
-                taken |= set(span)
-                exact = [rule for rule in found[span] if fold(rule.term) == fold(" ".join(tokens[p] for p in span))]
-                chosen.append((span, list({id(rule): rule for rule in exact + found[span]}.values())))
-        return sorted(chosen, key=lambda one: one[0])
-
-    def _is_meant(self, rule: Rule, sentence: Passage, span: Span) -> bool:
-        """Not "it" for IT, nor a verb where the glossary has a noun."""
-        if span[1:]:
-            return True
-        token, pos = sentence.tokens[span[0]], sentence.pos[span[0]]
-        if rule.term.isupper() and len(rule.term) < 5 and not token.startswith(rule.term):
-            return False
-        nouns = language(self.langs[1]).capital_nouns and all(text.split()[-1][0].isupper() for text in rule.allowed)
-        is_noun = rule.classes == {"NOUN"} or (rule.classes == {None} and nouns and bool(rule.allowed))
-        inflected = fold(token) != fold(rule.term) and not fold(token).endswith(
-            tuple(e for _, e in language(self.langs[0]).endings)
-        )
-        if is_noun and pos == "VERB" and (inflected or sentence.classes(span[0]) == ["VERB"]):
-            return not inflected and rule.classes == {None}
-        return True
-
-    def findings(self, sentence: Passage, target: Sequence[str]) -> Iterator[Row]:
-        lang, terms = self.langs[1], self._terms(sentence)
-        allowed = [
-            [span for rule in rules for text in rule.allowed for span in spans(text, target, lang)]
-            for _, rules in terms
-        ]
-        reported = set()
-        for (span, rules), own in zip(terms, allowed, strict=True):
-            rule = rules[0]
+    def findings(self, source: Passage, target: Sequence[str]) -> Iterator[Finding]:
+        """One for each term, however often it stands in the segment."""
+        matches, reported = longest_matches(self.matcher.matches(source)), set()
+        allowed = [self._places(terms, "allowed", target) for _, terms in matches]
+        for (span, terms), right in zip(matches, allowed, strict=True):
+            expected = list(dict.fromkeys(text for term in terms for text in self.rules[term].allowed))
+            # A forbidden word may be, or be part of, an allowed translation of a term in the segment.
             wrong = [
-                (text, where)
-                for text in rule.forbidden
-                for where in spans(text, target, lang)
-                if not self._excused(text, where, target, terms)
+                (text, place)
+                for text, place in self._places(terms, "forbidden", target)
+                if not any(len(other) >= len(text) and set(place) <= set(at) for other, at in chain(*allowed))
             ]
-            if id(rule) not in reported and (wrong or (rule.allowed and not own)):
-                reported.add(id(rule))
-                yield {
-                    "problem": "forbidden" if wrong else "missing",
-                    "term": rule.term,
-                    "expected": rule.allowed,
-                    "found": wrong[0][0] if wrong else None,
-                    "source_tokens": list(span),
-                    "target_tokens": list(wrong[0][1]) if wrong else [],
-                }
+            if terms[0] not in reported and (wrong or (expected and not right)):
+                reported.add(terms[0])
+                text, place = wrong[0] if wrong else (None, ())
+                yield Finding("forbidden" if wrong else "missing", terms[0].text, expected, text, span, place)
 
-    def _excused(self, text: str, where: Span, target: Sequence[str], terms: list[tuple[Span, list[Rule]]]) -> bool:
-        """A forbidden word may be, or be part of, an allowed translation of a term in the segment."""
-        return any(
-            len(other) >= len(text) and set(where) <= set(span)
-            for _, rules in terms
-            for other in rules[0].allowed
-            for span in spans(other, target, self.langs[1])
-        )
+    def _places(self, terms: list[ListedTerm], kind: str, target: Sequence[str]) -> list[tuple[str, Span]]:
+        """Where the terms' allowed, or forbidden, translations stand."""
+        return [
+            (text, span)
+            for term in terms
+            for text in getattr(self.rules[term], kind)
+            for span in translation_spans(text, target, self.lang)
+            if kind == "forbidden"
+            or not term.case_sensitive
+            or has_case_of(text, [target[place] for place in span], starts=span[0] == 0)
+        ]
 
 
-def _rules(store: Store, glossaries: list[Object], lang: str) -> list[Rule]:
+def _rules(store: Store, glossaries: list[Object], lang: str) -> dict[ListedTerm, Rule]:
     params = {"ids": [found.id for found in glossaries], "lang": lang}
-    spellings, rules = dict(store.stream(_SPELLINGS, params)), dict[str, Rule]()
+    spellings, rules = dict(store.stream(_SPELLINGS, params)), defaultdict[ListedTerm, Rule](Rule)
     for source, target, pos, forbidden in store.stream(_PAIRS, params):
-        rule = rules.setdefault(source, Rule(spellings.get(source, source)))
+        rule = rules[ListedTerm(spellings.get(source, source), pos)]
         (rule.forbidden if forbidden else rule.allowed).append(target)
-        rule.classes |= set() if forbidden else {pos}
-    for rule in rules.values():
-        rule.allowed = [text for text in dict.fromkeys(rule.allowed) if fold(text) not in map(fold, rule.forbidden)]
-    return list(rules.values())
+    return rules
 
 
 def _parts(text: str, tokens: Sequence[str], marked: Sequence[int]) -> list[str]:
@@ -171,7 +120,7 @@ def check(
         step = -1 if own == settings["target"] else 1
         first, second = (settings["source"], settings["target"])[::step]
         tags = tuple(settings.get("tags") or (settings["source"], settings["target"]))[::step]
-        checker = Checker(_rules(store, chosen, first), (first, second))
+        checker = Checker(_rules(store, chosen, first), first, second)
     numbers, segments, skipped = Counter[str](), [], 0
     for segment in read_segments(inputs, (tags[0], tags[1])):
         numbers[segment.file.name] += 1
@@ -182,20 +131,15 @@ def check(
     if not numbers:
         raise BadInput(f"the files hold no {first}-{second} segments")
     rows = []
-    for (number, segment), sentence in zip(
-        segments, Passage.all([tokenize(s.source, first) for _, s in segments], first), strict=True
-    ):
-        target = tokenize(segment.target, second)
-        for row in checker.findings(sentence, target):
-            row["source_parts"] = _parts(segment.source, sentence.tokens, row.pop("source_tokens"))
-            row["target_parts"] = _parts(segment.target, target, row.pop("target_tokens"))
+    for (number, segment), passage in zip(segments, passages((s.source for _, s in segments), first), strict=True):
+        tokens = tokenize(segment.target, second)
+        for finding in checker.findings(passage, tokens):
+            about = finding.problem, finding.term, finding.expected, finding.found, segment.source, segment.target
             rows.append(
-                {
-                    "file": segment.file.name,
-                    "segment": number,
-                    **row,
-                    "source": segment.source,
-                    "target": segment.target,
+                dict(zip(CHECK_COLUMNS, (segment.file.name, number, *about), strict=True))
+                | {
+                    "source_parts": _parts(segment.source, passage.tokens, finding.source_span),
+                    "target_parts": _parts(segment.target, tokens, finding.target_span),
                 }
             )
     note(f"Checked {len(segments):,} segments: {len(rows):,} findings. {skipped:,} are untranslated.")

@@ -11,13 +11,13 @@ from glossbase.formats.sources import PathLike
 from glossbase.ingest.documents import document_sentences
 from glossbase.lang.codes import language_code
 from glossbase.lang.frequencies import form_frequencies, per_million
-from glossbase.lang.passage import Passage
+from glossbase.lang.passage import Passage, passages
 from glossbase.lang.text import fold
 from glossbase.progress import note, notes, progress
 from glossbase.projects.resolver import memories_for, remembered
 from glossbase.query.memory.search import usual_translations
 from glossbase.query.terms.lexicon_entries import DOUBTFUL, find_term, term_entries
-from glossbase.query.terms.term_ranking import Found, Reference, ranked_terms, tagged_sentences
+from glossbase.query.terms.term_ranking import Candidate, Reference, ranked_terms
 from glossbase.query.translate.composing import composed
 from glossbase.query.translate.marked_word import MarkedText, nearby_lemmas, passage_at
 from glossbase.query.translate.ranker import RESOURCES, Ranker
@@ -56,7 +56,7 @@ def terms(
         raise BadInput(
             f"a document needs some text, and at most {limits.DOCUMENT_CHARS:,} characters; a longer one is a corpus"
         )
-    sentences = tagged_sentences(texts, code)
+    sentences = passages(texts, code)
     found = ranked_terms(sentences, code, _reference(store, code, reference))[: limit or None]
     rows: list[Row] = [
         {
@@ -141,7 +141,7 @@ class _Translator:
             generate=settings.generate or [],
         )
 
-    def proposals(self, term: Found, text: str) -> list[Proposal]:
+    def proposals(self, term: Candidate, text: str) -> list[Proposal]:
         """From the best source on. A glossary has the last word."""
         keys = list(dict.fromkeys([fold(text), " ".join(term.lemmas), *map(fold, term.forms)]))
         found: dict[str, Proposal] = {}
@@ -159,17 +159,17 @@ class _Translator:
         query = f"SELECT is_forbidden({RESOURCES}, %(keys)s, fold(%(text)s))"
         return bool(self.ranker and self.store.value(query, {"r": self.ranker.resources, "keys": keys, "text": text}))
 
-    def _glossary(self, _: Found, keys: list[str]) -> Iterator[Proposal]:
+    def _glossary(self, _: Candidate, keys: list[str]) -> Iterator[Proposal]:
         if self.ranker:
             for text in self.store.column(_GLOSSARY, {"r": self.ranker.resources, "keys": keys, "lang": self.langs[0]}):
                 yield text, 1.0, "glossary"
 
-    def _memory(self, term: Found, _: list[str]) -> Iterator[Proposal]:
+    def _memory(self, term: Candidate, _: list[str]) -> Iterator[Proposal]:
         for memory in self.memories:
             for text, share in usual_translations(self.store, memory, self.langs[0], " ".join(term.lemmas)):
                 yield text, share, "memory"
 
-    def _lexicon(self, _: Found, keys: list[str]) -> Iterator[Proposal]:
+    def _lexicon(self, _: Candidate, keys: list[str]) -> Iterator[Proposal]:
         for lexicon in self.lexicons:
             rows = term_entries(self.store, lexicon, find_term(self.store, lexicon, "source", keys[0])[0])
             yield from ((row["target"], 1.0, "lexicon") for row in rows if row["status"] == "accepted")
@@ -177,7 +177,7 @@ class _Translator:
                 likely = (row for row in rows if row["status"] == "proposed" and (row["score"] or 0) >= DOUBTFUL)
                 yield from ((row["target"], row["score"], "lexicon") for row in likely)
 
-    def _dictionary(self, term: Found, _: list[str]) -> Iterator[Proposal]:
+    def _dictionary(self, term: Candidate, _: list[str]) -> Iterator[Proposal]:
         if not self.ranker:
             return
         items, scores = [], Counter[str]()
@@ -192,7 +192,7 @@ class _Translator:
                 scores.update({row["translation"]: row["score"] / len(items) for row in rows})
         yield from ((text, float(score), "dictionary") for text, score in scores.most_common(_TRANSLATIONS))
 
-    def _parts(self, _: Found, keys: list[str]) -> Iterator[Proposal]:
+    def _parts(self, _: Candidate, keys: list[str]) -> Iterator[Proposal]:
         for row in composed(self.ranker, keys[0]) if self.ranker else ():
             yield row["translation"], row["score"] * (1 if row["frequency"] else 0.3), "composition"
 
@@ -201,7 +201,7 @@ def _save(
     store: Store,
     name: str,
     langs: tuple[str, str],
-    found: Sequence[Found],
+    found: Sequence[Candidate],
     rows: list[Row],
     proposals: list[list[Proposal]],
     replace: bool,

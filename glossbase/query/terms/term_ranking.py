@@ -3,15 +3,19 @@
 import json
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
 
 from glossbase.lang import language
 from glossbase.lang.compounds import variant_key
 from glossbase.lang.passage import Passage
-from glossbase.lang.text import fold, is_word, tokenize
+from glossbase.lang.term_candidates import LINK, MODIFIER, NOUN, phrases, term_role
+from glossbase.lang.text import fold, is_word
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")  # `make bench PARTS=terms` with REFIT=1 writes it
 _LONGEST = 4
@@ -22,13 +26,19 @@ _FLOOR = 0.05  # per million, for a word that the reference lacks
 Reference = Callable[[str], float]  # a lemma's frequency per million in general text
 
 
+class Place(NamedTuple):
+    sentence: int
+    first: int
+    last: int
+
+
 @dataclass
-class Found:
+class Candidate:
     lemmas: tuple[str, ...]
     forms: Counter[str] = field(default_factory=Counter)
     classes: Counter[str] = field(default_factory=Counter)  # the part of speech of its head
     first_classes: Counter[str] = field(default_factory=Counter)
-    places: list[tuple[int, int, int]] = field(default_factory=list)  # sentence, first token and last
+    places: list[Place] = field(default_factory=list)
     free: int = 0  # occurrences that are a whole phrase
     cut: int = 0  # and those that a longer phrase's head follows
     hosts: set[str] = field(default_factory=set)  # the longer phrases that it is nested in
@@ -51,64 +61,75 @@ class Found:
         return " ".join(words) if fold(words[head]) == lemma else forms[0]
 
 
-def _spans(sentence: Passage, classes: list[str | None]) -> Iterator[tuple[int, int, int, int]]:
-    """Each candidate's first and last token, and those of the longest phrase around it."""
-    rules, size = language(sentence.lang), len(classes)
-    inside = [
-        pos in ("NOUN", "ADJ") or (pos == "VERB" and tag in rules.modifier_tags)
-        for pos, tag in zip(classes, sentence.tags, strict=True)
+def _classes(passage: Passage, reference: Reference) -> list[str | None]:
+    """Without a tagger, any less common word is a noun. What is no word has no class."""
+    return [
+        (pos or ("NOUN" if reference(lemma) < _COMMONEST else None))
+        if len(token) > 1 and sum(map(str.isalpha, token)) > 0.6 * len(token) and not set(token) & set("@/.")
+        else None
+        for token, lemma, pos in zip(passage.tokens, passage.lemmas, passage.pos, strict=True)
     ]
-    start = 0
-    while start < size:
-        end = start
-        while inside[start] and end + 1 < size and inside[end + 1]:
-            end += 1
-        nouns = [place for place in range(start, end + 1) if classes[place] == "NOUN"]
-        bounds = (start, nouns[-1]) if nouns and rules.head_last else (nouns[0], end) if nouns else (start, end)
-        for first in range(start, end + 1):
-            for last in range(first, min(first + _LONGEST, end + 1)):
-                if (first == last and classes[first] in ("NOUN", "ADJ", "VERB")) or classes[
-                    last if rules.head_last else first
-                ] == "NOUN":
-                    yield first, last, *bounds
-        if nouns and end + 2 < size and fold(sentence.tokens[end + 1]) in rules.of_words and classes[end + 2] == "NOUN":
-            goes_on = end + 3 < size and classes[end + 3] == "NOUN"
-            yield nouns[-1], end + 2, bounds[0], end + 2 + goes_on
-        start = end + 1
 
 
-def candidates(sentences: Sequence[Passage], reference: Reference) -> list[Found]:
-    found: dict[str, Found] = {}
-    for number, sentence in enumerate(sentences):
-        rules, tokens, lang = language(sentence.lang), sentence.tokens, sentence.lang
-        classes = [
-            (pos or ("NOUN" if reference(lemma) < _COMMONEST else None))
-            if len(token) > 1 and sum(map(str.isalpha, token)) > 0.6 * len(token) and not set(token) & set("@/.")
-            else None
-            for token, lemma, pos in zip(tokens, sentence.lemmas, sentence.pos, strict=True)
+def _places(roles: list[list[int]], classes: list[list[str | None]], lang: str) -> list[Place]:
+    """Of the phrases, and of single nouns, adjectives and verbs; in the text's order."""
+    tokens = [(sentence, token) for sentence, row in enumerate(roles) for token in range(len(row))]
+    places = [Place(n, token, token) for n, token in tokens if classes[n][token] in ("NOUN", "ADJ", "VERB")]
+    stream = np.array([roles[n][token] for n, token in tokens]), np.array([n for n, _ in tokens])
+    for size, _, starts in phrases(*stream, lang, _LONGEST):
+        places += [Place(n, first, first + size - 1) for n, first in map(tokens.__getitem__, starts.tolist())]
+    return sorted(places)
+
+
+def _host(roles: list[int], first: int, last: int, head_last: bool) -> tuple[int, int]:
+    """The first and last token of the longest phrase around a candidate."""
+    start = end = first
+    while roles[first] >= MODIFIER and start and roles[start - 1] >= MODIFIER:
+        start -= 1
+    while roles[first] >= MODIFIER and end + 1 < len(roles) and roles[end + 1] >= MODIFIER:
+        end += 1
+    if nouns := [place for place in range(start, end + 1) if roles[place] == NOUN]:
+        start, end = (start, nouns[-1]) if head_last else (nouns[0], end)
+    if LINK in roles[first:last]:
+        end = last + (roles[last + 1 : last + 2] == [NOUN])
+    return start, end
+
+
+def candidates(sentences: Sequence[Passage], lang: str, reference: Reference) -> list[Candidate]:
+    rules, classes = language(lang), [_classes(passage, reference) for passage in sentences]
+    roles = [
+        [
+            term_role(fold(token), pos or "", pos and tag, lang)
+            for token, pos, tag in zip(passage.tokens, row, passage.tags, strict=True)
         ]
-        for first, last, start, end in _spans(sentence, classes):
-            # A participle before a noun is a word of its own: rated power.
-            lemmas = tuple(
-                fold(tokens[i]) if sentence.tags[i] in rules.modifier_tags or classes[i] is None else sentence.lemmas[i]
-                for i in range(first, last + 1)
-            )
-            term = found.setdefault(variant_key(" ".join(lemmas), lang), Found(lemmas))
-            term.forms[" ".join(tokens[first : last + 1]).replace("' ", "'")] += 1
-            term.classes[classes[last if rules.head_last else first] or ""] += 1
-            term.first_classes[classes[first if rules.head_last else last] or ""] += 1
-            term.places.append((number, first, last))
-            term.capitals += first > 0 and not rules.capital_nouns and tokens[first].istitle()
-            term.cut += first < last and (last < end if rules.head_last else first > start)
-            if start >= first and end <= last:
-                term.free += 1
-            else:
-                term.hosts.add(" ".join(sentence.lemmas[start : end + 1]))
-    return list(found.values())
+        for passage, row in zip(sentences, classes, strict=True)
+    ]
+    terms: dict[str, Candidate] = {}
+    for place in _places(roles, classes, lang):
+        number, first, last = place
+        passage, pos = sentences[number], classes[number]
+        start, end = _host(roles[number], first, last, rules.head_last)
+        # A participle before a noun is a word of its own: rated power.
+        lemmas = tuple(
+            fold(passage.tokens[i]) if passage.tags[i] in rules.modifier_tags or not pos[i] else passage.lemmas[i]
+            for i in range(first, last + 1)
+        )
+        term = terms.setdefault(variant_key(" ".join(lemmas), lang), Candidate(lemmas))
+        term.forms[" ".join(passage.tokens[first : last + 1]).replace("' ", "'")] += 1
+        term.classes[pos[last if rules.head_last else first] or ""] += 1
+        term.first_classes[pos[first if rules.head_last else last] or ""] += 1
+        term.places.append(place)
+        term.capitals += first > 0 and not rules.capital_nouns and passage.tokens[first].istitle()
+        term.cut += first < last and (last < end if rules.head_last else first > start)
+        if start >= first and end <= last:
+            term.free += 1
+        else:
+            term.hosts.add(" ".join(passage.lemmas[start : end + 1]))
+    return list(terms.values())
 
 
 def features(
-    terms: list[Found], sentences: Sequence[Passage], lang: str, reference: Reference
+    terms: list[Candidate], sentences: Sequence[Passage], lang: str, reference: Reference
 ) -> list[dict[str, float]]:
     tokens = sum(len(sentence.tokens) for sentence in sentences)
     counts = {term.lemmas[0]: len(term.places) for term in terms if len(term.lemmas) == 1}
@@ -133,7 +154,7 @@ def features(
     prose = [sum(pos in ("DET", "ADP", "AUX", None) for pos in own.pos) / len(own.pos) for own in sentences]
     parts = {t.lemmas[0]: len({20 * p[0] // len(sentences) for p in t.places}) for t in terms if not t.lemmas[1:]}
 
-    def beside(term: Found, test: Callable[[Passage, int, int], object]) -> float:
+    def beside(term: Candidate, test: Callable[[Passage, int, int], object]) -> float:
         some = term.places[:50]
         return sum(bool(test(sentences[number], first, last)) for number, first, last in some) / len(some)
 
@@ -202,13 +223,9 @@ def features(
     return rows
 
 
-def tagged_sentences(sentences: Sequence[str], lang: str) -> list[Passage]:
-    return Passage.all([tokenize(sentence, lang) for sentence in sentences], lang)
-
-
-def ranked_terms(sentences: Sequence[Passage], lang: str, reference: Reference) -> list[Found]:
+def ranked_terms(sentences: Sequence[Passage], lang: str, reference: Reference) -> list[Candidate]:
     """Best first. A phrase that only ever stands inside one longer phrase is left out."""
-    terms, weights = candidates(sentences, reference), json.loads(WEIGHTS_FILE.read_text())
+    terms, weights = candidates(sentences, lang, reference), json.loads(WEIGHTS_FILE.read_text())
     described = features(terms, sentences, lang, reference)
     for term, values in zip(terms, described, strict=True):
         term.score = 1 / (1 + math.exp(-sum(weights.get(name, 0) * value for name, value in values.items())))

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from glossbase import limits
 from glossbase.errors import BadInput
-from glossbase.lang.passage import Passage
+from glossbase.lang.passage import tagged
 from glossbase.lang.text import fold, tokenize
 from glossbase.query.translate.marked_word import MarkedText, MarkedWord, nearby_lemmas, passage_at
 from glossbase.query.translate.ranker import RESOURCES, Ranker
@@ -54,7 +54,7 @@ def gloss(
 def content_words(ranker: Ranker, tokens: list[str], model: str | None = None) -> list[tuple[MarkedText, MarkedWord]]:
     if not tokens:
         return []
-    tagged = Passage.of(tokens, ranker.lang, model)
+    [passage] = tagged([tokens], ranker.lang, model)
     stops = ranker.store.column(
         f"SELECT is_stop_word({RESOURCES}, form) FROM unnest(%(forms)s::text[]) form",
         {"r": ranker.resources, "forms": list(map(fold, tokens))},
@@ -63,9 +63,9 @@ def content_words(ranker: Ranker, tokens: list[str], model: str | None = None) -
     return [
         (
             MarkedText(text, starts[index], starts[index + 1] - 1),
-            ranker.as_listed(passage_at(tagged, index + 1, index + 1)),
+            ranker.as_listed(passage_at(passage, index + 1, index + 1)),
         )
-        for index, (token, pos) in enumerate(zip(tokens, tagged.pos, strict=True))
+        for index, (token, pos) in enumerate(zip(tokens, passage.pos, strict=True))
         # A tagger knows better than the stop list, which holds words such as "side" and "make".
         if any(map(str.isalpha, token))
         and (pos in ("NOUN", "VERB", "ADJ") or (pos in (None, "ADV") and not stops[index]))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from glossbase import limits
 from glossbase.errors import BadInput
 from glossbase.lang import language
-from glossbase.lang.passage import Passage
+from glossbase.lang.passage import Passage, tagged
 from glossbase.lang.tags import word_class
 from glossbase.lang.text import fold, lemmatize, tokenize
 
@@ -95,7 +95,7 @@ def analyse(
     first, last = len(before) + 1 + min(inner, default=0), len(before) + 1 + max(inner, default=len(head) - 1)
     if pos and not word_class(pos):
         raise BadInput(f"unknown part of speech {pos!r}; use noun, verb, adj or adv")
-    found = passage_at(Passage.of(tokens, lang, model), first, last, pos and word_class(pos))
+    found = passage_at(tagged([tokens], lang, model)[0], first, last, pos and word_class(pos))
     return replace(found, around=nearby_lemmas(around, lang))
 
 
@@ -105,25 +105,25 @@ def nearby_lemmas(sentences: Sequence[str], lang: str) -> list[str]:
     return [lemma for lemma, _ in Counter(fold(lemmatize(token, lang)) for token in tokens).most_common(_AROUND)]
 
 
-def passage_at(tagged: Passage, first: int, last: int, pos: str | None = None) -> MarkedWord:
-    forms, lemmas, index = [fold(token) for token in tagged.tokens], tagged.lemmas, first - 1
+def passage_at(passage: Passage, first: int, last: int, pos: str | None = None) -> MarkedWord:
+    forms, lemmas, index = [fold(token) for token in passage.tokens], passage.lemmas, first - 1
     # In a phrase only the head inflects, mostly: central banks, pales de rotor.
-    inflected = last if language(tagged.lang).head_last else first
+    inflected = last if language(passage.lang).head_last else first
     word = _spelt([(lemmas if place == inflected else forms)[place - 1] for place in range(first, last + 1)])
-    found = MarkedWord(forms, lemmas, first, last, word, [pos] if pos else None, tagged.pos)
+    found = MarkedWord(forms, lemmas, first, last, word, [pos] if pos else None, passage.pos)
     if first != last:
         return found
-    if pos and pos != tagged.pos[index]:
-        found = replace(found, word=fold(lemmatize(tagged.tokens[index], tagged.lang)))
-    particle, preposition = tagged.particle(index), tagged.preposition(index)
+    if len(forms) == 1 or (pos and pos != passage.pos[index]):
+        found = replace(found, word=fold(lemmatize(passage.tokens[index], passage.lang)))
+    particle, preposition = passage.particle(index), passage.preposition(index)
     return replace(
         found,
-        pos=found.pos or tagged.classes(index),
+        pos=found.pos or passage.classes(index),
         governing=f"{found.word} {forms[preposition]}" if preposition else None,
-        capitals=as_abbreviation(tagged.tokens, index),
+        capitals=as_abbreviation(passage.tokens, index),
         phrasal=(
-            tagged.with_particle(index, particle),
-            (" " if particle == first else " … ").join(tagged.tokens[i] for i in (index, particle)),
+            passage.with_particle(index, particle),
+            (" " if particle == first else " … ").join(passage.tokens[i] for i in (index, particle)),
         )
         if particle
         else None,

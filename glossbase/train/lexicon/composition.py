@@ -1,6 +1,5 @@
 """Evidence from a term's parts: how far the parts of a target term are their translations."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cache
@@ -10,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from glossbase.lang import language
-from glossbase.lang.compounds import splits
+from glossbase.lang.compounds import joining_forms, splits, words_head_last
 from glossbase.lang.text import fold, lemmatize
 from glossbase.train.lexicon.terms import Side
 
@@ -28,15 +27,6 @@ class Matches(NamedTuple):
     modifier: Any
     bare: Any  # the target is the translation of some of the parts alone
     pieces: dict[tuple[int, int], tuple[str, ...]]  # of the whole ones
-
-
-def words_head_last(text: str, lang: str) -> list[str]:
-    rules, words = language(lang), re.split(r"[ -]+|(?<=')", text)
-    if at := next((i for i, word in enumerate(words[1:-1], 1) if word in rules.of_words), None):
-        words = words[at + 1 :] + words[:at]
-    elif not rules.head_last:
-        words.reverse()
-    return [word for word in words if word and word not in rules.of_words]
 
 
 class Parts:
@@ -84,9 +74,7 @@ class Parts:
         """Its translations as they may stand first in a compound."""
         found: Options = {}
         for text, weight in sorted(self.options(word).items(), key=lambda option: option[1]):
-            found |= dict.fromkeys(
-                (text, *(text + link for link in self.rules.links), *map(text.removesuffix, self.rules.dropped)), weight
-            )
+            found |= dict.fromkeys(joining_forms(text, self.langs[1]), weight)
         return found
 
     def of(self, text: str) -> list[str]:

@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy import sparse
 
-from glossbase.lang.compounds import splits
+from glossbase.lang.compounds import splits, words_head_last
 from glossbase.lang.encoder import embed, unit
 from glossbase.store import objects, tokens
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
 from glossbase.store.wire import Array, strongest
-from glossbase.train.lexicon.composition import words_head_last
 from glossbase.train.lexicon.terms import Side
 from glossbase.train.vectors import vectors_for
 

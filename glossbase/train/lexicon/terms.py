@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from psycopg import sql
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from glossbase.errors import BadInput
-from glossbase.lang import language
+from glossbase.lang import term_candidates
 from glossbase.lang.compounds import abbreviates, variant_key
+from glossbase.lang.term_candidates import LINK, NOUN, OTHER, term_role
 from glossbase.lang.text import fold
 from glossbase.store import tokens
 from glossbase.store.connection import Store
@@ -113,28 +113,21 @@ def load_side(store: Store, corpus: Object, min_count: int, *, phrases: bool) ->
     text = whole.only_tokens(is_content).mapped(feature_of)
     nouns = [index for index, row in enumerate(lemmas) if _is_term(row, min_count)][:MAX_TERMS]
     if not nouns:
-        raise BadInput(f"{corpus} has no noun seen {min_count} times; lower --min-count, or load more text")
+        raise BadInput(f"{corpus} has no noun seen {min_count} times; lower that count, or load more text", "min_count")
     terms = [Term(lemmas[i]["key"], lemmas[i]["spelling"], lemmas[i]["count"], (i,)) for i in nouns]
     spans = Spans.of_words(np.append(index_map(nouns, len(lemmas)), -1)[text.tokens])
     pos = np.array([row["pos"] for row in lemmas])
     if phrases:
-        rules, place = language(corpus.settings["lang"]), np.cumsum(is_content) - 1
-        noun, modifier, joins = (
-            (tokens.attribute(store, "word", corpus.id, f"({test})::int") > 0)[words.tokens]
-            for test in (
-                "pos IN ('NOUN', 'PROPN', 'X')",
-                f"pos IN ('NOUN', 'PROPN', 'X', 'ADJ') OR tag = ANY ({_array(store, rules.modifier_tags)})",
-                f"key = ANY ({_array(store, rules.of_words)})",
-            )
-        )
-        stream = whole.mapped(feature_of)
-        noun, modifier = noun & (stream.tokens >= 0), modifier & (stream.tokens >= 0)
-        shapes = [[modifier] * size + [noun] for size in range(1, _PHRASE_WORDS)]
-        shapes = [shape if rules.head_last else shape[::-1] for shape in shapes] + [[noun, joins, noun]]
+        lang, place, stream = corpus.settings["lang"], np.cumsum(is_content) - 1, whole.mapped(feature_of)
+        role_of = np.zeros(words.tokens.max() + 1, np.int8)
+        query = "SELECT id, key, pos, tag FROM word WHERE corpus_id = %s AND id < %s"
+        for number, *word in store.stream(query, [corpus.id, len(role_of)]):
+            role_of[number] = term_role(word[0], word[1], word[2], lang)
+        roles = role_of[words.tokens]
+        roles[(roles != LINK) & (stream.tokens < 0)] = OTHER
         found = [spans]
-        for shape in shapes:
-            size, head = len(shape), len(shape) - 1 if shape[0] is not noun else 0
-            for starts in _phrases(stream, shape, noun, min_count)[: MAX_TERMS // 4]:
+        for size, head, all_starts in term_candidates.phrases(roles, stream.rows, lang, _PHRASE_WORDS):
+            for starts in _frequent(stream, all_starts, size, roles == NOUN, min_count)[: MAX_TERMS // 4]:
                 own = stream.tokens[starts[0] : starts[0] + size].tolist()
                 occurrences = words.tokens[starts[:, None] + np.arange(size)]
                 spelling = _spelling(store, corpus, occurrences, head, lemmas[own[head]]["text"])
@@ -154,18 +147,9 @@ def _is_term(lemma: dict[str, Any], min_count: int) -> bool:
     return bool(lemma["count"] >= min_count and often and len(lemma["key"]) > 1 and not lemma["key"].endswith("-"))
 
 
-def _array(store: Store, texts: Collection[str]) -> str:
-    return sql.Literal(list(texts)).as_string(store.connection) + "::text[]"
-
-
-def _phrases(stream: Sentences, shape: list[Array], noun: Array, min_count: int) -> list[Array]:
-    """Where each frequent run of tokens that fit the shape's tests starts; the commonest first."""
-    ids, rows, size = stream.tokens, stream.rows, len(shape)
-    count = max(len(ids) - size + 1, 0)
-    fits = rows[:count] == rows[size - 1 :]
-    for offset, test in enumerate(shape):
-        fits &= test[offset : offset + count]
-    starts = np.flatnonzero(fits)
+def _frequent(stream: Sentences, starts: Array, size: int, noun: Array, min_count: int) -> list[Array]:
+    """Where each frequent one of these runs of tokens starts; the commonest first."""
+    ids, rows = stream.tokens, stream.rows
     if not len(starts):
         return []
     grams, group, counts = np.unique(
