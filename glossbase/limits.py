@@ -15,6 +15,9 @@ LATTICE_PATHS = 10_000
 LM_ORDER = 9
 DIMENSIONS = 2_000  # the most that pgvector indexes
 GLOSS_TOKENS = 300
+GLOSSARY_PAIRS = 500_000
+TERM_CHARS = 200  # of one that is typed
+NOTE_CHARS = 5_000
 DOCUMENT_CHARS = 20_000_000  # of the files that `terms` reads
 
 # The workbench

@@ -32,6 +32,7 @@ _ROLE_WORDS = {
     "forms": "plural forms",
     "usage": "usage",
     "gloss": "gloss",
+    "case": "case",
     "aliases": "aliases",
     "language": "language lang locale sprache",
 }

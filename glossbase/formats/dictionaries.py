@@ -11,7 +11,7 @@ from glossbase.errors import choose
 from glossbase.formats.archives import expand
 from glossbase.formats.dictd import read_dictd
 from glossbase.formats.ding import read_dictcc, read_ding
-from glossbase.formats.entries import Entry
+from glossbase.formats.entries import Entry, Term
 from glossbase.formats.own_table import entry_rows
 from glossbase.formats.sources import Lines, PathLike, Source, peek, sources
 from glossbase.formats.tables import TABLE_WRITERS
@@ -19,8 +19,11 @@ from glossbase.formats.tbx import read_tbx, write_tbx
 from glossbase.formats.tei import read_tei
 from glossbase.formats.wordlist import read_sheets, read_wordlist
 from glossbase.formats.xmlfile import root_name
+from glossbase.lang.codes import language_pair
 from glossbase.lang.text import fold
-from glossbase.progress import notes
+from glossbase.progress import note, notes, progress
+
+_SAMPLES = 3
 
 
 class DictionaryFormat(NamedTuple):
@@ -78,6 +81,26 @@ def dictionary_files(inputs: Sequence[Source]) -> list[Source]:
         elif file.suffix != ".dict":
             file.skips.add("no file of the kind wanted", file.name)
     return chosen
+
+
+def read_entries(source: Source, tags: tuple[str, str], input_format: str | None) -> Iterator[Entry]:
+    """All the entries of a file, a folder or an archive. Notes show the first ones, and say what was passed over."""
+    langs, shown, any_pair = language_pair(*tags), 0, False
+    with progress("Reading", source.size or None) as advance:
+        for file in dictionary_files([replace(source, advance=advance)]):
+            for entry in read_dictionary(file, tags, input_format):
+                any_pair = any_pair or bool(entry.sources and entry.targets)
+                if shown < _SAMPLES and entry.kind == "headword" and entry.sources and entry.targets:
+                    shown += 1
+                    note(f"  {langs[0]}: {_listed(entry.sources)}  →  {langs[1]}: {_listed(entry.targets)}")
+                yield entry
+    source.skips.tell()
+    if not any_pair:
+        raise source.error(None, f"holds no {'-'.join(langs)} entries")
+
+
+def _listed(terms: Iterable[Term]) -> str:
+    return "; ".join(term.text + (f" ({term.status})" if term.status else "") for term in terms)[:70]
 
 
 def read_pairs(file: PathLike, langs: tuple[str, str], encoding: str = "utf-8") -> list[tuple[str, str]]:

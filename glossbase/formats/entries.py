@@ -44,6 +44,7 @@ class Term(NamedTuple):
     forms: tuple[str, ...] = ()  # the plural, or irregular forms
     abbreviations: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()  # other ways to look it up: depend on, for depend
+    case: str = ""  # "sensitive" where a text must have its capitals and small letters
 
 
 TERM_LISTS = ("labels", "forms", "abbreviations", "aliases")

@@ -19,7 +19,7 @@ _ESCAPED = re.compile(
 _PHRASE_PAIRED = re.compile(r"\{[\dbiu^_]+>|<[\dbiu^_]+\}")
 
 
-def _is_deleted(element: Element) -> bool:
+def is_deleted(element: Element) -> bool:
     return "delet" in element.get("mtype", "") or any(k.endswith("tctype") and v == "del" for k, v in element.items())
 
 
@@ -33,7 +33,7 @@ def _pieces(node: Element) -> Iterator[str]:
                 yield "\u2011"
             elif _BREAK.search(code) or (name in _ALONE and not _INVISIBLE.search(code)):
                 yield _GAP
-        elif not _is_deleted(child):
+        elif not is_deleted(child):
             yield from _pieces(child)
         yield child.tail or ""
 
@@ -48,9 +48,16 @@ def without_tags(text: str, *, numbered: bool = False) -> str:
     return " ".join(text.split())
 
 
+def plain_text(element: Element, *, numbered: bool = False) -> str:
+    return without_tags("".join(_pieces(element)), numbered=numbered)
+
+
+def has_more(element: Element | None, text: str) -> bool:
+    """Whether a segment has codes, tags or line breaks beside its plain text."""
+    return element is not None and bool(len(element) or (element.text or "") != text)
+
+
 def segment_text(source: Source, element: Element | None) -> str:
     if element is None:
         return ""
-    return source.clean(
-        element.sourceline, without_tags("".join(_pieces(element)), numbered=source.suffix == ".mxliff")
-    )
+    return source.clean(element.sourceline, plain_text(element, numbered=source.suffix == ".mxliff"))

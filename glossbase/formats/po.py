@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from glossbase.formats.codes import text_seg
 from glossbase.formats.inline import without_tags
 from glossbase.formats.records import Unit
 from glossbase.formats.sources import Source
@@ -38,4 +39,5 @@ def read_po(source: Source) -> Iterator[Unit]:
         pairs += [(entry.msgid_plural, plurals[min(1, len(plurals) - 1)])] if entry.msgid_plural else []
         for pair in pairs:
             texts = list(zip(langs, map(without_tags, pair), strict=True))
-            yield Unit(texts, entry.linenum, {key: value for key, value in said.items() if value}, entry.fuzzy)
+            codes = [text_seg(raw) if raw != text else None for raw, (_, text) in zip(pair, texts, strict=True)]
+            yield Unit(texts, entry.linenum, {key: value for key, value in said.items() if value}, entry.fuzzy, codes)

@@ -60,3 +60,9 @@ class Unit:
     line: int | None = None
     metadata: Metadata = field(default_factory=dict)
     pending: bool = False  # the file says that it is yet to be translated
+    codes: Sequence[str | None] = ()  # each text as a <seg> of TMX, where the file has more than that text
+    tmx: str | None = None  # the whole <tu>
+    header: str | None = None  # and its file's <header>
+
+    def seg(self, side: int) -> str | None:
+        return self.codes[side] if self.codes else None

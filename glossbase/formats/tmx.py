@@ -3,16 +3,20 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import IO
 
+from lxml import etree
 from lxml.builder import E
 
 from glossbase import __version__
 from glossbase.formats import xmlfile
-from glossbase.formats.inline import segment_text
+from glossbase.formats.codes import as_xml, parsed
+from glossbase.formats.inline import has_more, segment_text
 from glossbase.formats.records import Unit
 from glossbase.formats.sources import Source
 from glossbase.formats.xmlfile import LANG, Element, language_of, local_name, text_of, writable, write_tree
+from glossbase.lang.codes import primary_language
 
 
 def _date(text: str) -> str:
@@ -21,7 +25,12 @@ def _date(text: str) -> str:
 
 
 def read_tmx(source: Source) -> Iterator[Unit]:
-    for unit in xmlfile.elements(source, "tu"):
+    header = None
+    for unit in xmlfile.elements(source, "header", "tu"):
+        _as_version_14(unit)
+        if unit.tag == "header":
+            header = as_xml(unit)
+            continue
         variants = unit.findall("{*}tuv")
         said = {key: value for node in (*variants, unit) for key, value in node.items()}
         properties: defaultdict[str, list[str]] = defaultdict(list)
@@ -36,24 +45,65 @@ def read_tmx(source: Source) -> Iterator[Unit]:
             }.items()
             if value
         }
-        texts = [(language_of(variant), segment_text(source, variant.find("{*}seg"))) for variant in variants]
-        yield Unit(texts, unit.sourceline, {key: value for key, value in metadata.items() if value})
+        segs = [variant.find("seg") for variant in variants]
+        texts = [(language_of(variant), segment_text(source, seg)) for variant, seg in zip(variants, segs, strict=True)]
+        codes = [as_xml(seg) if has_more(seg, text) else None for seg, (_, text) in zip(segs, texts, strict=True)]
+        filled = {key: value for key, value in metadata.items() if value}
+        yield Unit(texts, unit.sourceline, filled, codes=codes, tmx=as_xml(unit), header=header)
+
+
+def _as_version_14(element: Element) -> None:
+    """Without a namespace, and with xml:lang."""
+    if element.tag.startswith("{"):
+        for node in element.iter():
+            node.tag = local_name(node)
+        etree.cleanup_namespaces(element)
+    for variant in element.iterchildren("tuv"):
+        if (lang := variant.attrib.pop("lang", None)) and not variant.get(LANG):
+            variant.set(LANG, lang)
+
+
+def corrected_tu(tu: str, tags: Sequence[str], segs: Sequence[str], date: str) -> str:
+    """With these segs for the languages, changed at this date."""
+    unit = parsed(tu)
+    for tag, seg in zip(tags, segs, strict=True):
+        variants = [
+            tuv for tuv in unit.iterchildren("tuv") if primary_language(language_of(tuv)) == primary_language(tag)
+        ]
+        variant = min(
+            variants or unit.findall("tuv"), key=lambda tuv: (language_of(tuv) != tag, "-" in language_of(tuv))
+        )
+        variant.replace(variant.find("seg"), parsed(seg))
+    unit.set("changedate", re.sub("[-:]", "", date))
+    return as_xml(unit)
 
 
 def write_tmx(out: IO[bytes], langs: Sequence[str], units: Iterable[Unit]) -> None:
-    def element(unit: Unit) -> Element:
+    """A unit that came from TMX goes out as it came, and so does the first such file's header."""
+
+    def tu(unit: Unit) -> str:
         rest = {writable(key): writable(value) for key, value in unit.metadata.items()}
         said = {name: rest.pop(key) for key, name in (("id", "tuid"), ("author", "changeid")) if key in rest}
         if re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", rest.get("date", "")):
             said["changedate"] = re.sub("[-:]", "", rest.pop("date"))
-        variants = (E.tuv(E.seg(writable(text)), {LANG: lang}) for lang, text in unit.texts)
-        return E.tu(said, *(E.prop(value, type=key) for key, value in rest.items()), *variants)
+        variants = (
+            E.tuv(parsed(seg) if (seg := unit.seg(side)) else E.seg(writable(text)), {LANG: lang})
+            for side, (lang, text) in enumerate(unit.texts)
+        )
+        return as_xml(E.tu(said, *(E.prop(value, type=key) for key, value in rest.items()), *variants))
 
-    header = {
-        "creationtool": "Glossbase",
-        "creationtoolversion": __version__,
+    units = iter(units)
+    first = list(islice(units, 1))
+    header = parsed(first[0].header) if first and first[0].header else E.header()
+    usual = {
         "segtype": "sentence",
         "o-tmf": "Glossbase",
+        "adminlang": "en",
+        "srclang": langs[0],
+        "datatype": "plaintext",
     }
-    header |= {"adminlang": "en", "srclang": langs[0], "datatype": "plaintext"}
-    write_tree(out, E.tmx(E.header(header), E.body(), version="1.4"), "body", map(element, units))
+    header.attrib.update(
+        usual | dict(header.attrib) | {"creationtool": "Glossbase", "creationtoolversion": __version__}
+    )
+    root = E.tmx(header, E.body(), version="1.4")
+    write_tree(out, root, "body", (unit.tmx or tu(unit) for unit in chain(first, units)))

@@ -6,7 +6,8 @@ from typing import IO
 from lxml.builder import E
 
 from glossbase.formats import xmlfile
-from glossbase.formats.inline import segment_text
+from glossbase.formats.codes import as_xml, seg_from_xliff, xliff_side
+from glossbase.formats.inline import has_more, segment_text
 from glossbase.formats.records import Metadata, Unit
 from glossbase.formats.sources import Source
 from glossbase.formats.xmlfile import Element, local_name, text_of, writable, write_tree
@@ -67,19 +68,34 @@ def read_xliff(source: Source) -> Iterator[Unit]:
             texts = segment_text(source, segment), segment_text(source, translated.get(mark))
             # Some tools leave a translated segment in the state new.
             pending = state == "needs-translation" or (state in _UNTRANSLATED and texts[0] == texts[1])
-            yield Unit(list(zip(langs, texts, strict=True)), unit.sourceline, _metadata(source, unit, mark), pending)
+            codes = _codes(unit, (segment, translated.get(mark)), texts)
+            about = unit.sourceline, _metadata(source, unit, mark)
+            yield Unit(list(zip(langs, texts, strict=True)), *about, pending, codes)
+
+
+def _codes(unit: Element, sides: Sequence[Element], texts: Sequence[str]) -> list[str | None]:
+    owner, numbers = unit.getparent() if local_name(unit) == "segment" else unit, dict[str, int]()
+    data = {node.get("id"): node.text or "" for node in owner.iterfind("{*}originalData/{*}data")}
+    return [
+        seg_from_xliff(side, numbers, data) if has_more(side, text) else None
+        for side, text in zip(sides, texts, strict=True)
+    ]
 
 
 def write_xliff(out: IO[bytes], langs: Sequence[str], units: Iterable[Unit]) -> None:
     """Version 1.2, which every tool reads. Units are numbered; their own ids are among their contexts."""
 
-    def element(number: int, unit: Unit) -> Element:
-        left, right = (writable(text) for _, text in unit.texts)
+    def element(number: int, unit: Unit) -> str:
+        left, right = (
+            xliff_side(name, seg) if (seg := unit.seg(side)) else E(name, writable(unit.texts[side][1]))
+            for side, name in enumerate(("source", "target"))
+        )
+        right.set("state", "translated")
         contexts = [
             E.context(writable(value), {"context-type": f"x-{writable(key)}"}) for key, value in unit.metadata.items()
         ]
         described = [E("context-group", *contexts, purpose="information")] if contexts else []
-        return E("trans-unit", E.source(left), E.target(right, state="translated"), *described, id=str(number))
+        return as_xml(E("trans-unit", left, right, *described, id=str(number)))
 
     about = {"original": "glossbase", "datatype": "plaintext", "source-language": langs[0], "target-language": langs[1]}
     root = E.xliff(E.file(about, E.body()), version="1.2", xmlns="urn:oasis:names:tc:xliff:document:1.2")

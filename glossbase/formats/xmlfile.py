@@ -94,12 +94,17 @@ def writable(text: str) -> str:
     return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", text)
 
 
-def write_tree(out: IO[bytes], head: Element, path: str, children: Iterable[Element]) -> None:
-    """A document whose element at `path` gets the children, which need not fit in memory."""
+def write_tree(out: IO[bytes], head: Element, path: str, children: Iterable[Element | str]) -> None:
+    """A document whose element at `path` gets the children, which need not fit in memory. Text is XML already."""
     head.find(path).text = "CHILDREN"
     before, _, after = etree.tostring(head, encoding="UTF-8", xml_declaration=True).rpartition(b"CHILDREN")
     out.write(before + b"\n")
-    out.writelines(etree.tostring(child, encoding="UTF-8", pretty_print=True) for child in children)
+    for child in children:
+        out.write(
+            f"{child}\n".encode()
+            if isinstance(child, str)
+            else etree.tostring(child, encoding="UTF-8", pretty_print=True)
+        )
     out.write(after + b"\n")
 
 

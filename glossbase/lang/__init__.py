@@ -65,7 +65,17 @@ class Language:
 
     def for_sql(self) -> dict[str, Any]:
         """The fields of the SQL type language_rules."""
-        names = ("endings", "capital_nouns", "compounds", "links", "dropped", "head_last", "of_words", "marked_labels")
+        names = (
+            "endings",
+            "capital_nouns",
+            "compounds",
+            "links",
+            "dropped",
+            "head_last",
+            "of_words",
+            "marked_labels",
+            "infinitive_ending",
+        )
         return {name: getattr(self, name) for name in names}
 
 

@@ -13,7 +13,7 @@ from glossbase.lang.analysis import Analyser, SpacyTagger, Tagger, lacks_case, u
 from glossbase.lang.network import NetworkTagger, shipped_network
 from glossbase.lang.taggers import tag_sentences
 from glossbase.lang.tags import UNKNOWN
-from glossbase.lang.text import fold, tokenize
+from glossbase.lang.text import fold, lemmatize, tokenize
 
 _CLASSES = {"PROPN": "NOUN", UNKNOWN: None}
 _IN_NOUN_PHRASE = ("DET", "ADJ", "NOUN", "NUM", "PRON", "ADV")
@@ -51,11 +51,19 @@ class Passage:
     tokens: Sequence[str]
     lemmas: list[str]  # folded
     pos: list[str | None]
-    tags: list[str | None]  # None where the user has said what the word is
+    tags: list[str | None]
+    settled: int | None = None  # the token whose part of speech the user has given
+
+    def retagged(self, index: int, pos: str | None) -> "Passage":
+        """With a token's part of speech as the user says; or with none."""
+        lemmas, classes = list(self.lemmas), list(self.pos)
+        if not pos or pos != classes[index]:
+            lemmas[index], classes[index] = fold(lemmatize(self.tokens[index], self.lang)), pos
+        return Passage(self.lang, self.tokens, lemmas, classes, self.tags, index)
 
     def classes(self, index: int, least_odds: float = 0.15) -> list[str] | None:
         """The parts of speech that a token may have, the likeliest first; None for any, as for a word alone."""
-        if not (own := self.pos[index]) or not self.tags[index]:
+        if not (own := self.pos[index]) or index == self.settled:
             return [own] if own else None
         if len(self.tokens) == 1:
             return None

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from glossbase.errors import BadInput
+
 
 class Word(NamedTuple):
     """A form with what is known of it; None is left for a tagger to fill in."""
@@ -64,3 +66,10 @@ _CLASSES = {label: pos for pos, labels in _WORD_CLASSES.items() for label in lab
 def word_class(label: str) -> str | None:
     """The universal part of speech for a dictionary's or a user's label, such as `vt`, `noun` or `NN`."""
     return _CLASSES.get(label.strip(" .").lower()) or universal_pos(label.strip())
+
+
+def named_class(label: str | None) -> str | None:
+    """As `word_class`, for what a user has typed."""
+    if label and not word_class(label):
+        raise BadInput(f"unknown part of speech {label!r}; use one such as noun, verb, adj or adv", "pos")
+    return word_class(label) if label else None

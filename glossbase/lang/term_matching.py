@@ -44,9 +44,12 @@ class TermMatcher:
                 for key in spelling[0]:
                     self._by_first_word[key].append((spelling, term))
 
-    def matches(self, passage: Passage) -> list[TermMatch]:
-        """Also those that overlap. Where a term is written just as listed, no other counts for these tokens."""
-        keys = [self._keys(passage, place) for place in range(len(passage.tokens))]
+    def matches(self, passage: Passage, *, inside_words: bool = True) -> list[TermMatch]:
+        """Also those that overlap. Where a term is written just as listed, no other counts for these tokens.
+
+        With `inside_words`, a term may be a piece of a word that is none itself: trigger-based.
+        """
+        keys = [self._keys(passage, place, inside_words) for place in range(len(passage.tokens))]
         by_span: defaultdict[Span, dict[ListedTerm, None]] = defaultdict(dict)
         for start in range(len(keys)):
             for span, term in self._starting(passage, keys, start):
@@ -59,11 +62,11 @@ class TermMatcher:
             matches += [TermMatch(term, span) for term in as_listed or sorted(terms, key=lambda term: term.text)]
         return matches
 
-    def _keys(self, passage: Passage, place: int) -> Keys:
+    def _keys(self, passage: Passage, place: int, inside_words: bool) -> Keys:
         token = passage.tokens[place]
         keys = readings(token, self.lang) | {passage.lemmas[place]}
         pieces = _PIECES.split(token)
-        if pieces[1:] and self._by_first_word.keys().isdisjoint(keys):  # trigger-based
+        if inside_words and pieces[1:] and self._by_first_word.keys().isdisjoint(keys):
             keys = keys.union(*(readings(piece, self.lang) for piece in pieces if piece))
         return keys
 
@@ -83,8 +86,8 @@ class TermMatcher:
         is_abbreviation = term.text.isupper() and len(term.text) < 5
         if (term.case_sensitive or is_abbreviation) and not has_case_of(term.text, tokens, starts=span[0] == 0):
             return False
-        if span[1:] or not passage.pos[span[0]] or not is_word(tokens[0], self.lang):
-            return True
+        if span[1:] or not passage.pos[span[0]] or (passage.settled != span[0] and not is_word(tokens[0], self.lang)):
+            return True  # a tagger only guesses at a word that no list has
         [place], token = span, tokens[0]
         as_listed = word_key(term.text, self.lang) in (word_key(token, self.lang), passage.lemmas[place])
         if not as_listed and not has_regular_ending(token, self.lang) and not language(self.lang).capital_nouns:
@@ -132,11 +135,20 @@ def beginnings(passage: Passage, places: Iterable[int]) -> list[str]:
     starts = set()
     for place in places:
         token = passage.tokens[place]
-        words = {fold(token), passage.lemmas[place], *map(fold, _PIECES.split(token)), *readings(token, passage.lang)}
+        joined = passage.with_particle(place, particle) if (particle := passage.particle(place)) else ""
+        words = {
+            fold(token),
+            fold(token).partition("-")[0],
+            passage.lemmas[place],
+            joined,
+            *readings(token, passage.lang),
+        }
         for word in filter(None, words):
             ends = [len(word) - _ENDING * word.isalpha(), *(word.find(text, _ENDING) for text in variable)]
-            starts.add(word[: max(min((end for end in ends if end >= 0), default=0), _ENDING)])
-    return sorted(starts)
+            start = word[: max(min((end for end in ends if end >= 0), default=0), _ENDING)]
+            starts.add(start)
+            starts.update(start[:cut] + gap + start[cut] for cut in range(1, len(start)) for gap in " -")  # wind farm
+    return sorted(start for start in starts if not any(start[:size] in starts for size in range(1, len(start))))
 
 
 def has_case_of(term: str, tokens: Sequence[str], *, starts: bool) -> bool:

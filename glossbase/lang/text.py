@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import groupby
+from itertools import accumulate, groupby, pairwise
 
 from glossbase import limits
 from glossbase.lang import Language, language
@@ -93,6 +93,18 @@ def _tails(rules: Language) -> Iterator[str]:
 def tokenize(text: str, lang: str) -> list[str]:
     text = " ".join(unicodedata.normalize("NFC", text).split())
     return [token.rstrip(" ") for token in token_pattern(lang).findall(text)]
+
+
+def marked_parts(text: str, tokens: Sequence[str], runs: Iterable[range]) -> list[str]:
+    """A text as plain and marked parts in turn, where the runs of its tokens are marked."""
+    ends = list(accumulate(tokens, lambda at, token: max(text.find(token, at), at) + len(token), initial=0))[1:]
+    bounds = [
+        bound
+        for run in runs
+        if run and run.stop <= len(tokens)
+        for bound in (ends[run[0]] - len(tokens[run[0]]), ends[run[-1]])
+    ]
+    return [text[start:end] for start, end in pairwise([0, *bounds, len(text)])]
 
 
 def lemmatize(form: str, lang: str) -> str:
