@@ -18,16 +18,20 @@ COMMENT ON FUNCTION lemma_by_key IS 'One index probe for a lemma';
 CREATE OR REPLACE FUNCTION lemma_of(corpus int, wanted text)
 RETURNS TABLE (id int, key text, text text, pos text, content boolean, count bigint) LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
-    SELECT * FROM lemma_by_key(corpus, wanted)
-    UNION ALL
     SELECT l.id, l.key, l.text, l.pos, l.content, l.count
-    FROM (SELECT w.lemma_id FROM word w WHERE w.corpus_id = corpus AND w.key = wanted
-          ORDER BY w.count + 0 DESC, w.id + 0 LIMIT 1) w,
-         LATERAL (SELECT l.id, l.key, l.text, l.pos, l.content, l.count FROM lemma l
-                  WHERE l.corpus_id = corpus AND l.id = w.lemma_id OFFSET 0) l
-    LIMIT 1;
+    FROM (SELECT) one LEFT JOIN lemma_by_key(corpus, wanted) own ON true, LATERAL (
+        (SELECT l.id, l.key, l.text, l.pos, l.content, l.count
+         FROM (SELECT w.lemma_id, w.count, w.pos FROM word w WHERE w.corpus_id = corpus AND w.key = wanted
+               ORDER BY w.count + 0 DESC, w.id + 0 LIMIT 1) w,
+              LATERAL (SELECT l.id, l.key, l.text, l.pos, l.content, l.count FROM lemma l
+                       WHERE l.corpus_id = corpus AND l.id = w.lemma_id OFFSET 0) l
+         -- A word of another class holds its own unless it is very rare: the noun Würde, beside würde.
+         WHERE w.count > coalesce(own.count, 0) * CASE WHEN own.pos IN ('PROPN', 'X', w.pos) THEN 1 ELSE 100 END)
+        UNION ALL SELECT own.id, own.key, own.text, own.pos, own.content, own.count WHERE own.id IS NOT NULL
+        LIMIT 1) l;
 END;
-COMMENT ON FUNCTION lemma_of IS 'The lemma with this key, or else the lemma of the form with it';
+COMMENT ON FUNCTION lemma_of IS
+    'The lemma with this key; but that of the form with it, if there is none or the form is commoner: fund for funds';
 
 CREATE OR REPLACE FUNCTION pos_frequency(corpus int, of_lemma int, wanted text[])
 RETURNS TABLE (count bigint, spelling text) LANGUAGE sql STABLE PARALLEL SAFE
@@ -72,12 +76,8 @@ DECLARE
     ids int[];
 BEGIN
     FOREACH part IN ARRAY term_tokens(corpus, term) LOOP
-        SELECT id INTO found_id FROM lemma WHERE corpus_id = corpus AND key = part;
-        IF NOT FOUND THEN
-            SELECT lemma_id INTO found_id FROM word WHERE corpus_id = corpus AND key = part
-            ORDER BY count + 0 DESC LIMIT 1;
-            IF NOT FOUND THEN RETURN NULL; END IF;
-        END IF;
+        SELECT id INTO found_id FROM lemma_of(corpus, part);
+        IF NOT FOUND THEN RETURN NULL; END IF;
         ids := ids || found_id;
     END LOOP;
     RETURN ids;
