@@ -47,7 +47,7 @@ def contents(store):
         digest = [found["stale"]]
         for stored in metadata.sorted_tables:
             owner = stored.columns.keys()[0]
-            if owner.endswith("_id") and stored.name not in ("profile", "candidate_cache", "dependency"):
+            if owner.endswith("_id") and stored.name not in ("profile", "candidate_cache", "dependency", "listing"):
                 query = f"SELECT sum(hashtext((to_jsonb(t) - '{owner}')::text)) FROM {stored.name} t WHERE {owner} = %s"
                 digest.append(store.value(query, [found["id"]]))
         digests[found["kind"], found["name"]] = digest

@@ -63,3 +63,4 @@ def load_everything(store, folder):
     api.train_vectors(store, "demo", corpus="demo", dimensions=4, min_count=3, processes=1)
     api.extract_lexicon(store, "terms", api.Extraction("en", "de", "senses", min_count=5, keep=3))
     api.review(store, "terms", "pub", ["Kneipe"], "accepted")
+    api.add_to_glossary(store, "house", ("en", "de"), "inn", "Gasthof")

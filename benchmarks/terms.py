@@ -1,16 +1,15 @@
 """A translator's job: technical terms, a document's terms, the glossary check and the memory."""
 
 import json
-import os
 import random
 import re
 
 import numpy as np
-from scipy.optimize import minimize
 
 from benchmarks import in_context
 from benchmarks.common import command, table, timed, typical
 from glossbase import api
+from glossbase.evaluate.shipped_weights import term_weights
 from glossbase.ingest.documents import document_sentences
 from glossbase.lang.frequencies import per_million
 from glossbase.lang.passage import passages
@@ -26,7 +25,7 @@ def _reference(lemma):
     return per_million(lemma, "en")
 
 
-def _acter(bench, subject):
+def acter(bench, subject):
     """The candidates' features, whether each is in the gold, and the gold's size."""
     sentences = passages(document_sentences(bench.data / f"terms/acter-{subject}.en.tar.xz", "en"), "en")
     gold = {
@@ -37,35 +36,24 @@ def _acter(bench, subject):
     return rows, np.array([any(fold(form) in gold for form in term.forms) for term in found]), len(gold)
 
 
-def _fit(sets, names):
-    values = np.array([[row.get(name, 0) for name in names] for rows, _, _ in sets for row in rows])
-    right = np.concatenate([own for _, own, _ in sets])
-
-    def loss(weights):
-        logits = values @ weights
-        slope = values.T @ (1 / (1 + np.exp(-logits)) - right) + 4 * weights
-        return np.logaddexp(0, logits).sum() - logits @ right + 2 * weights @ weights, slope
-
-    return minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+def joined(sets):
+    sets = list(sets)
+    return [row for rows, _, _ in sets for row in rows], np.concatenate([right for _, right, _ in sets])
 
 
 def document_terms(bench):
-    sets = {subject: _acter(bench, subject) for subject in SUBJECTS}
-    names = sorted({name for rows, _, _ in sets.values() for row in rows for name in row})
-    if os.environ.get("REFIT"):
-        weights = dict(zip(names, _fit(sets.values(), names).round(3).tolist(), strict=True))
-        term_ranking.WEIGHTS_FILE.write_text(json.dumps(weights, indent=1) + "\n")
+    sets = {subject: acter(bench, subject) for subject in SUBJECTS}
     rows = []
     for subject, (own, right, size) in sets.items():
-        weights = _fit([other for name, other in sets.items() if name != subject], names)
-        best = np.argsort(-np.array([[row.get(name, 0) for name in names] for row in own]) @ weights)[:size]
+        weights = term_weights(*joined(other for name, other in sets.items() if name != subject))
+        best = np.argsort([-sum(weights.get(name, 0) * value for name, value in row.items()) for row in own])[:size]
         seconds, _ = command("terms", bench.data / f"terms/acter-{subject}.en.tar.xz", "--lang", "en")
         rows.append([subject, 100 * right[best].mean(), seconds])
     table("A document's terms, fitted on the other two subjects", ["Subject", "R-precision", "Seconds"], rows)
 
 
 def _checker(glossary):
-    """As the SQL function term_pairs does, it takes a small term with a capital translation for a noun."""
+    """As the SQL function rulings does, it takes a small term with a capital translation for a noun."""
     nouns = {
         term for term, text in glossary.items() if term.islower() and re.fullmatch(r"(.* )?[A-ZÄÖÜ][^ ]*(?<!n)", text)
     }
@@ -103,9 +91,9 @@ def speed(bench):
     (bench.work / "glossary.txt").write_text(
         "\n".join((bench.data / "lexicons/en-de.0-5000.txt").read_text().splitlines()[3000:7500])
     )
-    api.ingest_dictionary(bench.store, "checked", bench.work / "glossary.txt", source="en", target="de", replace=True)
+    api.ingest_glossary(bench.store, "checked", bench.work / "glossary.txt", source="en", target="de", replace=True)
     rows = [["check, 5,000 segments", timed(api.check, bench.store, files, glossaries=["checked"])]]
-    api.drop(bench.store, "dictionary", "checked")
+    api.drop(bench.store, "glossary", "checked")
     for text in (
         "time",
         "member state",

@@ -28,12 +28,34 @@ from .formats.tables import table_bytes as table_bytes
 from .ingest.corpus import append_corpus as append_corpus, ingest_corpus as ingest_corpus
 from .ingest.dictionary import ingest_dictionary as ingest_dictionary
 from .ingest.domain import draw_domain as draw_domain
+from .ingest.glossary import ingest_glossary as ingest_glossary
 from .ingest.lm import import_lm as import_lm
 from .ingest.parallel import ingest_parallel as ingest_parallel
 from .ingest.retagging import retag as retag
 from .ingest.tasks import ingest_answers as ingest_answers, ingest_gold as ingest_gold, ingest_task as ingest_task
+from .ingest.unit_edits import (
+    add_unit as add_unit,
+    correct_unit as correct_unit,
+    remove_unit as remove_unit,
+    show_unit as show_unit,
+)
 from .progress import notes as notes
-from .projects.resolver import find_or_default as find_or_default, use as use
+from .projects.glossary_edits import (
+    add_to_glossary as add_to_glossary,
+    glossary_history as glossary_history,
+    remove_from_glossary as remove_from_glossary,
+    show_glossary as show_glossary,
+    undo_glossary as undo_glossary,
+)
+from .projects.lexicon_copies import promote_lexicon as promote_lexicon, save_as_dictionary as save_as_dictionary
+from .projects.project_lists import (
+    create_project as create_project,
+    list_projects as list_projects,
+    show_project as show_project,
+    use as use,
+)
+from .projects.resolver import find_or_default as find_or_default
+from .projects.review import correct as correct, review as review
 from .query.check.glossary_check import CHECK_COLUMNS as CHECK_COLUMNS, check as check
 from .query.explore.arguments import conditions as conditions
 from .query.explore.concordance import (
@@ -42,7 +64,7 @@ from .query.explore.concordance import (
     kwic_sql as kwic_sql,
     with_metadata_columns as with_metadata_columns,
 )
-from .query.explore.export import export_corpus as export_corpus, export_parallel as export_parallel
+from .query.explore.export import export_corpus as export_corpus
 from .query.explore.lemmas import similar as similar, sketch as sketch
 from .query.explore.lm import (
     export_lm as export_lm,
@@ -60,12 +82,8 @@ from .query.explore.statistics import (
     keywords as keywords,
     list_metadata as list_metadata,
 )
+from .query.memory.memory_export import export_parallel as export_parallel
 from .query.memory.search import search_memory as search_memory
-from .query.terms.decisions import (
-    add_to_glossary as add_to_glossary,
-    review as review,
-    save_as_dictionary as save_as_dictionary,
-)
 from .query.terms.document_terms import terms as terms
 from .query.terms.lexicon_entries import lexicon_terms as lexicon_terms, show_lexicon as show_lexicon
 from .query.terms.review_sheets import import_review as import_review
@@ -75,8 +93,9 @@ from .query.translate.glossing import GLOSS_COLUMNS as GLOSS_COLUMNS, gloss as g
 from .query.translate.input_text import read_lines as read_lines, sentence_at as sentence_at
 from .query.translate.lookup import lookup as lookup
 from .query.translate.settings import Settings as Settings, resources as resources, source_language as source_language
+from .query.translate.suggestions import Offer as Offer
 from .query.translate.word import TRANSLATE_COLUMNS as TRANSLATE_COLUMNS, prepare as prepare, translate as translate
-from .sample.demo_project import demo as demo, load_sample as load_sample
+from .sample.demo_project import demo as demo, load_sample as load_sample, remove_sample as remove_sample
 from .store.admin import (
     client_url as client_url,
     psql_command as psql_command,

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,6 +14,7 @@ from glossbase import __version__, api
 from glossbase.commands import (
     db,
     demo,
+    editing,
     experiments,
     explore,
     export,
@@ -20,18 +22,19 @@ from glossbase.commands import (
     jobs,
     lexicon,
     lm,
+    projects,
     senses,
     train,
     translate,
 )
-from glossbase.commands.options import location
+from glossbase.commands.options import Project, location
 from glossbase.commands.output import error_text, with_options_named
 from glossbase.errors import GlossbaseError
 
 # The commands by the user's job, in the order of --help.
 JOBS = {
-    "Start": "serve demo ingest use list",
-    "Translate": "translate gloss lookup memory check",
+    "Start": "serve demo project ingest use list",
+    "Translate": "translate gloss lookup memory check glossary unit",
     "Terminology": "terms lexicon senses align",
     "Explore a corpus": "kwic freq collocates sketch similar keywords metadata lm",
     "The store": "export retag drop sql db",
@@ -47,10 +50,13 @@ class _ByJob(TyperGroup):
 
 
 app = Typer(name="glossbase", cls=_ByJob, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for commands in (demo.app, translate.app, jobs.app, explore.app, experiments.app, db.top):
+for commands in (demo.app, translate.app, jobs.app, explore.app, experiments.app, db.top, db.in_project, projects.top):
     app.add_typer(commands)
 for name, commands in {
+    "project": projects.app,
     "ingest": ingest.app,
+    "glossary": editing.glossary,
+    "unit": editing.unit,
     "export": export.app,
     "train": train.app,
     "lm": lm.app,
@@ -82,11 +88,13 @@ def options(
         Option(metavar="URL", help="Your own PostgreSQL. [default: GLOSSBASE_DB, unless --home is given]"),
     ] = None,
     home: Annotated[Path | None, Option(help="The embedded store's folder. [default: GLOSSBASE_HOME]")] = None,
+    project: Project = None,
     quiet: Annotated[bool, Option("--quiet", "-q", help="Print no notes.")] = False,
     version: Annotated[bool, Option("--version", callback=_version, is_eager=True, help="Print the version.")] = False,
 ) -> None:
     """Pick a word's translation in context, and find translations that no dictionary has, from your own text."""
     location.url, location.home = db, home
+    location.project = os.environ.get("GLOSSBASE_PROJECT") or None if project is None else project
     logger = logging.getLogger("glossbase")
     logger.handlers, logger.propagate = [_Notes()], False
     logger.setLevel(logging.ERROR if quiet else logging.INFO)

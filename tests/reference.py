@@ -11,7 +11,8 @@ PAGE = Path(__file__).parents[1] / "docs" / "commands.md"
 INTRODUCTION = """# Commands
 
 Generated from `--help` by `make docs`. Results go to standard output, notes and progress to standard error.
-`glossbase --install-completion` sets up completion for your shell. The global options come before the command.
+`glossbase --install-completion` sets up completion for your shell. The global options come before the command;
+`--project` may also follow any command but `project`, `demo`, `sql` and `db`.
 """
 
 
@@ -44,6 +45,7 @@ def page():
     parts = [INTRODUCTION]
     for path, command in commands():
         rows = [row(parameter) for parameter in command.params if "completion" not in parameter.name]
+        rows = [line for line in rows if path == "glossbase" or not line.startswith("| `--project`")]
         arguments = [parameter.name.upper() for parameter in command.params if parameter.param_type_name == "argument"]
         text = f"## {' '.join([path, *arguments])}\n\n{command.help}\n"
         if path != "glossbase translate" and shared <= set(rows):

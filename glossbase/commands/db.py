@@ -7,13 +7,13 @@ from typing import Annotated
 from typer import Argument, Option
 
 from glossbase import api
-from glossbase.commands.options import Name, Replace, Style, group, listed, location, open_store
+from glossbase.commands.options import Name, Replace, Style, group, location, open_store
 from glossbase.commands.output import Format, emit, say
 from glossbase.errors import BadInput
 from glossbase.progress import note
 
-app = group("The database server, and backups.")
-top = group()
+app = group("The database server, and backups.", in_project=False)
+top, in_project = group(in_project=False), group()
 
 
 @app.command()
@@ -25,14 +25,14 @@ def status(style: Style = Format.TABLE) -> None:
 @app.command()
 def url() -> None:
     """Print the URL for psql and other clients, without any password."""
-    with open_store() as store:
+    with open_store(in_project=False) as store:
         say(api.client_url(store))
 
 
 @app.command()
 def upgrade() -> None:
     """Create the schema, or migrate it to the newest format. Every other command does so too."""
-    with open_store() as store:
+    with open_store(in_project=False) as store:
         note(f"The store is at revision {api.upgrade(store)}.")
 
 
@@ -57,7 +57,7 @@ def shell(arguments: Annotated[list[str] | None, Argument(help="Options for psql
 @app.command()
 def backup(file: Annotated[Path, Argument(help="The file to write.")], replace: Replace = False) -> None:
     """Save the whole store in one file."""
-    with open_store() as store:
+    with open_store(in_project=False) as store:
         note(f"Saved {api.backup(store, file, replace=replace)} objects in {file}.")
 
 
@@ -67,47 +67,29 @@ def restore(
     replace: Annotated[bool, Option("--replace", help="Drop everything that the store holds now.")] = False,
 ) -> None:
     """Load a backup, whole or not at all."""
-    with open_store() as store:
+    with open_store(in_project=False) as store:
         note(f"Restored {api.restore(store, file, replace=replace)} objects.")
 
 
-@top.command()
-def use(
-    corpus: Annotated[str | None, Option(help="The corpus for its language.")] = None,
-    dictionary: Annotated[list[str] | None, Option(help="The dictionaries for their pair; may be repeated.")] = None,
-    glossary: Annotated[list[str] | None, Option(help="The glossaries for their pair; may be repeated.")] = None,
-    memory: Annotated[list[str] | None, Option(help="The memories for their pair; may be repeated.")] = None,
-    forget: Annotated[list[str] | None, Option(help="Clear corpus, dictionary, glossary, memory or all.")] = None,
-    style: Style = Format.TABLE,
-) -> None:
-    """Remember what commands use unless told otherwise. Alone, show that."""
-    with open_store() as store:
-        rows = api.use(
-            store,
-            corpus=corpus,
-            dictionaries=listed(dictionary),
-            glossaries=listed(glossary),
-            memories=listed(memory),
-            forget=listed(forget),
-        )
-    emit(rows, style, ["role", "languages", "name"])
-
-
-@top.command("list")
+@in_project.command("list")
 def list_objects(
     kind: Annotated[str | None, Argument(help="Only this kind; also space or encoding.")] = None,
     style: Style = Format.TABLE,
 ) -> None:
     """List what the store holds. JSON adds each thing's settings."""
     with open_store() as store:
-        emit(api.list_objects(store, kind), style, ["kind", "name", "sentences", "tokens", "inputs", "stale"])
+        emit(
+            api.list_objects(store, kind), style, ["kind", "name", "sentences", "tokens", "inputs", "stale", "project"]
+        )
 
 
-@top.command()
+@in_project.command()
 def drop(
-    kind: Annotated[str, Argument(help="As `list` shows it: corpus, dictionary, task, gold, run, lm, ...")],
+    kind: Annotated[str, Argument(help="As `list` shows it: project, glossary, parallel, corpus, lexicon, ...")],
     name: Name,
-    cascade: Annotated[bool, Option("--cascade", help="Also drop what was made from it.")] = False,
+    cascade: Annotated[
+        bool, Option("--cascade", help="Also drop what was made from it, or a project's own things.")
+    ] = False,
     with_decisions: Annotated[bool, Option("--with-decisions", help="Also drop a lexicon's review decisions.")] = False,
 ) -> None:
     """Drop a named thing."""
@@ -122,6 +104,6 @@ def sql(
     style: Style = Format.TABLE,
 ) -> None:
     """Run SQL, read-only unless asked otherwise."""
-    with open_store() as store:
+    with open_store(in_project=False) as store:
         columns, rows = api.run_sql(store, query, write=write)
     emit(rows, style, columns, digits=None)

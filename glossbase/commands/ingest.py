@@ -9,17 +9,21 @@ from glossbase import api
 from glossbase.commands.options import (
     Encoding,
     Name,
+    Overwrite,
     Processes,
     Replace,
     Scheduler,
     Seed,
     SourceLang,
+    Style,
     TargetLang,
     assignments,
     group,
     open_store,
     stored,
+    with_options,
 )
+from glossbase.commands.output import Format, emit_changes
 from glossbase.errors import BadInput
 
 app = group("Load files into the store.")
@@ -110,12 +114,9 @@ def domain(
         stored(api.draw_domain(store, name, corpus=corpus, core=core, threshold=threshold, top=top, replace=replace))
 
 
-@app.command()
-def dictionary(
-    name: Name,
-    file: Annotated[Path, Argument(help="The dictionary's file, folder or archive.")],
-    source: SourceLang,
-    target: TargetLang,
+def _word_list(
+    source: SourceLang = None,
+    target: TargetLang = None,
     input_format: Annotated[
         str | None, Option(help="ding, dictcc, wordlist, xlsx, ods, tei, dictd or tbx. [default: by name and content]")
     ] = None,
@@ -126,25 +127,40 @@ def dictionary(
         Option(metavar="WORD=STATUS", help="What a word means: preferred, admitted, unreviewed, forbidden or none."),
     ] = None,
     encoding: Encoding = "utf-8",
+) -> dict[str, Any]:
+    langs, statuses = {"source": source, "target": target}, assignments(status, "--status")
+    layout = {"input_format": input_format, "columns": columns, "sheets": sheet or (), "statuses": statuses}
+    return langs | layout | {"encoding": encoding}
+
+
+@app.command()
+@with_options("reading", _word_list)
+def dictionary(
+    reading: dict[str, Any],
+    name: Name,
+    file: Annotated[Path, Argument(help="The dictionary's file, folder or archive.")],
     replace: Replace = False,
 ) -> None:
-    """Load a dictionary or a glossary. It serves both directions."""
+    """Load a dictionary. It serves both directions."""
     with open_store() as store:
-        stored(
-            api.ingest_dictionary(
-                store,
-                name,
-                file,
-                source=source,
-                target=target,
-                input_format=input_format,
-                columns=columns,
-                sheets=sheet or (),
-                statuses=assignments(status, "--status"),
-                encoding=encoding,
-                replace=replace,
-            )
-        )
+        stored(api.ingest_dictionary(store, name, file, replace=replace, **reading))
+
+
+@app.command()
+@with_options("reading", _word_list)
+def glossary(
+    reading: dict[str, Any],
+    name: Name,
+    file: Annotated[Path, Argument(help="The glossary's file, in any format that a dictionary may have.")],
+    replace: Annotated[bool, Option("--replace", help="Load it though it shares no term with the last file.")] = False,
+    overwrite: Overwrite = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only show what would change.")] = False,
+    style: Style = Format.TABLE,
+) -> None:
+    """Load a glossary; or a newer version, which keeps your edits and shows what it changes."""
+    with open_store() as store:
+        rows = api.ingest_glossary(store, name, file, replace=replace, overwrite=overwrite, dry_run=dry_run, **reading)
+    emit_changes(rows, style)
 
 
 @app.command()
@@ -195,22 +211,23 @@ def parallel(
     files: Annotated[
         list[Path], Argument(help="Source, target, source, target, ...; or TMX, XLIFF or PO; or archives.")
     ],
-    source: SourceLang,
-    target: TargetLang,
+    source: SourceLang = None,
+    target: TargetLang = None,
     input_format: Annotated[
         str | None, Option(help="sentences, tokenized, tmx, xliff or po. [default: by name]")
     ] = None,
     tagger: Tagger = "fast",
     source_model: Model = None,
     target_model: Model = None,
-    max_ratio: Annotated[float, Option(min=1, help="Drop a pair with one side more than so many times as long.")] = 3.0,
+    max_ratio: Annotated[float, Option(min=1, help="Align no pair with one side over so many times as long.")] = 3.0,
     encoding: Encoding = "utf-8",
     seed: Seed = 0,
     processes: Processes = None,
     scheduler: Scheduler = None,
     replace: Replace = False,
+    append: Annotated[bool, Option("--append", help="Add the units that the memory does not have yet.")] = False,
 ) -> None:
-    """Load parallel text. Its sides become the corpora NAME.en and NAME.de."""
+    """Load a translation memory, or other parallel text. Its sides become the corpora NAME.en and NAME.de."""
     with open_store() as store:
         stored(
             api.ingest_parallel(
@@ -225,6 +242,7 @@ def parallel(
                 source_model=source_model,
                 target_model=target_model,
                 max_ratio=max_ratio,
+                append=append,
                 seed=seed,
                 processes=processes,
                 scheduler=scheduler,

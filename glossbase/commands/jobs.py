@@ -8,37 +8,49 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from glossbase import api
-from glossbase.commands.options import Corpus, Encoding, Limit, Replace, Style, group, listed, open_store
+from glossbase.commands.options import (
+    Corpus,
+    Dictionaries,
+    Encoding,
+    Glossaries,
+    Lexicons,
+    Limit,
+    Memories,
+    Replace,
+    Style,
+    group,
+    listed,
+    location,
+    open_store,
+)
 from glossbase.commands.output import Format, emit, error_text
 from glossbase.errors import GlossbaseError
 
 app = group()
 
-Glossaries = Annotated[list[str] | None, Option("--glossary", help="May be repeated. [default: those of `use`]")]
-Memories = Annotated[
-    list[str] | None, Option("--memory", help="Parallel text; may be repeated. [default: that of `use`]")
-]
-
 
 @app.command()
 def terms(
     files: Annotated[list[Path], Argument(help="Documents, folders or archives.")],
-    lang: Annotated[str, Option(help="Their language, such as en.")],
-    target: Annotated[str | None, Option(help="Translate the terms into this language.")] = None,
+    lang: Annotated[str | None, Option(help="Their language, such as en. [default: the project's source]")] = None,
+    target: Annotated[str | None, Option(help="Translate into this language. [default: the project's]")] = None,
     limit: Limit = 200,
     save: Annotated[str | None, Option(metavar="NAME", help="Store them as a lexicon, to review and export.")] = None,
     reference: Annotated[str | None, Option(help="A general corpus, in place of general word frequencies.")] = None,
     glossary: Glossaries = None,
     memory: Memories = None,
-    dictionary: Annotated[list[str] | None, Option(help="May be repeated. [default: those of `use`, or all]")] = None,
+    lexicon: Lexicons = None,
+    dictionary: Dictionaries = None,
     corpus: Corpus = None,
     encoding: Encoding = "utf-8",
     replace: Replace = False,
     style: Style = Format.TABLE,
 ) -> None:
-    """List a document's terms, best first, and with --target their translations."""
-    with open_store() if target or save or reference else nullcontext() as store:
-        settings = api.Settings(corpus, listed(dictionary), listed(glossary), memories=listed(memory))
+    """List a document's terms, best first, and their translations for a project or with --target."""
+    with open_store() if target or save or reference or location.project else nullcontext() as store:
+        settings = api.Settings(
+            corpus, listed(dictionary), listed(glossary), memories=listed(memory), lexicons=listed(lexicon)
+        )
         rows = api.terms(
             store,
             files,
@@ -54,7 +66,14 @@ def terms(
     emit(
         rows,
         style,
-        ["term", *(("translations", "source") if target else ()), "frequency", "score", "forms", "sentence"],
+        [
+            "term",
+            *(("translations", "source") if target or location.project else ()),
+            "frequency",
+            "score",
+            "forms",
+            "sentence",
+        ],
     )
 
 
@@ -70,8 +89,8 @@ def memory(
     """Show how the memory translates a word or a phrase, or a sentence's fuzzy matches."""
     with open_store() as store:
         rows = api.search_memory(store, text, memories=listed(memory), source=source, limit=limit, pairs=pairs)
-    names = ("translation", "count", "match", "source", "instead", "target", "date", "file")
-    emit(rows, style, [name for name in names if any(row.get(name) for row in rows)])
+    names = ("translation", "count", "match", "source", "instead", "target", "date", "file", "memory", "unit")
+    emit(rows, style, [name for name in names if any(row[name] for row in rows)])
 
 
 @app.command()
@@ -81,13 +100,14 @@ def check(
     ],
     glossary: Glossaries = None,
     source: Annotated[str | None, Option(help="The source language. [default: the files', or the glossary's]")] = None,
+    target: Annotated[str | None, Option(help="The target language, likewise.")] = None,
     encoding: Encoding = "utf-8",
     style: Style = Format.TABLE,
 ) -> None:
     """Find missing and forbidden glossary terms. The exit status is 1 with findings, and 2 after an error."""
     try:
         with open_store() as store:
-            rows = api.check(store, files, glossaries=listed(glossary), source=source, encoding=encoding)
+            rows = api.check(store, files, glossaries=listed(glossary), source=source, target=target, encoding=encoding)
     except (GlossbaseError, OSError) as error:
         logging.getLogger("glossbase").error(error_text(error))
         raise Exit(2) from None

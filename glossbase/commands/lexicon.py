@@ -12,6 +12,7 @@ from glossbase.commands.options import (
     Name,
     Offset,
     OutputFormat,
+    Overwrite,
     Replace,
     Rounds,
     Seed,
@@ -22,11 +23,11 @@ from glossbase.commands.options import (
     stored,
     with_options,
 )
-from glossbase.commands.output import Format, emit, printable, say
+from glossbase.commands.output import Format, emit, emit_changes, printable, say
 from glossbase.errors import BadInput
 from glossbase.progress import note
 
-app = group("Bilingual lexicons from comparable corpora.")
+app = group("Terms with proposed translations: extract, review and hand them on.")
 
 GoldFile = Annotated[Path, Option(help="Right translations, one pair a line.")]
 Word = Annotated[str, Argument(help="A source term.")]
@@ -54,7 +55,7 @@ def _extraction(
         list[str] | None, Option(help="A general corpus in each language, or none. [default: the largest]")
     ] = None,
     memory: Annotated[
-        list[str] | None, Option(help="Parallel text that adds to the seed. [default: that of `use`]")
+        list[str] | None, Option(help="Parallel text that adds to the seed. [default: those listed]")
     ] = None,
     encoder: Annotated[str | None, Option(help="A Hugging Face model or a folder, for --method encoder.")] = None,
 ) -> "api.Extraction":
@@ -118,9 +119,7 @@ def show(
     name: Name,
     word: Annotated[str | None, Argument(help="A source term. [default: every entry]")] = None,
     top: Annotated[int | None, Option(min=1, help="Translations of each term. [default: all; 10 for one term]")] = None,
-    status: Annotated[
-        str | None, Option(help="Only accepted, rejected or proposed pairs; or open or doubtful terms.")
-    ] = None,
+    status: Annotated[str | None, Option(help="Only pairs with this status; or open or doubtful terms.")] = None,
     min_frequency: Annotated[int, Option(min=0, help="Only terms that are so frequent.")] = 0,
     min_score: Annotated[float, Option(min=0, max=1, help="Only pairs with such a score, and decided ones.")] = 0,
     sort: Annotated[str, Option(help="The terms by: term, frequency, confidence or status.")] = "term",
@@ -213,28 +212,69 @@ def sweep(
         api.draw_sweep(rows, picture, replace=replace)
 
 
-def _review(name: str, word: str, targets: list[str], status: str) -> None:
+def _review(name: str, word: str, targets: list[str] | None, status: str) -> None:
     with open_store() as store:
-        api.review(store, name, word, targets, status)
-    note(f"{word}: {', '.join(targets)} now {status}.")
+        api.review(store, name, word, targets or [], status)
+    note(f"{word}: {', '.join(targets) + ' ' if targets else ''}now {status}.")
 
 
 @app.command()
 def accept(name: Name, word: Word, targets: Targets) -> None:
-    """Accept translations. They join the seed of the next extraction under this name."""
+    """Accept translations, as you type them. They join the seed of the next extraction under this name."""
     _review(name, word, targets, "accepted")
 
 
 @app.command()
+def correct(
+    name: Name,
+    word: Word,
+    translation: Annotated[str, Argument(help="The right translation.")],
+    instead_of: Annotated[str | None, Option(help="[default: those accepted, or else the first proposal]")] = None,
+) -> None:
+    """Accept a translation, as you type it, in place of another."""
+    with open_store() as store:
+        replaced = api.correct(store, name, word, translation, instead_of=instead_of)
+    note(f"{word}: {translation} now accepted" + f", in place of {', '.join(replaced)}" * bool(replaced) + ".")
+
+
+@app.command()
 def reject(name: Name, word: Word, targets: Targets) -> None:
-    """Reject translations."""
+    """Turn proposals down. That does not forbid them."""
     _review(name, word, targets, "rejected")
 
 
 @app.command()
-def reset(name: Name, word: Word, targets: Targets) -> None:
+def forbid(name: Name, word: Word, targets: Targets) -> None:
+    """Forbid translations. They go into termbases and glossaries as forbidden."""
+    _review(name, word, targets, "forbidden")
+
+
+@app.command()
+def dismiss(name: Name, word: Word) -> None:
+    """Say that a word is no term."""
+    _review(name, word, None, "dismissed")
+
+
+@app.command()
+def reset(
+    name: Name,
+    word: Word,
+    targets: Annotated[list[str] | None, Argument(help="[default: the term's dismissal]")] = None,
+) -> None:
     """Take a decision back."""
     _review(name, word, targets, "proposed")
+
+
+@app.command()
+def promote(
+    name: Name,
+    glossary: Annotated[str | None, Option(help="The glossary. [default: the project's first own one]")] = None,
+    overwrite: Overwrite = False,
+    style: Style = Format.TABLE,
+) -> None:
+    """Put the accepted and forbidden terms into a glossary of the lexicon's project, and so into `check`."""
+    with open_store() as store:
+        emit_changes(api.promote_lexicon(store, name, glossary, overwrite=overwrite), style)
 
 
 @app.command()
@@ -244,10 +284,12 @@ def export(
         "-"
     ),
     output_format: OutputFormat = None,
-    top: Top = 1,
+    top: Annotated[
+        int | None, Option(min=0, help="Proposals for each open term. [default: 1 in a sheet, and none in a termbase]")
+    ] = None,
     replace: Replace = False,
 ) -> None:
-    """Write entries with their status. A spreadsheet can be edited, and loaded back with `import`."""
+    """Write a sheet to review and `import` (XLSX, CSV), or a termbase of what was accepted (TBX, TSV, TMX)."""
     with open_store() as store:
         api.export_lexicon(store, name, file, file_format=output_format, top=top, replace=replace)
 
@@ -259,7 +301,7 @@ def save(
     top: Top = 1,
     replace: Replace = False,
 ) -> None:
-    """Store a lexicon as a dictionary, without its rejected entries."""
+    """Store a lexicon as a dictionary, which follows later decisions."""
     with open_store() as store:
         stored(api.save_as_dictionary(store, name, dictionary, top=top, replace=replace))
 

@@ -5,18 +5,15 @@ from typing import Annotated
 from typer import Option
 
 from glossbase import api
-from glossbase.commands.options import Corpus, Seed, listed, with_options
+from glossbase.commands.options import Corpus, Dictionaries, Glossaries, Lexicons, Memories, Seed, listed, with_options
 
 
 def _settings(
     corpus: Corpus = None,
-    dictionary: Annotated[list[str] | None, Option(help="A dictionary; repeat it to use several.")] = None,
-    glossary: Annotated[
-        list[str] | None, Option(help="A dictionary whose entries outrank all others, or none.")
-    ] = None,
-    memory: Annotated[
-        list[str] | None, Option(help="Parallel text as evidence, or none. [default: that of `use`]")
-    ] = None,
+    dictionary: Dictionaries = None,
+    glossary: Glossaries = None,
+    memory: Memories = None,
+    lexicon: Lexicons = None,
     source: Annotated[str | None, Option(help="The text's language, if the store's resources leave it open.")] = None,
     method: Annotated[
         str,
@@ -84,6 +81,7 @@ def _settings(
         neighbours,
         space,
         listed(memory),
+        listed(lexicon),
     )
 
 

@@ -90,6 +90,11 @@ def emit(
     sys.stdout.flush()
 
 
+def emit_changes(rows: Sequence[Row], style: Format) -> None:
+    """What a change has done to a glossary's pairs."""
+    emit(rows, style, ["change", "source", "target", "status", "was"] if rows or style is not Format.TABLE else ())
+
+
 def _is_number(value: Any) -> bool:
     return isinstance(value, int | float | Decimal)
 

@@ -12,7 +12,7 @@ from typer import Argument, Exit, Option
 
 from glossbase import api
 from glossbase.commands.methods import with_settings
-from glossbase.commands.options import Encoding, Style, group, listed, open_store
+from glossbase.commands.options import Dictionaries, Encoding, Glossaries, Style, group, listed, open_store
 from glossbase.commands.output import Format, Row, emit, error_text, printable, say
 from glossbase.errors import BadInput, GlossbaseError
 
@@ -130,13 +130,16 @@ def _written(row: Row, prefix: str = "") -> str:
 def lookup(
     word: Annotated[str, Argument(help="A word or a phrase, in any form.")],
     source: Annotated[str | None, Option(help="The word's language. [default: both directions]")] = None,
-    dictionary: Annotated[list[str] | None, Option(help="May be repeated. [default: those of `use`, or all]")] = None,
-    corpus: Annotated[str | None, Option(help="For frequencies. [default: that of `use`, or the largest]")] = None,
+    dictionary: Dictionaries = None,
+    glossary: Glossaries = None,
+    corpus: Annotated[str | None, Option(help="For frequencies. [default: the first listed, or the largest]")] = None,
     style: Style = Format.TABLE,
 ) -> None:
     """Print a word's dictionary entry, by sense. It needs no corpus."""
     with open_store() as store:
-        rows = api.lookup(store, word, source=source, dictionaries=listed(dictionary), corpus=corpus)
+        rows = api.lookup(
+            store, word, source=source, dictionaries=listed(dictionary), glossaries=listed(glossary), corpus=corpus
+        )
     if style is not Format.TABLE:
         emit(rows, style)
         return

@@ -1,15 +1,16 @@
 """Fitting the ranker's weights to credited answers: a conditional logit, cross-validated by word."""
 
 import zlib
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from glossbase.errors import BadInput
 from glossbase.evaluate.runs import Answer
-from glossbase.schema.methods import FIXED_WEIGHTS
-from glossbase.store.connection import Row, Store
+from glossbase.query.translate.suggestions import Suggestion
+from glossbase.schema.methods import fixed_logit
+from glossbase.store.connection import Store
 from glossbase.store.wire import Array, offsets
 from glossbase.train.logit import doubting, fit
 
@@ -32,14 +33,16 @@ class Examples:
     instance: Array
 
     @classmethod
-    def of(cls, answers: Sequence[Answer], names: list[str], credit: Callable[[Answer, Row], float]) -> "Examples":
+    def of(
+        cls, answers: Sequence[Answer], names: list[str], credit: Callable[[Answer, Suggestion], float]
+    ) -> "Examples":
         answered = [found for found in answers if found.candidates]
         rows = [(found, row) for found in answered for row in found.candidates]
         credits = np.array([credit(*pair) for pair in rows], float)
         if not (credits > 0).any():
             raise BadInput("no candidate is in the gold; does it belong to this task and language?")
         plain = list(dict.fromkeys(name.partition("/")[0] for name in names))
-        values = np.array([[row["features"].get(name, 0) for name in plain] for _, row in rows], np.float32)
+        values = np.array([[row.features.get(name, 0) for name in plain] for _, row in rows], np.float32)
         classes = np.array([found.pos or "" for found, _ in rows])
         columns = [
             values[:, plain.index(name)] * (classes == pos if pos else 1)
@@ -74,22 +77,18 @@ class Examples:
         """The answers in the order and with the scores that the SQL function rank_candidates gives these sums."""
         rows = [row for found in self.answers for row in found.candidates]
         starts = offsets(np.bincount(self.instance))[:-1]
-        logits = logits + np.array([_weighed(row["features"], FIXED_WEIGHTS) for row in rows])
-        listed = np.maximum.reduceat(np.where([row["origin"] == "dictionary" for row in rows], logits, -np.inf), starts)
+        logits = logits + np.array([fixed_logit(row.features) for row in rows])
+        listed = np.maximum.reduceat(np.where([row.origin == "dictionary" for row in rows], logits, -np.inf), starts)
         cap = np.where(np.isfinite(listed), listed - 0.01, np.inf)[self.instance]
-        capped = np.where([row["loose"] for row in rows], np.minimum(logits, cap), logits)
+        capped = np.where([row.loose for row in rows], np.minimum(logits, cap), logits)
         scores, order = (
             doubting(capped, starts, self.instance, doubt).tolist(),
             np.lexsort((-logits, -capped, self.instance)),
         )
         return [
-            Answer(found.item, found.instance, [rows[i] | {"score": scores[i]} for i in own.tolist()], found.pos)
+            Answer(found.item, found.instance, [replace(rows[i], score=scores[i]) for i in own.tolist()], found.pos)
             for found, own in zip(self.answers, np.split(order, starts[1:]), strict=True)
         ]
-
-
-def _weighed(features: Mapping[str, float], weights: Mapping[str, float]) -> float:
-    return sum(features.get(name, 0) * weight for name, weight in weights.items())
 
 
 def cross_validate(examples: Examples, folds: int, without: Collection[str] = ()) -> list[Answer]:

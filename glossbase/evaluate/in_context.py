@@ -6,12 +6,13 @@ from glossbase.errors import BadInput
 from glossbase.evaluate.runs import Answer
 from glossbase.formats.in_context import Item
 from glossbase.lang import language
+from glossbase.lang.passage import tagged
 from glossbase.progress import note, progress
+from glossbase.query.translate.answers import rank
 from glossbase.query.translate.glossing import content_words
 from glossbase.query.translate.marked_word import MarkedText, analyse
 from glossbase.query.translate.ranker import Ranker
-from glossbase.query.translate.ranking import rank
-from glossbase.store.connection import Row
+from glossbase.query.translate.suggestions import Suggestion
 from glossbase.store.objects import Object
 from glossbase.workers import cores
 
@@ -28,11 +29,12 @@ FROM (SELECT * FROM sentence WHERE corpus_id = object_id('corpus', %s) AND cardi
 
 def memory_items(ranker: Ranker, memory: Object) -> Iterator[Item]:
     """The content words of a sample of pairs. Any content lemma of the other side is right."""
-    sides = [f"{memory.name}.{ranker.lang}", _MEMORY_PAIRS, f"{memory.name}.{ranker.target_lang}"]
+    sides = [f"{memory.name}.{ranker.lang}", _MEMORY_PAIRS, f"{memory.name}.{ranker.resources.target}"]
     for pair in ranker.store.rows(_PAIRS, sides):
-        for marked, found in content_words(ranker, [token for token in pair["tokens"] if not set("[]") & set(token)]):
-            text = f"{marked.text[: marked.start]}[{marked.text[marked.start : marked.end]}]{marked.text[marked.end :]}"
-            yield Item(text, found.word, "", frozenset(pair["theirs"]), frozenset())
+        [passage] = tagged([[token for token in pair["tokens"] if not set("[]") & set(token)]], ranker.lang)
+        for word in content_words(ranker, passage):
+            text = f"{word.text.text[: word.text.start]}[{word.text.marked}]{word.text.text[word.text.end :]}"
+            yield Item(text, word.word, "", frozenset(pair["theirs"]), frozenset())
 
 
 def answer_items(ranker: Ranker, items: Sequence[Item], connections: int | None = None) -> list[Answer]:
@@ -40,31 +42,30 @@ def answer_items(ranker: Ranker, items: Sequence[Item], connections: int | None 
     asked, unreadable = {}, 0
     for number, item in enumerate(items):
         try:
-            marked = MarkedText.parse(item.sentence)
-            asked[number] = marked, ranker.as_listed(analyse(marked, ranker.lang))
+            [asked[number]] = ranker.with_terms(
+                [ranker.as_listed(analyse(MarkedText.parse(item.sentence), ranker.lang))]
+            )
         except BadInput:
             unreadable += 1
     if unreadable:
         note(f"{unreadable:,} sentences do not mark exactly one word, and have no answer.")
-    order = sorted(asked, key=lambda number: asked[number][1].word)
+    order = sorted(asked, key=lambda number: asked[number].word)
     answers = [Answer(item.word, str(number), []) for number, item in enumerate(items)]
     with progress("Ranking", len(order)) as advance:
         for number, rows in zip(order, rank(ranker, [asked[n] for n in order], connections or cores()), strict=True):
-            answers[number] = Answer(
-                items[number].word, str(number), rows, next(iter(asked[number][1].pos or ()), None)
-            )
+            answers[number] = Answer(items[number].word, str(number), rows, next(iter(asked[number].pos or ()), None))
             advance(1)
     return answers
 
 
-def credit(item: Item, row: Row, lang: str) -> float:
+def credit(item: Item, suggestion: Suggestion, lang: str) -> float:
     """1 for a right answer, 0 for a wrong one, and NaN for one that the gold says nothing of."""
-    key = row["key"]
+    key = suggestion.key
     for pronoun in language(lang).reflexive:
         key = key.removeprefix(pronoun if pronoun.endswith("'") else pronoun + " ")
     return 1 if key in item.right else 0 if key in item.wrong or not item.wrong else float("nan")
 
 
-def is_right(item: Item, rows: Sequence[Row], lang: str) -> bool:
+def is_right(item: Item, rows: Sequence[Suggestion], lang: str) -> bool:
     """The first answer that the gold has an opinion on is right."""
     return next((found for row in rows[:SENSE_DEPTH] if (found := credit(item, row, lang)) in (0, 1)), 0) == 1

@@ -7,12 +7,13 @@ from typing import Any
 
 from glossbase.errors import BadInput, choose
 from glossbase.progress import note, progress
+from glossbase.query.translate.answers import rank
 from glossbase.query.translate.marked_word import MarkedText, for_item
 from glossbase.query.translate.ranker import Ranker
-from glossbase.query.translate.ranking import rank
 from glossbase.query.translate.settings import Settings
+from glossbase.query.translate.suggestions import Suggestion
 from glossbase.store import bulk, objects
-from glossbase.store.connection import Row, Store
+from glossbase.store.connection import Store
 from glossbase.store.objects import Draft, Object
 from glossbase.train.space_settings import SpaceSettings
 from glossbase.workers import cores
@@ -33,7 +34,7 @@ _COLUMNS = {
 class Answer:
     item: str
     instance: str
-    candidates: list[Row]
+    candidates: list[Suggestion]
     pos: str | None = None
 
 
@@ -46,21 +47,22 @@ def answer(ranker: Ranker, task: Object, connections: int | None) -> Iterator[An
     instances = ranker.store.rows(
         "SELECT item, id, context, heads FROM instance WHERE task_id = %s ORDER BY item, position", [task.id]
     )
-    marked = [MarkedText(row["context"], *row["heads"][:2]) for row in instances]
-    items = [(text, for_item(text, row["item"], ranker.lang)) for text, row in zip(marked, instances, strict=True)]
+    items = ranker.with_terms(
+        [for_item(MarkedText(row["context"], *row["heads"][:2]), row["item"], ranker.lang) for row in instances]
+    )
     ranked = rank(ranker, items, connections or cores())
     with progress("Predicting", len(items)) as advance:
-        for row, (_, passage), candidates in zip(instances, items, ranked, strict=True):
+        for row, word, candidates in zip(instances, items, ranked, strict=True):
             advance(1)
-            yield Answer(row["item"], row["id"], candidates, passage.pos[0] if passage.pos else None)
+            yield Answer(row["item"], row["id"], candidates, word.pos[0] if word.pos else None)
 
 
 def store_answers(draft: Draft, answers: Iterable[Answer]) -> None:
     answers = list(answers)
     rows = (
-        (draft.id, found.item, found.instance, rank, row["translation"], row["score"], row["origin"], row["evidence"])
+        (draft.id, found.item, found.instance, rank, one.translation, one.score, one.origin, one.evidence)
         for found in answers
-        for rank, row in enumerate(found.candidates, 1)
+        for rank, one in enumerate(found.candidates, 1)
     )
     bulk.copy(draft.store, "prediction", _COLUMNS, rows)
     draft.summary = {"instances": len(answers), "answered": sum(bool(found.candidates) for found in answers)}
@@ -69,7 +71,7 @@ def store_answers(draft: Draft, answers: Iterable[Answer]) -> None:
 
 
 def run_settings(ranker: Ranker, task: Object, guesses: int = 1) -> dict[str, Any]:
-    return ranker.settings.record() | {"task": task.name, "lang": ranker.target_lang, "guesses": guesses}
+    return ranker.settings.record() | {"task": task.name, "lang": ranker.resources.target, "guesses": guesses}
 
 
 def predict(

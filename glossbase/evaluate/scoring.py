@@ -8,7 +8,7 @@ from typing import Any
 
 from glossbase.errors import BadInput, choose
 from glossbase.ingest import tasks
-from glossbase.projects.resolver import find_or_default, pick
+from glossbase.projects.resolver import the_one
 from glossbase.store import objects
 from glossbase.store.connection import Row, Store
 
@@ -28,12 +28,12 @@ def _wanted(metrics: Sequence[str] | None, answer_type: str | None) -> Sequence[
 
 def gold_for(store: Store, run: Row | None, gold: str | None) -> str:
     """The named gold, or else the only one that has the task and the language of a run's settings."""
-    fitting = [
-        found
-        for found in objects.everything(store, "gold")
-        if run is None or (found.settings["task"] == run.get("task") and found.settings["lang"] in (None, run["lang"]))
+    unfit = [
+        other
+        for other in objects.everything(store, "gold")
+        if run and (other.settings["task"] != run.get("task") or other.settings["lang"] not in (None, run["lang"]))
     ]
-    return gold or pick(store, "gold", fitting, " for this task and language").name
+    return gold or the_one(store, "gold", beside=unfit).name
 
 
 def score(
@@ -84,7 +84,7 @@ def signature(settings: dict[str, Any]) -> str:
 
 
 def coverage(store: Store, gold: str | None = None, dictionary: str | None = None) -> list[Row]:
-    dictionary = find_or_default(store, "dictionary", dictionary).name
+    dictionary = the_one(store, "dictionary", dictionary).name
     return store.call("coverage", dictionary=dictionary, gold=gold_for(store, None, gold))
 
 

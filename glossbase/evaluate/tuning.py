@@ -9,7 +9,7 @@ from glossbase.evaluate.fitting import Examples, cross_validate, fitted_features
 from glossbase.formats.in_context import Item, read_items
 from glossbase.formats.sources import PathLike, sources
 from glossbase.progress import note
-from glossbase.projects.resolver import memories_for
+from glossbase.projects.resolver import chosen
 from glossbase.query.translate.ranker import Ranker
 from glossbase.query.translate.settings import Settings
 from glossbase.schema.methods import FIXED_WEIGHTS, METHODS
@@ -34,13 +34,13 @@ def task_examples(ranker: Ranker, task: Object, gold: Object, connections: int |
     """A candidate's credit is its share of the votes."""
     shares = {tuple(key): share for *key, share in ranker.store.stream(_VOTES, [gold.id])}
     names, answers = _describing(ranker), list(runs.answer(ranker, task, connections))
-    return Examples.of(answers, names, lambda found, row: shares.get((found.item, found.instance, row["key"]), 0))
+    return Examples.of(answers, names, lambda found, row: shares.get((found.item, found.instance, row.key), 0))
 
 
 def item_examples(ranker: Ranker, items: list[Item], connections: int | None = None) -> Examples:
     names, answers = _describing(ranker), in_context.answer_items(ranker, items, connections)
     return Examples.of(
-        answers, names, lambda found, row: in_context.credit(items[int(found.instance)], row, ranker.target_lang)
+        answers, names, lambda found, row: in_context.credit(items[int(found.instance)], row, ranker.resources.target)
     )
 
 
@@ -86,12 +86,18 @@ def tune(
         else:
             # A memory that is the gold would, as evidence, give its own answers away.
             ranker = Ranker(store, with_fields(settings, memories=["none"]) if from_memory else settings)
-            inputs = memories_for(store, [from_memory], {ranker.lang, ranker.target_lang}) if from_memory else []
+            if not ranker.resources.corpus:
+                raise BadInput("tuning needs a corpus in the target language", "corpus")
+            inputs = (
+                chosen(store, "memory", [from_memory, "none"], (ranker.lang, ranker.resources.target))
+                if from_memory
+                else []
+            )
             items = list(read_items(sources(file, "utf-8")[0]) if file else in_context.memory_items(ranker, inputs[0]))
             recorded = ranker.settings.record() | {"fitted_on": from_memory or sources(file or "", "utf-8")[0].name}
             examples = item_examples(ranker, items, connections)
             before, after = (
-                sum(in_context.is_right(items[int(a.instance)], a.candidates, ranker.target_lang) for a in answers)
+                sum(in_context.is_right(items[int(a.instance)], a.candidates, ranker.resources.target) for a in answers)
                 for answers in (examples.answers, cross_validate(examples, min(folds, 5), without))
             )
             note(f"Right of {len(items):,}: {before:,} before, and {after:,} tuned (cross-validated by word).")

@@ -3,14 +3,15 @@
 import html
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from itertools import zip_longest
+from dataclasses import replace
+from itertools import islice, zip_longest
 from typing import IO, NamedTuple
 
 from glossbase.errors import BadInput, choose
-from glossbase.formats.archives import ARCHIVES, expand
+from glossbase.formats.archives import expand
 from glossbase.formats.po import read_po
 from glossbase.formats.records import CorpusRecord, Metadata, Text, Unit
-from glossbase.formats.sources import STDIN, Lines, Source, peek
+from glossbase.formats.sources import STDIN, Lines, Skips, Source, peek
 from glossbase.formats.tmx import read_tmx, write_tmx
 from glossbase.formats.variants import Wanted, wanted_pair
 from glossbase.formats.xliff import read_xliff, write_xliff
@@ -34,6 +35,7 @@ FORMATS = {
 UNTRANSLATED = "untranslated"
 LINE_FORMATS = ("sentences", "tokenized")
 _MOSES = re.compile(r"&(?:apos|quot|amp|lt|gt|#124|#91|#93);")
+_TELLING_UNITS = 50
 _COPIED_WORDS = 3  # a target that equals its source may be a name or a code, if it has fewer lower-case words
 
 
@@ -47,6 +49,8 @@ class Segment(NamedTuple):
     metadata: Metadata
     unusable: str | None = None
     partner: Source | None = None  # the target's file, if it has its own
+    codes: tuple[str | None, ...] = (None, None)  # as in Unit
+    unit: Unit | None = None
 
 
 def _format_of(source: Source, input_format: str | None) -> str | None:
@@ -119,7 +123,8 @@ def _chosen(file: Source, units: Iterable[Unit], tags: tuple[str, str]) -> Itera
         copied = left == right and sum(word.islower() for word in left.split()) >= _COPIED_WORDS
         if not unusable and (unit.pending or copied or bool(left) != bool(right)):
             unusable = UNTRANSLATED
-        yield Segment(file, unit.line, left, right, unit.metadata, unusable)
+        codes = tuple(unit.seg(choices[0][1]) if choices else None for choices in found)
+        yield Segment(file, unit.line, left, right, unit.metadata, unusable, None, codes, unit)
     for want in wanted:
         want.check()
     if not wanted[0].seen:
@@ -166,11 +171,17 @@ def read_side(name: str, source: Source, _lines: Lines) -> Iterator[CorpusRecord
     wanted.check()
 
 
-def source_language_of(source: Source) -> str | None:
-    """The language that a file says it was translated from: that of its first unit, or the one in its name."""
-    if source.path.is_dir() or source.suffix in ARCHIVES or str(source.path) == STDIN:
-        return None
-    if not (name := _format_of(source, None)):
-        return named_language(source, known_languages())
-    unit = next(FORMATS[name].read(source), None)
-    return primary_language(tag) if unit and unit.texts and (tag := unit.texts[0][0]) else None
+def languages_in(inputs: Sequence[Source]) -> list[str | None]:
+    """The languages that the first files say they have: by their first units, or in their names.
+
+    The source comes first, and is None if they do not say.
+    """
+    if any(str(source.path) == STDIN for source in inputs):
+        return [None]
+    suffixes = {suffix for found in FORMATS.values() for suffix in found.suffixes}
+    for file in expand([replace(source, skips=Skips()) for source in inputs[:1]], lambda file: file.suffix in suffixes):
+        if not (name := _format_of(file, None)):
+            return [named_language(source, known_languages()) for source in inputs[:2]]
+        units = islice(FORMATS[name].read(file), _TELLING_UNITS)
+        return list(dict.fromkeys(tag and primary_language(tag) for unit in units for tag, _ in unit.texts)) or [None]
+    return [None]

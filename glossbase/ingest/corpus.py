@@ -6,7 +6,6 @@ from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
-from psycopg.types.json import Jsonb
 
 from glossbase.errors import BadInput
 from glossbase.formats.corpora import read_files
@@ -84,37 +83,57 @@ def append_corpus(
         if lang and language_code(lang) != tagging.lang:
             raise BadInput(f"{corpus} is in '{tagging.lang}', not '{lang}'")
         inputs = sources(files, encoding, folders=True, lang=language_tag(lang or tagging.lang), columns=columns)
-        settings = corpus.settings
+        objects.take_over(store, corpus)
         with Workers(processes, scheduler) as workers, closing(Spool(tagging.lang)) as spool:
-            _read(spool, inputs, input_format, settings["files"], workers)
-            known, added = known_words(store, corpus.id, spool), {}
+            _read(spool, inputs, input_format, corpus.settings["files"], workers)
+            repeats = {}
             if drop_repeats or corpus.settings.get("drop_repeats"):
-                added["repeats_dropped"] = keep_first(spool, possible_twins(store, corpus, spool, known))
+                twins = possible_twins(store, corpus, spool, known_words(store, corpus.id, spool))
+                repeats["repeats_dropped"] = keep_first(spool, twins)
                 if not spool.counts().any():
                     note("The corpus has all these sentences already.")
                     return corpus
-            with analysed(spool, tagging, workers, known) as text:
-                vocabulary = Vocabulary()
-                vocabulary.recall(store, corpus, text.words)
-                vocabulary.add(text.words, text.spool.counts(len(text.words)))
-                described = vocabulary.described()
-                settings["attributes"] = sorted({*settings.get("attributes", ()), *described["attributes"]})
-                if "classes" in settings:  # a corpus of format 0001 has no strings of tags to search
-                    settings["classes"] = described["classes"]
-                settings["tags"] = "file" if text.origin == "file" else settings["tags"]
-                _merge(store, f"word_{corpus.id}", WORD_COLUMNS, vocabulary.word_rows())
-                _merge(store, f"lemma_{corpus.id}", LEMMA_COLUMNS, vocabulary.lemma_rows(tagging.lang))
-                tables = {table: f"{table}_{corpus.id}" for table in ("sentence", "document")}
-                last = [store.value(f"SELECT max(id) FROM {table}") for table in tables.values()]
-                added |= write_sentences(store, tables, text.spool, vocabulary, *last)
-        if added["tokens"] > corpus.summary["tokens"] / 10:
-            store.execute(f"ANALYZE {', '.join(tables.values())}, word_{corpus.id}, lemma_{corpus.id}")
+            extend_corpus(store, corpus, spool, workers, after=store.value(f"SELECT max(id) FROM sentence_{corpus.id}"))
         objects.outdate(store, corpus, f"{corpus} has grown")
-        summary = corpus.summary | {key: corpus.summary.get(key, 0) + value for key, value in added.items()}
-        store.execute(
-            "UPDATE object SET summary = %s, settings = %s WHERE id = %s", [Jsonb(summary), Jsonb(settings), corpus.id]
-        )
+        objects.update(store, corpus, **repeats)
     return objects.find(store, "corpus", name)
+
+
+def extend_corpus(store: Store, corpus: Object, spool: Spool, workers: Workers, *, after: int) -> None:
+    """Add a spool's sentences, numbered on from `after`. The caller outdates what was made from the corpus."""
+    tagging, settings = Tagging.of(corpus), corpus.settings
+    with analysed(spool, tagging, workers, known_words(store, corpus.id, spool)) as text:
+        vocabulary = Vocabulary()
+        vocabulary.recall(store, corpus, text.words)
+        vocabulary.add(text.words, text.spool.counts(len(text.words)))
+        described = vocabulary.described()
+        settings["attributes"] = sorted({*settings["attributes"], *described["attributes"]})
+        settings["classes"] = described["classes"]
+        settings["tags"] = "file" if text.origin == "file" else settings["tags"]
+        _merge(store, f"word_{corpus.id}", WORD_COLUMNS, vocabulary.word_rows())
+        _merge(store, f"lemma_{corpus.id}", LEMMA_COLUMNS, vocabulary.lemma_rows(tagging.lang))
+        tables = {table: f"{table}_{corpus.id}" for table in ("sentence", "document")}
+        last_document = store.value(f"SELECT max(id) FROM document_{corpus.id}")
+        added = write_sentences(store, tables, text.spool, vocabulary, after, last_document)
+    if added["tokens"] > corpus.summary["tokens"] / 10:
+        store.execute(f"ANALYZE {', '.join(tables.values())}, word_{corpus.id}, lemma_{corpus.id}")
+    objects.update(store, corpus, **added)
+
+
+def remove_sentence(store: Store, corpus: Object, number: int) -> int | None:
+    """With its words' counts, and the words that no other sentence has. Returns its document."""
+    query = f"DELETE FROM sentence_{corpus.id} WHERE id = %s RETURNING document_id, words, lemmas"
+    for sentence in store.rows(query, [number]):
+        for table in ("word", "lemma"):
+            store.execute(
+                f"MERGE INTO {table}_{corpus.id} t"
+                " USING (SELECT id, count(*) AS n FROM unnest(%s::int[]) id GROUP BY id) gone ON t.id = gone.id"
+                " WHEN MATCHED AND t.count <= n THEN DELETE WHEN MATCHED THEN UPDATE SET count = t.count - n",
+                [sentence[f"{table}s"]],
+            )
+        objects.update(store, corpus, sentences=-1, tokens=-len(sentence["words"]))
+        return int(sentence["document_id"])
+    return None
 
 
 def _read(spool: Spool, inputs: list[Source], input_format: str | None, names: list[str], workers: Workers) -> None:

@@ -2,15 +2,15 @@
 
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace as with_fields
+from typing import Any
 
 from glossbase.errors import BadInput
-from glossbase.formats.dictionaries import dictionary_files, read_dictionary
-from glossbase.formats.entries import STANDING, Entry, Term, by_standing
+from glossbase.formats.dictionaries import read_entries
+from glossbase.formats.entries import STANDING, Entry, by_standing
 from glossbase.formats.sources import PathLike, sources
-from glossbase.lang.codes import language_pair, language_tag
+from glossbase.ingest.glossary import ingest_glossary
+from glossbase.lang.codes import language_pair
 from glossbase.lang.text import fold, is_word, term_key
-from glossbase.progress import note, progress
 from glossbase.store import objects
 from glossbase.store.connection import Store
 from glossbase.store.dictionaries import Pair, write_dictionary
@@ -20,7 +20,6 @@ from glossbase.store.objects import Draft, Object
 SUB_ENTRY_WEIGHT = 0.5
 ALIAS_WEIGHT = 0.5
 MAX_ENTRY_PAIRS = 100_000
-_SAMPLES = 3
 _SENSE_COLUMNS = {"id": "int4", "parent": "int4", "data": "bytea"}
 
 
@@ -29,8 +28,8 @@ def ingest_dictionary(
     name: str,
     file: PathLike,
     *,
-    source: str,
-    target: str,
+    source: str | None = None,
+    target: str | None = None,
     input_format: str | None = None,
     columns: str | None = None,
     sheets: Sequence[str] = (),
@@ -38,19 +37,21 @@ def ingest_dictionary(
     encoding: str = "utf-8",
     replace: bool = False,
 ) -> Object:
-    """Store a dictionary. It serves both directions; source and target say how a word list's columns read."""
-    [found] = sources(file, encoding, folders=True, columns=columns, sheets=sheets, statuses=statuses or {})
-    langs, tags = language_pair(source, target), (language_tag(source), language_tag(target))
-    settings = {"source": langs[0], "target": langs[1], "tags": tags, "file": found.name, "input_format": input_format}
+    """Store a dictionary. It serves both directions; source and target say how a word list's columns read.
+
+    To replace one that has become a glossary is to load that glossary's newer version.
+    """
+    reading: dict[str, Any] = {"columns": columns, "sheets": sheets, "statuses": statuses or {}, "encoding": encoding}
+    if replace and objects.lookup(store, "glossary", name):
+        ingest_glossary(
+            store, name, file, source=source, target=target, input_format=input_format, replace=True, **reading
+        )
+        return objects.find(store, "glossary", name)
+    [read], tags = sources(file, folders=True, **reading), objects.language_tags(store, source, target)
+    langs = language_pair(*tags)
+    settings = {"source": langs[0], "target": langs[1], "tags": tags, "file": read.name, "input_format": input_format}
     with objects.creating(store, "dictionary", name, settings, replace=replace) as draft:
-        with progress("Reading", found.size or None) as advance:
-            files = dictionary_files([with_fields(found, advance=advance)])
-            write_entries(
-                draft, langs, (entry for file in files for entry in read_dictionary(file, tags, input_format))
-            )
-        found.skips.tell()
-        if not draft.summary["pairs"] and not draft.summary.get("forbidden_pairs"):
-            raise found.error(None, f"holds no {'-'.join(langs)} entries")
+        write_entries(draft, langs, read_entries(read, tags, input_format))
     return objects.find(store, "dictionary", name)
 
 
@@ -58,15 +59,12 @@ def write_entries(draft: Draft, langs: tuple[str, str], entries: Iterable[Entry]
     with tempfile.TemporaryFile() as waiting:  # the senses, while the pairs are loaded
 
         def pairs() -> Iterator[Pair]:
-            parent, shown = None, 0
+            parent = None
             for number, entry in enumerate(entries, 1):
                 parent = number if entry.kind == "headword" else parent
                 if entry.sources and entry.targets:
                     waiting.write(f"{number} {0 if parent == number else parent or 0} {sense_json(entry)}\n".encode())
                     yield from entry_pairs(entry, number, langs)
-                    if shown < _SAMPLES and entry.kind == "headword":
-                        shown += 1
-                        note(f"  {langs[0]}: {_listed(entry.sources)}  →  {langs[1]}: {_listed(entry.targets)}")
 
         write_dictionary(draft, langs, pairs())
         waiting.seek(0)
@@ -75,10 +73,6 @@ def write_entries(draft: Draft, langs: tuple[str, str], entries: Iterable[Entry]
         draft.copy(
             "dictionary_sense", _SENSE_COLUMNS, ((int(n), int(up) or None, b"\1" + data) for n, up, data in lines)
         )
-
-
-def _listed(terms: Iterable[Term]) -> str:
-    return "; ".join(term.text + (f" ({term.status})" if term.status else "") for term in terms)[:70]
 
 
 def _short_key(text: str, lang: str) -> str:

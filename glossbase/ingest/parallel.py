@@ -1,25 +1,24 @@
-"""Loading parallel text: two corpora, NAME.en and NAME.de, whose sentences share their ids."""
+"""Loading parallel text: its units whole, and their words as two corpora, NAME.en and NAME.de, under the same ids."""
 
-import pickle
-import tempfile
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import asdict, replace as with_fields
-from typing import Literal
-
-import numpy as np
+from functools import partial
+from typing import Any, Literal
 
 from glossbase.errors import BadInput
-from glossbase.formats.bitext import UNTRANSLATED, read_segments
+from glossbase.formats.bitext import UNTRANSLATED, Segment, read_segments
 from glossbase.formats.plain import sentence
-from glossbase.formats.records import CorpusRecord, Document
+from glossbase.formats.records import CorpusRecord, Document, Text
 from glossbase.formats.sources import PathLike, Source, sources
+from glossbase.ingest.corpus import extend_corpus
 from glossbase.ingest.spool import Spool
 from glossbase.ingest.tagging import Tagging
 from glossbase.ingest.writing import write_corpus
-from glossbase.lang import language
-from glossbase.lang.codes import language_pair, language_tag
+from glossbase.lang.codes import language_pair
 from glossbase.progress import note, progress
+from glossbase.projects.memory_units import MemoryUnit, append_units, copy_units, sides
 from glossbase.store import objects
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
@@ -33,8 +32,8 @@ def ingest_parallel(
     name: str,
     files: Iterable[PathLike] | PathLike,
     *,
-    source: str,
-    target: str,
+    source: str | None = None,
+    target: str | None = None,
     input_format: str | None = None,
     encoding: str = "utf-8",
     tagger: str = "fast",
@@ -45,88 +44,163 @@ def ingest_parallel(
     processes: int | None = None,
     scheduler: str | None = None,
     replace: bool = False,
+    append: bool = False,
 ) -> Object:
-    """Store pairs of line-aligned files (source, target, source, ...), TMX, XLIFF or PO.
+    """Store pairs of line-aligned files (source, target, source, ...), TMX, XLIFF or PO, as a memory.
 
-    A sentence's id is its pair's number in the input, so dropped pairs leave gaps.
+    A unit's number is that of its pair in the input, so untranslated ones leave gaps. `max_ratio` only keeps pairs
+    out of word alignment. With `append`, the units that a memory lacks are added to it, or begin it.
     """
-    inputs, langs = sources(files, encoding, folders=True), language_pair(source, target)
-    taggings = [
-        Tagging.chosen(lang, tagger, model, seed)
-        for lang, model in zip(langs, (source_model, target_model), strict=True)
-    ]
-    names: list[str] = []
-    settings = {"source": langs[0], "target": langs[1], "tags": [language_tag(source), language_tag(target)]}
-    with (
-        objects.creating(
-            store, "parallel", name, settings | {"input_format": input_format, "max_ratio": max_ratio}, replace=replace
-        ) as draft,
-        Workers(processes, scheduler) as workers,
-        closing(Spool(langs[0])) as left,
-        closing(Spool(langs[1])) as right,
-        tempfile.TemporaryFile() as waiting,  # the target side, while the source side is spooled
-    ):
-
-        def source_side() -> Iterator[CorpusRecord]:
-            for first, second in _pairs(inputs, (source, target), input_format, names):
-                pickle.dump(second, waiting)
-                yield first
-
-        def target_side() -> Iterator[CorpusRecord]:
-            end = waiting.tell()
-            waiting.seek(0)
-            while waiting.tell() < end:
-                yield pickle.load(waiting)
-
-        left.fill(source_side(), workers)
-        right.fill(target_side(), workers)
-        shorter, longer = np.sort([left.lengths(), right.lengths()], axis=0)
-        comparable = not any(language(lang).unspaced for lang in langs)
-        left.keep = right.keep = keep = (shorter > 0) & ((longer <= max_ratio * shorter) | (not comparable))
-        draft.settings["files"] = names
-        empty, kept = int((shorter == 0).sum()), int(keep.sum())
-        unequal = len(keep) - kept - empty
-        if not kept:
-            raise BadInput(f"no usable pairs: {empty:,} have an empty side, and {unequal:,} differ too much in length")
-        draft.summary = {"sentences": kept, "read": len(keep), "dropped_empty": empty, "dropped_length": unequal}
-        if empty or unequal:
-            note(
-                f"Of {len(keep):,} pairs, dropped {empty:,} with an empty or untranslated side and "
-                f"{unequal:,} of unequal length."
-            )
-        for spool, tagging, other in zip((left, right), taggings, reversed(langs), strict=True):
-            side = asdict(tagging) | {"files": names, "aligned_with": f"{name}.{other}"}
-            with objects.creating(
-                store, "corpus", f"{name}.{tagging.lang}", side, replace=replace, owner=draft
-            ) as part:
-                write_corpus(part, spool, tagging, workers)
+    if append and replace:
+        raise BadInput("append to a memory or replace it, not both", "append", "replace")
+    inputs = sources(files, encoding, folders=True)
+    with store.transaction(), Workers(processes, scheduler) as workers:
+        objects.claim(store, "parallel", name)
+        old = objects.lookup(store, "parallel", name) if append else None
+        reader = _Reader(inputs, objects.language_tags(store, source, target, old), input_format)
+        if old:
+            _append(store, objects.find(store, "parallel", name), reader, workers)
+        else:
+            taggings = [
+                Tagging.chosen(lang, tagger, model, seed)
+                for lang, model in zip(reader.tags, (source_model, target_model), strict=True)
+            ]
+            settings = {"input_format": input_format, "max_ratio": max_ratio}
+            create_memory(store, name, reader.tags, taggings, settings, reader.units, workers, replace=replace)
     return objects.find(store, "parallel", name)
 
 
-def _pairs(
-    inputs: list[Source], tags: tuple[str, str], input_format: str | None, names: list[str]
-) -> Iterator[tuple[CorpusRecord, CorpusRecord]]:
-    kind: Literal["sentence", "tokens"] = "tokens" if input_format == "tokenized" else "sentence"
-    current, shown = None, 0
-    with progress("Reading", sum(source.size for source in inputs) or None) as advance:
-        for found in read_segments([with_fields(source, advance=advance) for source in inputs], tags, input_format):
-            files = found.file, found.partner or found.file
-            if found.file is not current:
-                current = found.file
-                names += dict.fromkeys(file.name for file in files)
-                yield Document({"file": files[0].name}), Document({"file": files[1].name})
-            if found.unusable:
-                found.file.skip(found.line, found.unusable)
-                if found.unusable != UNTRANSLATED:
+def create_memory(
+    store: Store,
+    name: str,
+    tags: tuple[str, str],
+    taggings: list[Tagging],
+    settings: dict[str, Any],
+    units: Callable[[dict[str, Any], Counter[str]], Iterable[MemoryUnit]],
+    workers: Workers,
+    *,
+    replace: bool = False,
+) -> None:
+    """`units` gets the memory's settings and its counts, to add to."""
+    langs = language_pair(*tags)
+    settings = {"source": langs[0], "target": langs[1], "tags": tags, "files": []} | settings
+    with objects.creating(store, "parallel", name, settings, replace=replace) as draft:
+        counts = Counter(sentences=0, read=0, dropped_empty=0)
+        copy_units(store, draft.partition("memory_unit"), units(draft.settings, counts))
+        if not store.value(f"SELECT EXISTS (SELECT FROM memory_unit_{draft.id} WHERE '' NOT IN (source, target))"):
+            raise BadInput(f"no usable pairs: all {counts['read']:,} have an empty or untranslated side")
+        draft.summary = dict(counts)
+        memory = Object(draft.id, "parallel", name, draft.settings, draft.summary)
+        for side, tagging, other in zip(("source", "target"), taggings, reversed(langs), strict=True):
+            about = asdict(tagging) | {"files": draft.settings["files"], "aligned_with": f"{name}.{other}"}
+            with (
+                objects.creating(
+                    store, "corpus", f"{name}.{tagging.lang}", about, replace=replace, owner=draft
+                ) as part,
+                closing(Spool(tagging.lang)) as spool,
+            ):
+                spool.fill(_records(store, memory, side, 1, counts["read"]), workers)
+                write_corpus(part, spool, tagging, workers)
+
+
+def _append(store: Store, memory: Object, reader: "_Reader", workers: Workers) -> None:
+    objects.take_over(store, memory)
+    if set(langs := language_pair(*reader.tags)) != memory.langs:
+        raise BadInput(f"{memory} is for {'-'.join(memory.settings['tags'])}, not {'-'.join(langs)}")
+    if reader.input_format == "tokenized" != memory.settings["input_format"]:
+        raise BadInput(f"{memory} was not loaded as tokenized text, so none can be appended", "input_format")
+    counts = Counter(read=memory.summary["read"])
+    added = append_units(store, memory, reader.units(memory.settings, counts))
+    note(f"Added {added:,} units; the memory has had the other {counts['sentences'] - added:,} already.")
+    if added:
+        index_units(store, memory, memory.summary["read"] + 1, counts["read"], workers)
+        changed(store, memory, "has grown", added, counts["read"] - memory.summary["read"])
+
+
+def index_units(store: Store, memory: Object, first: int, last: int, workers: Workers) -> None:
+    """Give the two corpora the words of these units."""
+    for side, corpus in zip(("source", "target"), sides(store, memory), strict=True):
+        corpus.settings["files"] = memory.settings["files"]
+        with closing(Spool(corpus.settings["lang"])) as spool:
+            spool.fill(_records(store, memory, side, first, last), workers)
+            if spool.types:
+                extend_corpus(store, corpus, spool, workers, after=first - 1)
+
+
+def changed(store: Store, memory: Object, how: str, units: int = 0, read: int = 0) -> None:
+    """After so many units were added, and so many numbers used."""
+    objects.outdate(store, memory, f"{memory} {how}")
+    objects.update(store, memory, sentences=units, read=read)
+
+
+def _records(store: Store, memory: Object, side: str, first: int, last: int) -> Iterator[CorpusRecord]:
+    """One side's sentences. A spool numbers them in turn, so each gap gets an empty one."""
+    kind: Literal["sentence", "tokens"] = "tokens" if memory.settings["input_format"] == "tokenized" else "sentence"
+    expected, document = first, None
+    for number, text, file, metadata in store.stream(
+        f"SELECT id, {side}, metadata ->> 'file', nullif(metadata - 'file', '{{}}') FROM memory_unit_{memory.id}"
+        " WHERE id BETWEEN %s AND %s AND '' NOT IN (source, target) ORDER BY id",
+        [first, last],
+    ):
+        if file != document:
+            document = file
+            yield Document({"file": file} if file else {})
+        yield from [Text("", kind)] * (number - expected)
+        yield Text(text, kind, metadata)
+        expected = number + 1
+
+
+class _Reader:
+    def __init__(self, inputs: list[Source], tags: tuple[str, str], input_format: str | None) -> None:
+        self.inputs, self.tags, self.input_format = inputs, tags, input_format
+
+    def units(self, settings: dict[str, Any], counts: Counter[str]) -> Iterator[MemoryUnit]:
+        """In the direction of the memory with these settings, which get the files' names. It counts on from `read`."""
+        step, file = 1 if language_pair(*self.tags)[0] == settings["source"] else -1, None
+        with progress("Reading", sum(source.size for source in self.inputs) or None) as advance:
+            inputs = list(map(partial(with_fields, advance=advance), self.inputs))
+            for segment in read_segments(inputs, self.tags, self.input_format):
+                if segment.file is not file:
+                    file, name = segment.file, segment.file.name
+                    names = (name, (segment.partner or file).name)
+                    settings["files"] = list(dict.fromkeys([*settings["files"], *names]))
+                    if segment.unit and segment.unit.header:
+                        settings.setdefault("header", segment.unit.header)
+                if segment.unusable not in (None, UNTRANSLATED):
+                    file.skip(segment.line, segment.unusable)
                     continue
-            elif shown < _SAMPLES and found.source.strip() and found.target.strip():
-                shown += 1
-                note(f"  {tags[0]}: {found.source[:70]}  →  {tags[1]}: {found.target[:70]}")
-            left, right = (
-                with_fields(
-                    sentence(file, found.line, "" if found.unusable else text, kind), metadata=found.metadata or None
+                counts["read"] += 1
+                if not (texts := self._texts(segment, settings["input_format"] == "tokenized")):
+                    counts["dropped_empty"] += 1
+                    continue
+                counts["sentences"] += 1
+                if counts["sentences"] <= _SAMPLES:
+                    note(f"  {self.tags[0]}: {texts[0][:70]}  →  {self.tags[1]}: {texts[1][:70]}")
+                source, target = texts[::step]
+                codes, tmx = (
+                    list(segment.codes[::step]) if any(segment.codes) else None,
+                    segment.unit.tmx if segment.unit else None,
                 )
-                for file, text in zip(files, (found.source, found.target), strict=True)
-            )
-            yield left, right
-    inputs[0].skips.tell()
+                yield MemoryUnit(counts["read"], source, target, {"file": name} | segment.metadata, codes, tmx)
+        self.inputs[0].skips.tell()
+        if counts["dropped_empty"]:
+            note(f"Left out {counts['dropped_empty']:,} pairs with an empty or untranslated side.")
+
+    @staticmethod
+    def _texts(segment: Segment, tokenized: bool) -> list[str] | None:
+        """None if it is untranslated. What a TMX file has on both sides is translated, be it a copy or codes alone."""
+        texts = [
+            text.strip(" \t\r\f\v") if tokenized else " ".join(text.split())
+            for text in (segment.source, segment.target)
+        ]
+        for file, text in zip((segment.file, segment.partner or segment.file), texts, strict=True):
+            sentence(file, segment.line, text, "tokens" if tokenized else "sentence")
+        if (
+            segment.unit
+            and segment.unit.tmx
+            and all(t or "><" in (c or "") for t, c in zip(texts, segment.codes, strict=True))
+        ):
+            return texts
+        if segment.unusable:
+            segment.file.skip(segment.line, segment.unusable)
+        return texts if all(texts) and not segment.unusable else None

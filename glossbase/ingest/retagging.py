@@ -74,7 +74,7 @@ def _fill(spool: Spool, store: Store, corpus: Object) -> None:
             ]
         ] = True
         query = "SELECT id, metadata FROM document WHERE corpus_id = %s AND id BETWEEN %s AND %s"
-        described = dict(store.stream(query, [corpus.id, documents[0], documents[-1]]))
+        described = dict(store.stream(query, [corpus.id, min(documents), max(documents)]))
         spool.add(
             Chunk(
                 found.mapped(type_of),

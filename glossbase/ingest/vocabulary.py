@@ -54,9 +54,9 @@ class Vocabulary:
     def recall(self, store: Store, corpus: Object, words: Iterable[Word]) -> None:
         """Fetch what a corpus has of these words' lemmas."""
         corpus_id = corpus.id
-        self.classes = {(tag, pos): n for n, (tag, pos) in enumerate(corpus.settings.get("classes", ()), 1)}
+        self.classes = {(tag, pos): n for n, (tag, pos) in enumerate(corpus.settings["classes"], 1)}
         self.last_word, self.last_lemma = (
-            store.value(f"SELECT max(id) FROM {table}_{corpus_id}") for table in ("word", "lemma")
+            store.value(f"SELECT coalesce(max(id), 0) FROM {table}_{corpus_id}") for table in ("word", "lemma")
         )
         for key, lemma_id, number, count, *fields in store.stream(
             f"SELECT l.key, l.id, w.id, w.count, form, lemma, tag, w.pos, attributes FROM lemma_{corpus_id} l"

@@ -1,95 +1,128 @@
-"""What stands in for a resource that a command leaves out: the one that `use` remembers, or the only one that fits."""
+"""From the store's project and the options to the things that a command uses.
 
-from collections.abc import Sequence, Set
+The rules are those of the SQL functions `chosen` and `resolve`, so that SQL and Python cannot disagree.
+"""
 
-from glossbase.errors import BadInput, NotFound, choose
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from glossbase.errors import NotFound
+from glossbase.lang.codes import language_code
 from glossbase.progress import note
 from glossbase.store import objects
-from glossbase.store.connection import Row, Store
+from glossbase.store.connection import Store
 from glossbase.store.objects import Object
 
-# Each role, and the kind of object that fills it.
-ROLES = {"corpus": "corpus", "dictionary": "dictionary", "glossary": "dictionary", "memory": "parallel"}
+_RESOLVE = """
+SELECT r::text AS literal, lang, target_lang, corpus, vectors, lm, encoding,
+       glossaries, memories, lexicons, dictionaries
+FROM resolve(%s, %s, %s, %s, %s::text[], %s::text[], %s::text[], %s::text[], %s, %s, %s) r
+"""
 
 
-def use(
+@dataclass(frozen=True)
+class Resources:
+    """All that a text is translated with. Inside a transaction, none of it is dropped or replaced."""
+
+    source: str
+    target: str
+    glossaries: tuple[Object, ...]
+    memories: tuple[Object, ...]
+    lexicons: tuple[Object, ...]
+    dictionaries: tuple[Object, ...]
+    corpus: Object | None
+    vectors: Object | None
+    lm: Object | None
+    encoding: Object | None
+    literal: str  # the same as a value of the SQL type resources
+
+    @property
+    def bilingual(self) -> tuple[Object, ...]:
+        return *self.dictionaries, *self.glossaries, *self.memories, *self.lexicons
+
+    @property
+    def inputs(self) -> list[Object]:
+        return [thing for thing in (self.corpus, *self.bilingual, self.lm, self.vectors) if thing]
+
+
+def resolve(
     store: Store,
     *,
+    source: str | None = None,
+    target: str | None = None,
     corpus: str | None = None,
     dictionaries: Sequence[str] = (),
     glossaries: Sequence[str] = (),
     memories: Sequence[str] = (),
-    forget: Sequence[str] = (),
-) -> list[Row]:
-    """Remember defaults, in place of those for the same language or pair. Returns all that are remembered.
-
-    `forget` names roles to clear first: corpus, dictionary, glossary, memory or all.
-    """
-    with store.transaction():
-        for role in forget:
-            choose("role", role, ROLES | {"all": ""})
-            store.execute("DELETE FROM default_choice WHERE %s IN (role, 'all')", [role])
-        for role, names in zip(ROLES, ([corpus] if corpus else [], dictionaries, glossaries, memories), strict=True):
-            chosen = [objects.find(store, ROLES[role], name) for name in dict.fromkeys(names)]
-            langs = [found.langs for found in chosen]
-            outgoing = [found.id for found in remembered(store, role) if found.langs in langs]
-            store.execute("DELETE FROM default_choice WHERE role = %s AND object_id = ANY (%s)", [role, outgoing])
-            for found in chosen:
-                store.execute("INSERT INTO default_choice VALUES (%s, %s) ON CONFLICT DO NOTHING", [found.id, role])
-        return [
-            {"role": role, "languages": "-".join(sorted(found.langs)), "name": found.name}
-            for role in ROLES
-            for found in remembered(store, role)
-        ]
-
-
-def remembered(store: Store, role: str) -> list[Object]:
-    """The defaults of a role, in the order in which they were chosen."""
-    query = f"{objects.SELECT} JOIN default_choice ON object_id = id WHERE role = %s ORDER BY chosen_at"
-    return [Object(**row) for row in store.rows(query, [role])]
-
-
-def pick(store: Store, kind: str, fitting: Sequence[Object], wanted: str = "") -> Object:
-    """Of the objects that fit, the latest default, or else the only one. Parts of other objects come last."""
-    role = next((role for role, filler in ROLES.items() if filler == kind), None)
-    ids = {found.id for found in fitting}
-    if preferred := [found for found in (remembered(store, role) if role else ()) if found.id in ids]:
-        if len(preferred) > 1:
-            note(f"Using {preferred[-1]}, the latest of your defaults; --{kind} chooses another.")
-        return objects.find(store, kind, preferred[-1].name)
-    whole = [found for found in fitting if not found.owner_id] or fitting
-    if not whole:
-        raise NotFound(f"the store has no {kind}{wanted}; see `glossbase list` and `glossbase --help`")
-    if len(whole) > 1:
-        lasting = f". `glossbase use --{role} NAME` remembers one" if role else ""
-        raise BadInput(f"choose one with --{kind}: {', '.join(found.name for found in fitting)}{lasting}")
-    if len(fitting) > 1:
-        others = ", ".join(found.name for found in fitting if found.owner_id)
-        note(f"Using {whole[0]}, and not {others}; --{kind} or `glossbase use` chooses.")
-    return objects.find(store, kind, whole[0].name)
+    lexicons: Sequence[str] = (),
+    vectors: str | None = None,
+    lm: str | None = None,
+    encoder: str | None = None,
+) -> Resources:
+    """What is left out is chosen, and "none" goes without."""
+    langs = [language_code(lang) if lang else None for lang in (source, target)]
+    lists = map(list, (dictionaries, glossaries, memories, lexicons))
+    [ids] = store.rows(_RESOLVE, [store.project, *langs, corpus or None, *lists, vectors, lm, encoder])
+    several = [ids[role] for role in ("glossaries", "memories", "lexicons", "dictionaries")]
+    single = [ids[role] for role in ("corpus", "vectors", "lm", "encoding")]
+    things = {thing.id: thing for thing in objects.by_ids(store, sum(several, single))}
+    glossary, memory, lexicon, dictionary = (tuple(things[number] for number in numbers) for numbers in several)
+    text, space, model, encoding = map(things.get, single)
+    return Resources(
+        ids["lang"],
+        ids["target_lang"],
+        glossary,
+        memory,
+        lexicon,
+        dictionary,
+        text,
+        space,
+        model,
+        encoding,
+        ids["literal"],
+    )
 
 
-def find_or_default(store: Store, kind: str, name: str | None) -> Object:
-    return objects.find(store, kind, name) if name else pick(store, kind, objects.everything(store, kind))
+def chosen(
+    store: Store,
+    role: str,
+    names: Sequence[str] = (),
+    langs: Iterable[str] = (),
+    *,
+    beside: Iterable[Object] = (),
+    alone: bool = False,
+) -> list[Object]:
+    """The things that fill one role, for a command that needs no direction. `alone` is for one that works on them."""
+    arguments = [role, store.project, list(names), list(langs), [thing.id for thing in beside], alone]
+    return objects.by_ids(store, store.value("SELECT chosen(%s, %s, %s::text[], %s::text[], %s::int[], %s)", arguments))
+
+
+def the_one(
+    store: Store, role: str, name: str | None = None, langs: Iterable[str] = (), *, beside: Iterable[Object] = ()
+) -> Object:
+    """The thing that is named, or else the first that is listed, or else the only one that fits."""
+    if name:
+        return objects.find(store, store.value("SELECT kind_of(%s)", [role]), name)
+    things = chosen(store, role, (), langs, beside=beside, alone=True)
+    if not things:
+        raise lacking(store, role)
+    if things[1:]:
+        note(f"Using {things[0]}, and not {', '.join(other.name for other in things[1:])}.", role, once=True)
+    return things[0]
+
+
+def lacking(store: Store, role: str, langs: Iterable[str] = ()) -> NotFound:
+    wanted = f"{role} for {'-'.join(langs)}" if langs else role
+    if store.project:
+        return NotFound(f"project {store.project!r} lists no {wanted}; load one, or list one", command="use")
+    has_projects = any(not project.is_demo for project in objects.everything(store, "project"))
+    return NotFound(f"there is no {wanted} to use; name one, or load one" + ", or name a project" * has_projects, role)
 
 
 def newest_model(store: Store, kind: str, corpus: Object) -> Object | None:
-    """The newest current model of a corpus's words; one of lemmas before one of forms."""
-    current = [
-        found
-        for found in objects.everything(store, kind)
-        if found.settings.get("corpus") == corpus.name
-        and found.settings.get("unit") not in ("pos", "tag")
-        and not found.stale
-    ]
-    best = max(current, key=lambda model: (model.settings.get("unit") == "lemma", model.id), default=None)
-    return best and objects.find(store, kind, best.name)
+    return next(iter(objects.by_ids(store, [store.value("SELECT newest_model(%s, %s)", [kind, corpus.id])])), None)
 
 
-def memories_for(store: Store, names: Sequence[str], langs: Set[str]) -> list[Object]:
-    """The named parallel corpora, or else those of `use`: a memory is never used unasked."""
-    named = [objects.find(store, "parallel", name) for name in dict.fromkeys(names) if name != "none"]
-    for found in named:
-        if not langs <= found.langs:
-            raise BadInput(f"{found} is for {'-'.join(sorted(found.langs))}, not {'-'.join(sorted(langs))}")
-    return named if names else [found for found in remembered(store, "memory") if langs <= found.langs]
+def find_or_default(store: Store, kind: str, name: str | None) -> Object:
+    """The thing of that kind and name, or else the one that a command would take."""
+    return the_one(store, objects.ROLES.get(kind, kind), name)

@@ -3,6 +3,7 @@
 import secrets
 from dataclasses import replace as with_fields
 
+from glossbase.errors import BadInput, NotFound
 from glossbase.evaluate.report import run_report
 from glossbase.evaluate.runs import predict
 from glossbase.evaluate.scoring import score
@@ -15,13 +16,33 @@ from glossbase.progress import note
 from glossbase.query.translate.settings import Settings
 from glossbase.query.translate.word import translate
 from glossbase.sample import FOLDER
+from glossbase.store import objects
 from glossbase.store.connection import Row, Store
 
 
 def load_sample(store: Store, name: str, *, replace: bool = False) -> None:
-    """Store the sample's corpus, dictionary, task and gold, all under one name."""
+    """Store the sample's corpus, dictionary, task and gold as a project's own, all under one name.
+
+    Outside that project they stand in only for what the user has none of. Dropping the project drops them.
+    """
     with store.transaction():
-        _load(store, name, replace)
+        project = objects.lookup(store, "project", name)
+        if project and not project.is_demo:
+            raise BadInput(f"{project} is your own, and the demo needs its name; use another store", "home")
+        if not project:
+            settings = {"source": "en", "target": "de", "tags": ["en", "de"], "demo": True}
+            with objects.creating(store, "project", name, settings):
+                pass
+        with store.for_project(name):
+            _load(store, name, replace)
+
+
+def remove_sample(store: Store, name: str = "demo") -> None:
+    """With all that was made from it alone."""
+    project = objects.lookup(store, "project", name)
+    if not project or not project.is_demo:
+        raise NotFound("the store has no demo")
+    objects.drop(store, "project", name)
 
 
 def _load(store: Store, name: str, replace: bool) -> None:
@@ -47,7 +68,7 @@ def demo(
     with store.transaction(rollback=not keep):
         note("Loading a made-up German corpus, dictionary, task and gold.")
         load_sample(store, name, replace=replace)
-        plain = Settings(name, [name], ["none"])
+        plain = Settings(name, [name], ["none"], memories=["none"], lexicons=["none"])
         translations = {sentence: translate(store, sentence, plain, limit=3) for sentence in SENTENCES}
         totals = []
         for method in ("prior", "vsm", "bayes", "default"):

@@ -11,13 +11,14 @@ from glossbase.lang import known_languages, language
 from glossbase.schema.methods import METHODS
 
 SCHEMA = "glossbase"
-REVISION = "0002"  # the newest migration; kept here so that connecting need not import Alembic
+REVISION = "0003"  # the newest migration; kept here so that connecting need not import Alembic
 
 # The folders of sql/, each resting on those before it. Their files load in the order of their names.
 SUBJECTS = (
     "store",
     "corpus",
     "dictionaries",
+    "projects",
     "search",
     "lm",
     "context",

@@ -1,17 +1,20 @@
 """The ranking methods: what each needs, and how it scores. Nothing else looks at a method's name.
 
-weights.json holds the fitted weights, which `make bench PARTS=weights` writes.
+weights.json holds the fitted weights, which evaluate/shipped_weights.py fits.
 """
 
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-# Every method has these, which outweigh all else: a glossary's terms, and preferred before admitted ones.
-FIXED_WEIGHTS = {"glossary": 60.0, "status": 20.0}
+# Every method has these. The first three outweigh all else: a glossary's terms, a lexicon's accepted ones, and a
+# dictionary's preferred before its admitted ones. The others go with a lexicon's proposals and with compositions.
+FIXED_WEIGHTS = {"glossary": 120.0, "lexicon": 70.0, "status": 20.0, "proposal": 6.0, "parts": 3.0}
+LISTED = ("glossary", "lexicon", "dictionary")  # the origins of a word's own entries
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
@@ -37,9 +40,10 @@ class Method:
     variants: Mapping[str, Weights] = field(default_factory=dict)
     space: Space | None = None  # in place of weights
     fitted: bool = False  # `tune` can fit it, and it uses every generator of candidates
+    generates: tuple[str, ...] = ()  # the generators of any other
     needs_corpus: bool = True
     needs_lm: bool = False
-    needs_dictionary: str | None = None  # one that this `glossbase train` command has made
+    needs_dictionary: str | None = None  # one that was learnt in this way
 
     def uses(self, *features: str) -> bool:
         return any(feature in self.weights for feature in features)
@@ -51,11 +55,17 @@ class Method:
         return self.variants.get(best, self.weights)
 
     def for_sql(self) -> dict[str, Any]:
-        in_python = bool(self.space) or self.uses("encoder_sentence")
-        weights = {"weights": self.weights, "counts": self.weights_with(counts=True)}
-        return {name: FIXED_WEIGHTS | dict(own) for name, own in weights.items()} | {
-            "generates": self.fitted,
-            "in_python": in_python,
+        """Its weights go by whether there are a memory, an encoder's table, and no vectors."""
+        return {
+            "weights": {
+                f"{memory} {table} {counts}": FIXED_WEIGHTS
+                | dict(self.weights_with(memory=memory, table=table, counts=counts))
+                for memory, table, counts in product((0, 1), repeat=3)
+            },
+            "fitted": self.fitted,
+            "origins": [] if self.fitted else [*LISTED, *self.generates],
+            "encoder": ENCODER,
+            "in_python": bool(self.space) or self.uses("encoder_sentence"),
         }
 
 
@@ -72,7 +82,9 @@ METHODS = {
     "frequency": Method({"count": 1}),
     "lm": Method({"lm_path": 1, "channel": 1}, needs_lm=True),
     "em": Method({"dictionary": 1}, needs_dictionary="em"),
-    "dictionary": Method({"dictionary": 1, "phrase_match": 25, "file_order": 1e-4}, needs_corpus=False),
+    "dictionary": Method(
+        {"dictionary": 1, "phrase_match": 25, "file_order": 1e-4}, generates=("phrase", "inflected"), needs_corpus=False
+    ),
     "vsm": Method(space=Space()),
     "tfidf": Method(space=Space(weighting="tfidf")),
     "rp": Method(space=Space("rp", 300)),
@@ -81,6 +93,10 @@ METHODS = {
     "som": Method(space=Space("som", 400)),
     "mbl": Method(space=Space(weighting="gainratio", measure="overlap", neighbours=25, expert=True)),
 }
+
+
+def fixed_logit(features: Weights) -> float:
+    return sum(features.get(name, 0) * weight for name, weight in FIXED_WEIGHTS.items())
 
 
 def methods_where(test: Callable[[Method], object]) -> str:

@@ -7,18 +7,19 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 from urllib.parse import quote, urlencode
 
 import psycopg
 from psycopg import errors, sql
 from psycopg.conninfo import conninfo_to_dict
-from psycopg.rows import dict_row
+from psycopg.rows import class_row, dict_row
 
 from glossbase.errors import BadInput, Busy, Cancelled, GlossbaseError, NotFound
 from glossbase.progress import note
 from glossbase.schema import SCHEMA
 
+T = TypeVar("T")
 Row = dict[str, Any]
 Query = str | sql.SQL | sql.Composed
 Params = Sequence[Any] | Mapping[str, Any] | None
@@ -119,6 +120,7 @@ class Store:
 
     def __init__(self, url: str, connection: psycopg.Connection[Any] | None = None, home: Path | None = None) -> None:
         self.url, self.home = url, home
+        self.project: str | None = None  # whose resources are used, and whose own becomes what is loaded or saved
         # Work for the last moment of the outermost transaction, and for just after it.
         self.before_commit: list[Callable[[], None]] = []
         self.after_commit: list[Callable[[], None]] = []
@@ -148,6 +150,17 @@ class Store:
     def in_transaction(self) -> bool:
         return self._depth > 0
 
+    @contextmanager
+    def for_project(self, name: str | None) -> Iterator[Self]:
+        """Work for a project, or for none, inside the block."""
+        usual, self.project = self.project, name
+        try:
+            if name is not None:
+                self.execute("SELECT object_id('project', %s)", [name])
+            yield self
+        finally:
+            self.project = usual
+
     def configure(self) -> None:
         self.execute(_SESSION)
         with suppress(ValueError):
@@ -161,6 +174,11 @@ class Store:
     def rows(self, query: Query, params: Params = None, *, binary: bool = False) -> list[Row]:
         with self._checked(), self.connection.cursor(row_factory=dict_row) as cursor:
             return cursor.execute(query, params, binary=binary).fetchall()
+
+    def records(self, kind: type[T], query: Query, params: Params = None) -> list[T]:
+        """The rows as a dataclass whose fields are named as the columns are."""
+        with self._checked(), self.connection.cursor(row_factory=class_row(kind)) as cursor:
+            return cursor.execute(query, params).fetchall()
 
     def stream(self, query: Query, params: Params = None) -> Iterator[tuple[Any, ...]]:
         """The rows of a large result, fetched a few thousand at a time."""

@@ -5,7 +5,6 @@ schema/sql). Drop, replace and append take it exclusively, so no command sees an
 Dropping deletes the object's row, which hides its partitions; bulk.sweep frees their space afterwards.
 """
 
-import hashlib
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
@@ -18,13 +17,16 @@ from psycopg.types.json import Jsonb
 
 from glossbase import __version__, limits
 from glossbase.errors import BadInput, Busy, Cancelled, GlossbaseError, choose
+from glossbase.lang.codes import language_tag
 from glossbase.progress import note, progress
-from glossbase.store import bulk
+from glossbase.store import bulk, listing
 from glossbase.store.connection import Row, Store
 
 # What becomes of each kind when an input changes: caches are dropped, models are refused until they are
 # rebuilt, and data stays readable with a note.
 KINDS = {
+    "project": "data",
+    "glossary": "data",
     "corpus": "data",
     "dictionary": "data",
     "task": "data",
@@ -41,9 +43,18 @@ KINDS = {
     "encoding": "cache",
 }
 CACHES = [kind for kind, role in KINDS.items() if role == "cache"]
+# The kinds that a project lists, and the role of each.
+ROLES = {
+    "glossary": "glossary",
+    "parallel": "memory",
+    "lexicon": "lexicon",
+    "dictionary": "dictionary",
+    "corpus": "corpus",
+}
+_SHARING_NAMES = {"dictionary": "glossary", "glossary": "dictionary"}  # an option may name either
 DROP_WAIT = "10s"
 # What passes from an object to the one that replaces it.
-_HEIRLOOMS = (("dependency", "input_id"), ("verdict", "lexicon_id"), ("default_choice", "object_id"))
+_HEIRLOOMS = (("dependency", "input_id"), ("verdict", "lexicon_id"), ("listing", "object_id"))
 
 
 @dataclass(frozen=True)
@@ -54,7 +65,8 @@ class Object:
     settings: dict[str, Any]
     summary: dict[str, Any]
     stale: str | None = None
-    owner_id: int | None = None
+    owner_id: int | None = None  # what it is a part of
+    project_id: int | None = None  # whose own it is
 
     def __str__(self) -> str:
         return f"{self.kind} {self.name!r}"
@@ -65,11 +77,16 @@ class Object:
 
     @property
     def langs(self) -> frozenset[str]:
-        """A corpus's language, or both of a dictionary's or of parallel text."""
-        return frozenset(self.settings[key] for key in (["lang"] if self.kind == "corpus" else ["source", "target"]))
+        """A corpus's language, or both of a bilingual thing's."""
+        keys = ["lang"] if self.kind == "corpus" else ["source", "target"]
+        return frozenset(self.settings.get("langs") or (self.settings[key] for key in keys))
+
+    @property
+    def is_demo(self) -> bool:
+        return self.kind == "project" and "demo" in self.settings
 
 
-SELECT = "SELECT id, kind, name, settings, summary, stale, owner_id FROM object"
+SELECT = "SELECT id, kind, name, settings, summary, stale, owner_id, project_id FROM object"
 
 
 def lookup(store: Store, kind: str, name: str) -> Object | None:
@@ -80,10 +97,17 @@ def lookup(store: Store, kind: str, name: str) -> Object | None:
 
 def find(store: Store, kind: str, name: str) -> Object:
     """The object of that name, locked against change until the transaction ends."""
-    found = Object(**store.rows(f"{SELECT} WHERE id = (SELECT object_id(%s, %s))", [kind, name])[0])
-    if found.stale:
-        note(f"Note: {found} is out of date: {found.stale}.")
-    return found
+    return by_ids(store, [store.value("SELECT object_id(%s, %s)", [kind, name])])[0]
+
+
+def by_ids(store: Store, ids: Sequence[int | None]) -> list[Object]:
+    """In this order, with a note on each that is out of date."""
+    query = f"{SELECT} WHERE id = ANY (%(ids)s::int[]) ORDER BY array_position(%(ids)s::int[], id)"
+    things = store.records(Object, query, {"ids": list(ids)})
+    for thing in things:
+        if thing.stale:
+            note(f"Note: {thing} is out of date: {thing.stale}.", once=True)
+    return things
 
 
 def everything(store: Store, kind: str) -> list[Object]:
@@ -91,13 +115,76 @@ def everything(store: Store, kind: str) -> list[Object]:
 
 
 def list_objects(store: Store, kind: str | None = None) -> list[Row]:
-    """Everything of one kind, or of all kinds but the caches."""
+    """Everything of one kind, or of all kinds but the caches. In a project, only what it lists or owns."""
     if kind:
         choose("kind", kind, KINDS)
     return store.rows(
-        "SELECT * FROM catalog WHERE kind = coalesce(%s, kind) AND kind <> ALL (%s) ORDER BY kind, name",
-        [kind, [] if kind else CACHES],
+        "SELECT * FROM catalog WHERE kind = coalesce(%(kind)s, kind) AND kind <> ALL (%(hidden)s)"
+        " AND (%(project)s::text IS NULL OR project = %(project)s OR (kind, name) IN ("
+        "     SELECT kind, name FROM listing l JOIN object o ON object_id IN (o.id, o.owner_id)"
+        "     WHERE l.project_id = object_id('project', %(project)s))) ORDER BY kind, name",
+        {"kind": kind, "hidden": [] if kind else CACHES, "project": store.project},
     )
+
+
+def current_project(store: Store) -> Object | None:
+    return find(store, "project", store.project) if store.project else None
+
+
+def project_of(store: Store, thing: Object) -> Object | None:
+    return by_ids(store, [thing.project_id])[0] if thing.project_id else None
+
+
+def language_tags(store: Store, source: str | None, target: str | None, old: Object | None = None) -> tuple[str, str]:
+    """The languages of a load: as given, or else those of what it is loaded into, or of the project."""
+    usual = old or current_project(store)
+    if not (source and target):
+        if not usual:
+            raise BadInput("name the source and the target language", "source", "target")
+        first, second = usual.settings["tags"]
+        if language_tag(source or first)[:2] == second[:2] or language_tag(target or second)[:2] == first[:2]:
+            first, second = second, first
+        source, target = source or first, target or second
+    return language_tag(source), language_tag(target)
+
+
+def check_not_foreign(store: Store, thing: Object) -> None:
+    """Work for one project changes nothing of another's."""
+    owner = project_of(store, thing)
+    if store.project and owner and owner.name != store.project:
+        raise BadInput(f"{thing} belongs to {owner}, not to {store.project!r}; choose another name")
+
+
+def take_over(store: Store, thing: Object) -> None:
+    """Before a project's words are loaded into a thing, it becomes that project's own; unless others use it."""
+    check_not_foreign(store, thing)
+    project = current_project(store)
+    if not project or thing.project_id:
+        return
+    if project.is_demo:
+        raise BadInput(f"{thing} is your own, and the demo needs its name; drop it, or use another store")
+    if others := listing.other_users(store, thing.id, project.id):
+        raise BadInput(
+            f"{thing} is used by {', '.join(others)}, where the words of {project} would be seen; "
+            "choose another name, or leave the project out to change it for all"
+        )
+    query = "UPDATE object SET project_id = %s WHERE project_id IS NULL AND (id = %s OR id IN (SELECT dependents(%s)))"
+    store.execute(query, [project.id, thing.id, thing.id])
+    if thing.kind in ROLES:
+        listing.add_own(store, project.id, ROLES[thing.kind], thing.id)
+
+
+def _project_for(store: Store, kind: str, inputs: Sequence[Object], old: Object | None) -> int | None:
+    """Data that is loaded or saved for a project is its own, and so is all that is made from a project's own."""
+    if kind == "project":
+        return None
+    if (KINDS[kind] == "data" or not inputs) and (project := current_project(store)):
+        return project.id
+    owners = [project_of(store, thing) for thing in (*inputs, *filter(None, [old]))]
+    if client := next((owner for owner in owners if owner and not owner.is_demo), None):
+        return client.id
+    from_demo_alone = inputs and all(owners[: len(inputs)]) and kind != "lexicon"
+    return inputs[0].project_id if from_demo_alone else None
 
 
 @dataclass
@@ -109,6 +196,7 @@ class Draft:
     name: str
     old: Object | None  # what it replaces
     settings: dict[str, Any]
+    project_id: int | None = None
     summary: dict[str, Any] = field(default_factory=dict)
     partitions: set[str] = field(default_factory=set)
     parts: list["Draft"] = field(default_factory=list)
@@ -143,6 +231,10 @@ def check_free(store: Store, kind: str, name: str, replace: bool) -> Object | No
             f"{name[:120]!r} cannot be a name: use up to {limits.NAME_CHARS} letters, digits, spaces and . _ + -"
         )
     old = lookup(store, kind, name)
+    if twin := kind in _SHARING_NAMES and lookup(store, _SHARING_NAMES[kind], name):
+        raise BadInput(f"{twin} has this name; choose another, or replace it", "replace")
+    if old:
+        check_not_foreign(store, old)
     if old and not replace:
         raise BadInput(f"{old} exists already; choose another name, or replace it", "replace")
     return old
@@ -167,12 +259,22 @@ def creating(
             check_unowned(store, old)
         if old and owner and not old.owner_id:
             raise BadInput(f"{old} exists already and would be overwritten; choose another name")
+        inputs = list(inputs)
+        project_id = owner.project_id if owner else _project_for(store, kind, inputs, old)
+        if old and not owner and KINDS[kind] == "data":
+            take_over(store, old)
         # The name comes last: until then it still means the old object.
         number = store.value(
-            "INSERT INTO object (kind, settings, version, owner_id) VALUES (%s, %s, %s, %s) RETURNING id",
-            [kind, Jsonb(dict(settings)), __version__, owner.id if owner else None],
+            "INSERT INTO object (kind, settings, version, owner_id, project_id)"
+            " VALUES (%s, %s, %s, %s, %s) RETURNING id",
+            [kind, Jsonb(dict(settings)), __version__, owner and owner.id, project_id],
         )
-        draft = Draft(store, number, name, old, dict(settings))
+        draft, project = Draft(store, number, name, old, dict(settings), project_id), current_project(store)
+        project = project if kind in ROLES and not owner else None  # which will list it
+        if project and not (langs := Object(number, kind, name, draft.settings, {}).langs) <= project.langs:
+            raise BadInput(
+                f"{project} is for {'-'.join(project.settings['tags'])}, and {'-'.join(sorted(langs))} does not fit"
+            )
         made_from_old = {old.id, *(found.id for found in dependents(store, old))} if old else set()
         for source in {source.id: source for source in inputs}.values():
             if source.id in made_from_old:
@@ -186,24 +288,37 @@ def creating(
             owner.parts.append(draft)
         else:
             _publish(draft, cache=kind in CACHES)
+        if project:
+            listing.add_own(store, project.id, ROLES[kind], number)
 
 
 @contextmanager
 def remaking(store: Store, old: Object) -> Iterator[Draft]:
-    """Build an object anew from its own data. It keeps its name, its inputs and its owner."""
+    """Build an object anew from its own data. It keeps its name, its inputs and its owners."""
     with store.transaction():
         claim(store, old.kind, old.name)
         number = store.value(
-            "INSERT INTO object (kind, settings, version, owner_id, stale) VALUES (%s, '{}', %s, %s, %s) RETURNING id",
-            [old.kind, __version__, old.owner_id, old.stale],
+            "INSERT INTO object (kind, settings, version, owner_id, project_id, stale)"
+            " VALUES (%s, '{}', %s, %s, %s, %s) RETURNING id",
+            [old.kind, __version__, old.owner_id, old.project_id, old.stale],
         )
         store.execute(
             "INSERT INTO dependency SELECT %s, input_id FROM dependency WHERE object_id = %s", [number, old.id]
         )
-        draft = Draft(store, number, old.name, old, dict(old.settings), dict(old.summary))
+        draft = Draft(store, number, old.name, old, dict(old.settings), old.project_id, dict(old.summary))
         yield draft
         _index(draft)
         _publish(draft, cache=False)
+
+
+def change_kind(store: Store, old: Object, kind: str, settings: Mapping[str, Any]) -> Object:
+    """An empty object of another kind in the place of this one."""
+    number = store.value(
+        "INSERT INTO object (kind, settings, version, project_id) VALUES (%s, %s, %s, %s) RETURNING id",
+        [kind, Jsonb(dict(settings)), __version__, old.project_id],
+    )
+    _publish(Draft(store, number, old.name, old, dict(settings)), cache=False, quietly=True)
+    return find(store, kind, old.name)
 
 
 def _index(draft: Draft) -> None:
@@ -211,7 +326,7 @@ def _index(draft: Draft) -> None:
         bulk.index_partition(draft.store, table, draft.id)
 
 
-def _publish(whole: Draft, *, cache: bool) -> None:
+def _publish(whole: Draft, *, cache: bool, quietly: bool = False) -> None:
     """Give an object and its parts their names. Whatever may wait comes before attaching, which others wait for."""
     store, drafts = whole.store, [whole, *whole.parts]
     if whole.old:
@@ -221,7 +336,8 @@ def _publish(whole: Draft, *, cache: bool) -> None:
                 query = f"UPDATE {table} SET {column} = %s WHERE {column} = %s"
                 store.execute(query, [draft.id, draft.old and draft.old.id])
         _delete(store, [whole.old.id])
-        store.after_commit.append(partial(note, f"Replaced {whole.old} in {store}."))
+        if not quietly:
+            store.after_commit.append(partial(note, f"Replaced {whole.old} in {store}."))
     for draft in drafts:
         store.execute(
             "UPDATE object SET name = %s, settings = %s, summary = %s WHERE id = %s",
@@ -248,12 +364,27 @@ def outdate(store: Store, changed: Object, reason: str) -> None:
     made = dependents(store, changed)
     _lock(store, [found.id for found in made])
     _delete(store, [found.id for found in made if found.kind in CACHES])
-    store.execute("DELETE FROM profile WHERE corpus_id = %s", [changed.id])
+    with_parts = [changed.id, *(found.id for found in made if found.owner_id == changed.id)]
+    store.execute("DELETE FROM profile WHERE corpus_id = ANY (%s)", [with_parts])
     # Cached candidates name their inputs' editions, so those of this one are never read again.
-    store.execute("UPDATE object SET edition = edition + 1 WHERE id = %s", [changed.id])
-    if kept := [found for found in made if found.kind not in CACHES and found.owner_id != changed.id]:
-        store.execute("UPDATE object SET stale = %s WHERE id = ANY (%s)", [reason, [k.id for k in kept]])
-        note(f"Now out of date: {', '.join(map(str, kept))}.")
+    store.execute("UPDATE object SET edition = edition + 1 WHERE id = ANY (%s)", [with_parts])
+    mark_stale(store, changed, reason)
+
+
+def update(store: Store, thing: Object, **added: int) -> None:
+    """Store its settings as they are now, and add to the counts of its summary."""
+    store.execute(
+        "UPDATE object SET settings = %s, summary = summary || (SELECT coalesce(jsonb_object_agg("
+        "    key, coalesce((summary -> key)::bigint, 0) + value::bigint), '{}') FROM jsonb_each(%s)) WHERE id = %s",
+        [Jsonb(thing.settings), Jsonb(added), thing.id],
+    )
+
+
+def mark_stale(store: Store, changed: Object, reason: str) -> None:
+    made = [thing for thing in dependents(store, changed) if thing.owner_id != changed.id and not thing.stale]
+    if made:
+        store.execute("UPDATE object SET stale = %s WHERE id = ANY (%s)", [reason, [thing.id for thing in made]])
+        note(f"Now out of date: {', '.join(map(str, made))}.")
 
 
 def drop(store: Store, kind: str, name: str, *, cascade: bool = False, with_decisions: bool = False) -> list[Object]:
@@ -267,16 +398,17 @@ def drop(store: Store, kind: str, name: str, *, cascade: bool = False, with_deci
         claim(store, kind, name, wait=True)
         target = lookup(store, kind, name) or find(store, kind, name)
         check_unowned(store, target)
+        check_not_foreign(store, target)
         _lock(store, [target.id])
         made = dependents(store, target)
         _lock(store, [found.id for found in made])
         made = dependents(store, target)  # with whatever finished while we waited
-        needed = [found for found in made if not _is_incidental(found, target)]
+        ids = [found.id for found in (target, *made)]
+        needed = [found for found in made if not _is_incidental(found, target) and found.owner_id not in ids]
         if needed and not cascade:
             raise BadInput(
                 f"{target} is needed by {', '.join(map(str, needed))}; drop those first, or with it", "cascade"
             )
-        ids = [found.id for found in (target, *made)]
         reviewed = store.column(
             "SELECT format('lexicon %%L holds %%s review decisions', name, count(*))"
             " FROM verdict JOIN object o ON o.id = lexicon_id WHERE o.id = ANY (%s) GROUP BY name ORDER BY name",
@@ -302,7 +434,8 @@ def drop_everything(store: Store) -> None:
 
 
 def _is_incidental(found: Object, target: Object) -> bool:
-    return found.kind in CACHES or found.owner_id == target.id or bool(found.settings.get("automatic"))
+    is_demos = target.is_demo and found.project_id == target.id
+    return is_demos or found.kind in CACHES or found.owner_id == target.id or bool(found.settings.get("automatic"))
 
 
 def check_unowned(store: Store, part: Object) -> None:
@@ -339,8 +472,3 @@ def _waiting(store: Store, timeout: str, message: str) -> Iterator[None]:
             raise Busy(message) from None
         raise
     store.execute("SELECT set_config('lock_timeout', %s, true)", [usual])
-
-
-def encoding_name(model: str, corpus: Object, langs: Iterable[str]) -> str:
-    """The name of the cache of an encoder's word vectors."""
-    return "encoding-" + hashlib.sha256(repr((model, corpus.id, sorted(langs))).encode()).hexdigest()[:16]

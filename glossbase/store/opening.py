@@ -9,7 +9,7 @@ from typing import Self
 
 from glossbase.errors import BadInput, Busy, GlossbaseError
 from glossbase.schema import REVISION
-from glossbase.store import bulk, routines
+from glossbase.store import bulk, objects, routines
 from glossbase.store.connection import Store, connection_options
 from glossbase.store.server import EmbeddedServer
 
@@ -23,8 +23,13 @@ def locate(url: str | None = None, home: Path | None = None) -> str | EmbeddedSe
     return url or (home is None and os.environ.get("GLOSSBASE_DB")) or EmbeddedServer(home and Path(home))
 
 
-def connect(url: str | None = None, *, home: Path | None = None, migrate: bool = True) -> Store:
-    """Open the store that `url` or `home` names, else the environment's, creating and migrating it as needed."""
+def connect(
+    url: str | None = None, *, home: Path | None = None, migrate: bool = True, project: str | None = None
+) -> Store:
+    """Open the store that `url` or `home` names, else the environment's, creating and migrating it as needed.
+
+    With `project`, all work is for that project.
+    """
     place = locate(url, home)
     if isinstance(place, str):
         store = Store(place)
@@ -38,6 +43,8 @@ def connect(url: str | None = None, *, home: Path | None = None, migrate: bool =
         if migrate:
             upgrade(store)
             bulk.sweep(store)
+        if project is not None:
+            store.project = objects.find(store, "project", project).name
     except BaseException:
         store.close()
         raise

@@ -11,7 +11,9 @@ import numpy as np
 from glossbase.errors import BadInput, missing_extra
 from glossbase.formats.links import link_lines
 from glossbase.formats.sources import PathLike, sources
+from glossbase.lang import language
 from glossbase.progress import note, progress
+from glossbase.projects.memory_units import sides
 from glossbase.store import objects, tokens, wire
 from glossbase.store.connection import Store
 from glossbase.store.objects import Draft, Object
@@ -20,12 +22,6 @@ from glossbase.store.wire import Array
 from glossbase.workers import Workers
 
 _EFLOMAL_TOKENS = 1024  # from this length on, eflomal leaves a sentence without links
-
-
-def sides(store: Store, parallel: Object) -> list[Object]:
-    return [
-        objects.find(store, "corpus", f"{parallel.name}.{parallel.settings[side]}") for side in ("source", "target")
-    ]
 
 
 def _texts(store: Store, parallel: Object, column: str) -> list[Sentences]:
@@ -71,6 +67,13 @@ def align(store: Store, parallel: str, *, replace: bool = False) -> Object:
             texts = _texts(store, found, "lemmas")
             if long := int((np.maximum(texts[0].lengths, texts[1].lengths) >= _EFLOMAL_TOKENS).sum()):
                 note(f"{long:,} pairs have {_EFLOMAL_TOKENS:,} tokens or more, and get no links.")
+            shorter, longer = np.sort([text.lengths for text in texts], axis=0)
+            odd = longer > found.settings["max_ratio"] * shorter
+            if odd.any() and not any(language(lang).unspaced for lang in found.langs):
+                note(f"{odd.sum():,} pairs differ too much in length, and get no links.")
+                texts = [text.only_sentences(~odd) for text in texts]
+                if odd.all():
+                    raise BadInput(f"{found} has no pair to align; load it with a higher ratio", "max_ratio")
             with progress("Aligning"), Workers(1) as workers:
                 outputs = workers.run(_run_eflomal, texts)
             directions = [

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from glossbase.errors import BadInput
-from glossbase.projects.resolver import find_or_default
+from glossbase.projects.resolver import the_one
 from glossbase.store import objects, tokens
 from glossbase.store.connection import Store
 from glossbase.store.dictionaries import Pair, write_dictionary
@@ -70,7 +70,7 @@ def train_em(
     """Store a dictionary's source words with learnt probabilities, as a new dictionary."""
     with store.transaction():
         corpora = [objects.find(store, "corpus", corpus) for corpus in (source, target)]
-        base = find_or_default(store, "dictionary", dictionary)
+        base = the_one(store, "dictionary", dictionary)
         langs = corpora[0].settings["lang"], corpora[1].settings["lang"]
         if set(langs) != {base.settings["source"], base.settings["target"]}:
             raise BadInput(f"{base} is not for {'-'.join(langs)}, the corpora's languages")

@@ -1,5 +1,6 @@
 """A table of an encoder's vectors for single words, in two languages. Using it needs no torch."""
 
+import hashlib
 from collections.abc import Mapping
 
 import numpy as np
@@ -8,11 +9,11 @@ from glossbase.errors import BadInput
 from glossbase.lang.encoder import embed, unit
 from glossbase.lang.frequencies import lemma_frequencies
 from glossbase.progress import progress
-from glossbase.projects.resolver import find_or_default, pick
+from glossbase.projects.resolver import the_one
 from glossbase.schema.methods import ENCODER
 from glossbase.store import bulk, objects, wire
 from glossbase.store.connection import Store
-from glossbase.store.objects import Object, encoding_name
+from glossbase.store.objects import Object
 
 _MEAN_WORDS = 500
 _BATCH = 2000
@@ -21,13 +22,15 @@ _FREQUENT = "SELECT key, text FROM lemma WHERE corpus_id = %s AND content ORDER 
 
 def begin_encoding(store: Store, model: str, corpus: Object, langs: tuple[str, str]) -> Object:
     """The table, which starts empty but for the mean that is taken from every vector."""
-    name = encoding_name(model, corpus, langs)
+    name = "encoding-" + hashlib.sha256(repr((model, corpus.id, sorted(langs))).encode()).hexdigest()[:16]
     if not objects.lookup(store, "encoding", name):
         objects.claim(store, "encoding", name, wait=True)
     if not objects.lookup(store, "encoding", name):
         words = [row["text"] for row in store.rows(_FREQUENT, [corpus.id, 10 * _MEAN_WORDS])]
         mean = embed(model, words[:: max(len(words) // _MEAN_WORDS, 1)] or ["-"]).mean(axis=0)
-        with objects.creating(store, "encoding", name, {"encoder": model}, inputs=[corpus]) as draft:
+        with objects.creating(
+            store, "encoding", name, {"encoder": model, "source": langs[0]}, inputs=[corpus]
+        ) as draft:
             draft.summary = {"mean": mean.tolist()}
     return objects.find(store, "encoding", name)
 
@@ -58,9 +61,8 @@ def train_encoder(
 ) -> Object:
     """Encode the commonest words of the corpus and of the dictionary's other language, for the default method."""
     with store.transaction():
-        target = find_or_default(store, "corpus", corpus)
-        fitting = [found for found in objects.everything(store, "dictionary") if target.langs < found.langs]
-        seed = objects.find(store, "dictionary", dictionary) if dictionary else pick(store, "dictionary", fitting)
+        target = the_one(store, "corpus", corpus)
+        seed = the_one(store, "dictionary", dictionary, target.langs)
         if not target.langs < seed.langs:
             raise BadInput(f"{seed} does not lead to the language of {target}")
         langs = min(seed.langs - target.langs), min(target.langs)

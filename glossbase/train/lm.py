@@ -12,7 +12,7 @@ import numpy as np
 from glossbase import limits
 from glossbase.errors import BadInput, choose
 from glossbase.progress import note, progress
-from glossbase.projects.resolver import find_or_default
+from glossbase.projects.resolver import the_one
 from glossbase.store import ngrams, objects, tokens, wire
 from glossbase.store.connection import Store
 from glossbase.store.objects import Draft, Object
@@ -55,7 +55,7 @@ def train_lm(
     if thresholds != sorted(thresholds) or thresholds[0] < 0 or len(prune) > order:
         raise BadInput("pruning takes up to one count for each order, none below the one before", "prune=0,0,1")
     with store.transaction():
-        source = find_or_default(store, "corpus", corpus)
+        source = the_one(store, "corpus", corpus)
         settings = {
             "corpus": source.name,
             "lang": source.settings["lang"],

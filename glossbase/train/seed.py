@@ -7,10 +7,11 @@ import numpy as np
 from scipy import sparse
 
 from glossbase.lang.tags import UNKNOWN
+from glossbase.projects.memory_units import sides
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
 from glossbase.store.wire import Array
-from glossbase.train.alignment import Aligned, sides
+from glossbase.train.alignment import Aligned
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from scipy import sparse
 from glossbase.errors import BadInput
 from glossbase.lang.tags import UNKNOWN
 from glossbase.progress import note
-from glossbase.projects.resolver import find_or_default
+from glossbase.projects.resolver import the_one
 from glossbase.store import bulk, objects
 from glossbase.store.connection import Store
 from glossbase.store.dictionaries import Pair, write_dictionary
@@ -50,7 +50,7 @@ def induce_senses(
     """
     filters = filters or Filters()
     objects.check_free(store, "senses", name, replace)
-    text = find_or_default(store, "parallel", parallel)
+    text = the_one(store, "memory", parallel)
     alignment = objects.lookup(store, "alignment", text.name)
     if not alignment or (alignment.stale and alignment.settings["aligner"] == "eflomal"):
         align(store, text.name, replace=True)

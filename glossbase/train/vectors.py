@@ -8,7 +8,7 @@ from psycopg.types.json import Jsonb
 from glossbase import limits
 from glossbase.errors import BadInput
 from glossbase.progress import note, progress
-from glossbase.projects.resolver import find_or_default, newest_model
+from glossbase.projects.resolver import newest_model, the_one
 from glossbase.store import objects, tokens, wire
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
@@ -36,7 +36,7 @@ def train_vectors(
     if not 2 <= dimensions <= limits.DIMENSIONS:
         raise BadInput(f"vectors have from 2 to {limits.DIMENSIONS:,} dimensions", "dimensions")
     with store.transaction():
-        source = find_or_default(store, "corpus", corpus)
+        source = the_one(store, "corpus", corpus)
         settings = {
             "corpus": source.name,
             "dimensions": dimensions,

@@ -10,9 +10,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from fastapi import Request, UploadFile
+from fastapi import Query, Request, UploadFile
 from starlette.concurrency import run_in_threadpool
 
 from glossbase import api, limits
@@ -23,6 +23,13 @@ T = TypeVar("T")
 
 _KEPT_JOBS = 30
 _RUNNING_JOBS = 4
+_CONTROLS = {
+    "replace": "Replace what has this name",
+    "columns": "Columns",
+    "encoding": "Encoding",
+    "where": "Subcorpus",
+    "sample": "Sample",
+}
 STATUSES = {BadInput: 400, NotFound: 404, Busy: 409, Cancelled: 504}
 
 
@@ -37,6 +44,7 @@ class Job:
     notes: list[str] = field(default_factory=list)
     error: str | None = None
     name: str | None = None  # of what it stores
+    project: str | None = None
     rows: list[dict[str, Any]] = field(default_factory=list)
     cancel: threading.Event = field(default_factory=threading.Event)
 
@@ -45,17 +53,28 @@ class Job:
 
 
 class Dispatcher:
-    def __init__(self, pool: "api.Pool", folder: Path) -> None:
-        self.pool, self.folder = pool, folder
+    def __init__(self, pool: "api.Pool", folder: Path, project: str | None = None) -> None:
+        self.pool, self.folder, self.project = pool, folder, project
         self.jobs: dict[str, Job] = {}
         self._threads: list[threading.Thread] = []
+
+    def project_of(self, request: Request) -> str | None:
+        """The one that the request names, or else the one that the server was started for."""
+        return getattr(request.state, "project", None) or self.project
+
+    def jobs_of(self, request: Request) -> list[Job]:
+        return [job for job in self.jobs.values() if job.project == self.project_of(request)]
 
     async def ask(self, request: Request, work: Callable[["api.Store"], T]) -> tuple[T, list[str]]:
         """The answer and its notes. The work ends at the time limit, or when the client has gone."""
         gone = threading.Event()
 
         def run() -> tuple[T, list[str]]:
-            with self.pool.store(limits.QUERY_SECONDS, gone) as store, api.notes(silent=True) as notes:
+            with (
+                self.pool.store(limits.QUERY_SECONDS, gone) as store,
+                api.notes(silent=True) as notes,
+                store.for_project(self.project_of(request)),
+            ):
                 return work(store), notes
 
         async def watch() -> None:
@@ -70,8 +89,8 @@ class Dispatcher:
             watcher.cancel()
             gone.set()
 
-    def job(self, number: str) -> Job:
-        if number not in self.jobs:
+    def job(self, request: Request, number: str) -> Job:
+        if self.jobs.get(number) not in self.jobs_of(request):
             raise NotFound("there is no such job; the server keeps the latest ones while it runs")
         return self.jobs[number]
 
@@ -101,12 +120,17 @@ class Dispatcher:
 
         state = "failed"
         try:
-            with self.pool.store(cancel=job.cancel) as store, api.notes(silent=True) as job.notes, watching(report):
+            with (
+                self.pool.store(cancel=job.cancel) as store,
+                api.notes(silent=True) as job.notes,
+                watching(report),
+                store.for_project(job.project),
+            ):
                 result = work(store)
             job.rows, state = result if isinstance(result, list) else [], "done"
         except (GlossbaseError, OSError) as error:
             state = "cancelled" if job.cancel.is_set() else "failed"
-            job.error = None if job.cancel.is_set() else str(error).replace(f"{folder}/", "")
+            job.error = None if job.cancel.is_set() else for_page(error).replace(f"{folder}/", "")
         except Exception:
             logging.getLogger("glossbase").exception("A job failed")
             job.error = "an unexpected error; the server's terminal has the details"
@@ -114,11 +138,13 @@ class Dispatcher:
             shutil.rmtree(folder)
             job.notes, job.state = [text.replace(f"{folder}/", "") for text in job.notes], state
 
-    def prepare(self) -> None:
+    def prepare(self, project: str | None) -> None:
         """Do now what the first translation would have to wait for."""
         if not any(job.kind == "prepare" and job.state == "running" for job in self.jobs.values()):
             with suppress(Busy):
-                self.start(Job("prepare", "Preparing to translate"), [], lambda store, _: api.prepare(store))
+                self.start(
+                    Job("prepare", "Preparing to translate", project=project), [], lambda store, _: api.prepare(store)
+                )
 
     def close(self) -> None:
         for job in self.jobs.values():
@@ -134,6 +160,22 @@ def _save(upload: UploadFile, folder: Path) -> Path:
     with (folder / name).open("wb") as out:
         shutil.copyfileobj(upload.file, out)
     return folder / name
+
+
+async def note_project(
+    request: Request, project: Annotated[str | None, Query(description="Work for this project.")] = None
+) -> None:
+    """For every route. A form may have it as a field."""
+    is_form = "form" in request.headers.get("content-type", "")
+    field = (await request.form()).get("project") if is_form else None
+    request.state.project = project or (field if isinstance(field, str) else None)
+
+
+def for_page(error: BaseException) -> str:
+    """An error's message, and the controls that would mend it."""
+    settings = [setting.partition("=")[0] for setting in getattr(error, "settings", ())]
+    controls = [f"“{_CONTROLS[setting]}”" for setting in settings if setting in _CONTROLS]
+    return f"{error} (see {', '.join(controls)})" if controls else str(error)
 
 
 def dispatcher_of(request: Request) -> Dispatcher:

@@ -15,7 +15,7 @@ from jinja2 import Environment, FileSystemLoader
 from glossbase import api, limits
 from glossbase.errors import BadInput, GlossbaseError, NotFound
 from glossbase.web import read_routes
-from glossbase.web.dispatcher import STATUSES, dispatcher_of
+from glossbase.web.dispatcher import STATUSES, dispatcher_of, for_page
 from glossbase.web.read_routes import Count
 
 PAGE_ROWS = 50
@@ -34,10 +34,12 @@ templates.filters["thousands"] = "{:,}".format
 def render(request: Request, template: str, status: int = 200, /, **values: Any) -> Response:
     def link(path: str = "", **changes: Any) -> str:
         """This view with some parameters changed, or another with just those."""
-        wanted = (changes if path else dict(request.query_params) | changes).items()
+        wanted = (({"project": project} if path else dict(request.query_params)) | changes).items()
         filled = [pair for pair in wanted if pair[1] not in (None, "")]
-        return f"{path or request.url.path}?{urlencode(filled, doseq=True)}"
+        return f"{path or request.url.path}?{urlencode(filled, doseq=True)}".removesuffix("?")
 
+    project = getattr(request.state, "project", None)
+    values["project"] = dispatcher_of(request).project_of(request)
     return HTMLResponse(templates.get_template(template).render(values, link=link, limits=limits), status)
 
 
@@ -51,7 +53,7 @@ async def _page(
         try:
             fill(store, values)
         except GlossbaseError as error:
-            values["error"] = str(error)
+            values["error"] = for_page(error)
             return STATUSES.get(type(error), 500)
         return 200
 
@@ -62,7 +64,8 @@ async def _page(
 @router.get("/")
 async def home(request: Request) -> Response:
     found, _ = await dispatcher_of(request).ask(request, read_routes.contents)
-    return RedirectResponse("/translate" if any(row["kind"] == "dictionary" for row in found) else "/store", 303)
+    page = "/translate" if any(row["kind"] in ("dictionary", "glossary") for row in found) else "/store"
+    return RedirectResponse(page + f"?{request.url.query}" * bool(request.url.query), 303)
 
 
 @router.get("/translate")
@@ -117,7 +120,12 @@ async def concordance(
         corpora = [row for row in values["contents"] if row["kind"] == "corpus"]
         if not corpora:
             return
-        name = corpus or max(corpora, key=lambda row: (bool(row["default"]), row["summary"]["tokens"]))["name"]
+        name = (
+            corpus
+            or max(corpora, key=lambda row: (bool(row["default"]), not row["project"], row["summary"]["tokens"]))[
+                "name"
+            ]
+        )
         values["corpus"], page = name, (PAGE_ROWS + 1, offset)
         values["asked"] = asked | {"corpus": name, "context": context if context >= 0 else None}
         if view == "freq":
@@ -140,7 +148,7 @@ async def concordance(
 
 @router.get("/terms")
 async def terms(request: Request) -> Response:
-    return await _page(request, "terms.html", lambda *_: None, jobs=list(dispatcher_of(request).jobs.values()))
+    return await _page(request, "terms.html", lambda *_: None, jobs=dispatcher_of(request).jobs_of(request))
 
 
 @router.get("/review")
@@ -158,9 +166,9 @@ async def review(
 
 @router.get("/store")
 async def store_page(request: Request) -> Response:
-    return await _page(request, "store.html", lambda *_: None, jobs=list(dispatcher_of(request).jobs.values()))
+    return await _page(request, "store.html", lambda *_: None, jobs=dispatcher_of(request).jobs_of(request))
 
 
 @router.get("/jobs/{number}")
 def job(request: Request, number: str) -> Response:
-    return render(request, "job.html", job=dispatcher_of(request).job(number))
+    return render(request, "job.html", job=dispatcher_of(request).job(request, number))

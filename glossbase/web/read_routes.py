@@ -54,11 +54,14 @@ def translate(
     dictionary: Names = None,
     glossary: Names = None,
     memory: Names = None,
+    lexicon: Names = None,
     pos: str | None = None,
     limit: Limit = 10,
 ) -> Rows:
     """Ranked translations of the word or phrase in [brackets]."""
-    settings = api.Settings(corpus, dictionary or (), glossary or (), source, memories=memory or ())
+    settings = api.Settings(
+        corpus, dictionary or (), glossary or (), source, memories=memory or (), lexicons=lexicon or ()
+    )
     return api.translate(store, sentence, settings, limit=limit, pos=pos)
 
 
@@ -172,28 +175,25 @@ def lexicon(store: api.Store, name: str, word: str) -> Rows:
 
 @question("/store")
 def contents(store: api.Store) -> Rows:
-    """What is loaded, and the role that it has as a default."""
-    roles = {
-        (
-            "dictionary" if row["role"] == "glossary" else "parallel" if row["role"] == "memory" else row["role"],
-            row["name"],
-        ): row["role"]
-        for row in api.use(store)
-    }
+    """What is loaded, and the role that it is listed for. Another project's own things are left out."""
+    roles = {(row["role"].replace("memory", "parallel"), row["name"]): row["role"] for row in api.use(store)}
+    rows = api.list_objects(store)
+    demos = [row["name"] for row in rows if row["kind"] == "project" and "demo" in row["settings"]]
     return [
-        {key: row[key] for key in ("kind", "name", "summary", "stale", "created_at")}
+        {key: row[key] for key in ("kind", "name", "summary", "stale", "created_at", "project")}
         | {
             "languages": _languages(row),
             "default": roles.get((row["kind"], row["name"])),
             "part": "aligned_with" in row["settings"],
         }
-        for row in api.list_objects(store)
+        for row in rows
+        if store.project or row["project"] in (None, *demos) or (row["kind"], row["name"]) in roles
     ]
 
 
 def _languages(row: dict[str, Any]) -> list[str]:
     settings = row["settings"]
-    names = ("source", "target") if row["kind"] in ("dictionary", "parallel") else ("lang",)
+    names = ("source", "target") if row["kind"] in ("dictionary", "glossary", "parallel", "project") else ("lang",)
     return list(settings.get("langs") or [settings[name] for name in names if settings.get(name)])
 
 
@@ -241,7 +241,7 @@ async def download_rows(
 
 @router.get("/lexicon/export")
 async def export_lexicon(request: Request, name: str, suffix: Literal["xlsx", "csv", "tbx", "tmx"]) -> Response:
-    """A lexicon's decisions and first proposals."""
+    """A lexicon as a sheet to review, or its accepted terms as a termbase."""
     dispatcher = dispatcher_of(request)
 
     def written(store: api.Store) -> bytes:
@@ -255,4 +255,4 @@ async def export_lexicon(request: Request, name: str, suffix: Literal["xlsx", "c
 @router.get("/jobs/{number}")
 def job(request: Request, number: str) -> dict[str, Any]:
     """An upload's progress and notes, and in the end its rows."""
-    return dispatcher_of(request).job(number).shown()
+    return dispatcher_of(request).job(request, number).shown()

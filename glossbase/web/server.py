@@ -12,7 +12,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import uvicorn
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
@@ -22,7 +22,7 @@ from starlette.exceptions import HTTPException
 from glossbase import __version__, api
 from glossbase.errors import BadInput, GlossbaseError
 from glossbase.web import pages, read_routes, write_routes
-from glossbase.web.dispatcher import STATUSES, Dispatcher
+from glossbase.web.dispatcher import STATUSES, Dispatcher, note_project
 from glossbase.web.guard import Guard
 
 _CONNECTIONS = 20
@@ -36,7 +36,7 @@ def _failure(request: Request, error: Exception) -> Response:
     elif isinstance(error, HTTPException):
         status, message = error.status_code, error.detail
     if request.url.path.startswith("/api/"):
-        return JSONResponse({"error": message}, status)
+        return JSONResponse({"error": message, "settings": list(getattr(error, "settings", ()))}, status)
     return pages.render(request, "base.html", status, error=message)
 
 
@@ -46,7 +46,7 @@ def application(dispatcher: Dispatcher) -> FastAPI:
     )
     app.state.dispatcher = dispatcher
     for router in (read_routes.router, write_routes.router, pages.router):
-        app.include_router(router)
+        app.include_router(router, dependencies=[Depends(note_project)])
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for kind in (GlossbaseError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _failure)
@@ -72,8 +72,18 @@ def _open_browser(link: str, folder: Path) -> None:
     threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
 
 
-def serve(url: str | None, home: Path | None, port: int, browser: bool, announce: Callable[[str], None]) -> None:
-    """Until it is interrupted. `announce` gets the link once the server is listening."""
+def serve(
+    url: str | None,
+    home: Path | None,
+    port: int,
+    browser: bool,
+    announce: Callable[[str], None],
+    project: str | None = None,
+) -> None:
+    """Until it is interrupted. `announce` gets the link once the server is listening.
+
+    `project` is that of the requests which name none.
+    """
     try:
         listener = socket.create_server(("127.0.0.1", port), backlog=128)
     except OSError as error:
@@ -85,7 +95,7 @@ def serve(url: str | None, home: Path | None, port: int, browser: bool, announce
         listener,
         api.Pool(url, home=home, size=_CONNECTIONS) as pool,
         _private_folder() as folder,
-        closing(Dispatcher(pool, folder)) as dispatcher,
+        closing(Dispatcher(pool, folder, project)) as dispatcher,
     ):
         config = uvicorn.Config(
             Guard(application(dispatcher), token, port),
@@ -99,7 +109,8 @@ def serve(url: str | None, home: Path | None, port: int, browser: bool, announce
             h11_max_incomplete_event_size=200_000,
             timeout_graceful_shutdown=2,
         )
-        dispatcher.prepare()
+        with pool.store() as store, store.for_project(project):
+            dispatcher.prepare(project)
         announce(link)
         if browser:
             _open_browser(link, folder)

@@ -35,8 +35,8 @@ def test_all_official_scores_match(store, data):
 @pytest.mark.parametrize(
     ("answers", "message"),
     [
-        ("test/mood_de_oof", "--encoding"),
-        ("test/paper_de_oof", "--encoding"),
+        ("test/mood_de_oof", "name its encoding"),
+        ("test/paper_de_oof", "name its encoding"),
         ("trial/bank_nl_oof", "names passage.n"),
         ("test/rest_nl_best", "names range.n"),
     ],

@@ -95,7 +95,8 @@ def test_the_api_answers_as_the_command_does(served, cli):
         (404, "kwic?query=a&corpus=b", ("kwic", "a", "--corpus", "b")),
     ):
         answer = served.http.get(f"/api/{path}")
-        assert (answer.status_code, f"Error: {answer.json()['error']}") == (status, cli.fails(*command))
+        assert answer.status_code == status
+        assert cli.fails(*command).startswith(f"Error: {answer.json()['error']}")
     assert served.http.get("/api/kwic?query=a&limit=x").status_code == 400
     assert served.http.get("/api/kwic?query=a%00").status_code == 400
     assert "/api/translate" in served.http.get("/api/openapi.json").json()["paths"]

@@ -151,20 +151,19 @@ def test_drop_names_what_depends_on_the_thing(sample):
     with refused(GlossbaseError, r"needed by lm 'lm', run 'run'; .*--cascade"):
         drop(sample, "corpus", "demo")
     drop(sample, "corpus", "demo", cascade=True)
-    assert [row["kind"] for row in list_objects(sample)] == ["dictionary", "gold", "task"]
+    assert [row["kind"] for row in list_objects(sample)] == ["dictionary", "gold", "project", "task"]
     assert sample.column("SELECT parent FROM object_partition ORDER BY 1") == ["dictionary_sense", "translation"]
     assert sample.value("SELECT count(*) FROM candidate_cache") == 0
 
 
-def test_parallel_text_drops_and_counts_bad_pairs(store, write):
+def test_parallel_text_leaves_out_only_what_is_untranslated(store, write):
     files = [write("a.en", "a dog\n\nyes\na b c\n"), write("a.de", "ein Hund\nleer\nja ja ja ja\nx\n")]
     options = {"source": "en", "target": "de", "source_model": "none", "target_model": "none"}
     for replace in (False, True):
         assert ingest_parallel(store, "p", files, replace=replace, **options).summary == {
             "read": 4,
-            "sentences": 2,
+            "sentences": 3,
             "dropped_empty": 1,
-            "dropped_length": 1,
         }
     assert [(row["sentence"], row["aligned"]) for row in kwic(store, "b", corpus="p")] == [(4, "x")]
     with pytest.raises(GlossbaseError, match="comes first"):

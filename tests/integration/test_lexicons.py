@@ -224,9 +224,9 @@ def test_decisions_survive_and_join_the_seed(bilingual, add_dictionary):
 def test_exports_load_as_the_saved_dictionary(bilingual, tmp_path, name):
     extract_lexicon(bilingual, "l", settings())
     review(bilingual, "l", "river", ["=Strom & <Bach>"], "accepted")
-    review(bilingual, "l", "fever", ["Fieber"], "rejected")
-    export_lexicon(bilingual, "l", tmp_path / name)
-    assert "rejected" in (tmp_path / name).read_text()
+    review(bilingual, "l", "fever", ["Fieber"], "forbidden")
+    export_lexicon(bilingual, "l", tmp_path / name, top=1)
+    assert "Fieber" in (tmp_path / name).read_text()
     assert "\t=" not in (tmp_path / name).read_text()
     ingest_dictionary(bilingual, "file", tmp_path / name, source="en", target="de")
     save_as_dictionary(bilingual, "l", "saved")
@@ -255,8 +255,10 @@ def test_a_saved_dictionary_follows_later_decisions(bilingual):
     before = pairs(bilingual, "saved")
     assert proposed()[0] == "Fieber"
     review(bilingual, "l", "fever", ["Fieber"], "rejected")
-    assert "Fieber" not in proposed()
+    assert "Fieber" in proposed()  # the other dictionary's
     assert ("fever", "Fieber") not in pairs(bilingual, "saved")
+    review(bilingual, "l", "fever", ["Fieber"], "forbidden")
+    assert "Fieber" not in proposed()
     review(bilingual, "l", "fever", ["Fieber"], "proposed")
     assert (proposed()[0], pairs(bilingual, "saved")) == ("Fieber", before)
 

@@ -150,17 +150,27 @@ def test_caches_are_capped_and_shown(sample, cli):
     assert cli.json("db", "status")[0]["space_cache"].startswith("1 in ")
 
 
-def test_use_remembers_by_language_and_outlives_a_replace(sample, cli, add_corpus, add_dictionary):
+def test_use_remembers_by_language_and_outlives_a_replace(sample, cli, add_corpus, add_dictionary, write):
     add_corpus(sample, "second", "Gestade")
     add_corpus(sample, "french", "rive", lang="fr")
     add_dictionary(sample, "own", "bank\tGestade\n")
     add_dictionary(sample, "fr", "bank\trive\n", target="fr")
-    assert "glossbase use --corpus" in cli.fails("kwic", "Ufer")
+    assert "choose one corpus: second, french (--corpus)" in cli.fails("kwic", "Ufer")
     cli("use", "--corpus", "french", "--dictionary", "fr")
     cli("use", "--corpus", "second")
     cli("use", "--corpus", "demo", "--dictionary", "demo", "--glossary", "own")
-    add_dictionary(sample, "own", "bank\tBöschung\n", replace=True)
-    assert [row["name"] for row in cli.json("use")] == ["french", "demo", "fr", "demo", "own"]
+    cli(
+        "ingest",
+        "dictionary",
+        "own",
+        write("new.tsv", "bank\tBöschung\n"),
+        "--replace",
+        "--source",
+        "en",
+        "--target",
+        "de",
+    )
+    assert [row["name"] for row in cli.json("use")] == ["demo", "french", "fr", "demo", "own"]
     assert cli.json("kwic", "Ufer")
 
     def first(*options):
@@ -174,10 +184,10 @@ def test_use_remembers_by_language_and_outlives_a_replace(sample, cli, add_corpu
     assert cli.json("use", "--forget", "all") == []
 
 
-def test_passing_over_parallel_text_is_said(sample, write, caplog):
-    ingest_parallel(sample, "p", [write("p.en", "a\n"), write("p.de", "ein\n")], source="en", target="de")
-    assert kwic(sample, "Ufer")
-    assert "Using corpus 'demo', and not p.en, p.de" in caplog.text
+def test_a_corpus_goes_before_a_memorys_side(store, write, add_corpus):
+    ingest_parallel(store, "p", [write("p.en", "a\n"), write("p.de", "ein\n")], source="en", target="de")
+    add_corpus(store, "c", "am Ufer")
+    assert kwic(store, "Ufer")
 
 
 def test_a_replaced_file_keeps_its_permissions(sample, write):

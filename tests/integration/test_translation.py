@@ -25,6 +25,7 @@ from glossbase.schema.methods import METHODS
 from glossbase.store import objects
 from glossbase.train import space_index, spaces
 from glossbase.train.space_settings import MEASURES, WEIGHTINGS
+from tests.messages import refused
 
 SPACE_METHODS = [name for name, method in METHODS.items() if method.space]
 RIVER, MONEY = (
@@ -254,8 +255,6 @@ def test_a_glossary_outranks_the_dictionary(sample, add_dictionary):
     add_dictionary(sample, "own", "bank\tGestade\n")
     for method in ("default", "bayes", "vsm"):
         assert words(sample, RIVER, glossaries=["own"], method=method)[:2] == ["Gestade", "Ufer"]
-    with pytest.raises(GlossbaseError, match="choose one with --dictionary: demo, own"):
-        words(sample, RIVER)
 
 
 def test_vectors_suggest_words_for_one_without_an_entry(store, add_corpus, add_dictionary):
@@ -271,7 +270,7 @@ def test_vectors_suggest_words_for_one_without_an_entry(store, add_corpus, add_d
 
 
 def test_the_language_model_reads_the_neighbours(tiny):
-    with pytest.raises(GlossbaseError, match="lm train"):
+    with refused(GlossbaseError, "lm train"):
         words(tiny, "[bank] river", method="lm")
     train_lm(tiny, "lm")
     assert [words(tiny, f"[bank] {word}", method="lm")[0] for word in ("river", "money")] == ["Ufer", "Bank"]

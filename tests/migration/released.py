@@ -40,10 +40,27 @@ QUESTIONS = {
     "links": "sql|SELECT sentence_id, forward, reverse FROM link ORDER BY 1",
     "objects": "sql|SELECT kind, name, stale, inputs, created_at FROM catalog ORDER BY 1, 2",
 }
+# What format 0002 added.
+JOB_QUESTIONS = {
+    "defaults": "use",
+    "memory": "memory|valve|--pairs|1",
+    "fuzzy": "memory|Close the window before you start.",
+    "entry": "lookup|gasket|--dictionary|client",
+}
+GLOSSARY = """en,de,status,pos,note
+gasket,Dichtring {m},preferred,noun,as on the drawings
+gasket,Dichtung,forbidden,noun,
+valve; tap,Ventil; Hahn,,,
+safety valve (SV),Sicherheitsventil,,,
+"""
+UNITS = [
+    ("Close the valve before you start.", "Schließen Sie das Ventil, bevor Sie beginnen."),
+    ("A valve!", "Ein Ventil!"),
+]
 
 
 def command(question):
-    return [*QUESTIONS[question].split("|"), "--format", "json"]
+    return [*(QUESTIONS | JOB_QUESTIONS)[question].split("|"), "--format", "json"]
 
 
 def fill(store, folder):
@@ -59,12 +76,38 @@ def fill(store, folder):
     api.translate(store, RIVER, api.Settings("demo", ["demo"], method="encoder"))
 
 
+def fill_job(store, folder):
+    (folder / "client.csv").write_text(GLOSSARY)
+    api.ingest_dictionary(store, "client", folder / "client.csv", source="en", target="de")
+    units = "".join(
+        f'<tu changedate="20240301T080000Z"><prop type="x-job">7</prop><tuv xml:lang="en"><seg>{en}</seg></tuv>'
+        f'<tuv xml:lang="de"><seg>{de}</seg></tuv></tu>'
+        for en, de in UNITS
+    )
+    (folder / "old.tmx").write_text(f'<tmx version="1.4"><header srclang="en"/><body>{units}</body></tmx>')
+    api.ingest_parallel(store, "old", folder / "old.tmx", source="en", target="de")
+    (folder / "manual.txt").write_text("The gasket leaks. Replace the gasket of the valve. Clean the valve.\n")
+    api.use(store, corpus="demo", dictionaries=["demo"], glossaries=["client"], memories=["old"])
+    api.terms(store, folder / "manual.txt", lang="en", target="de", save="manual")
+    api.review(store, "manual", "nozzle", ["Düse"], "accepted", note="from the catalogue")
+    api.save_as_dictionary(store, "manual", "reviewed", top=0)
+    api.use(store, glossaries=["client", "reviewed"])
+    for translation in ("Schelle", "Klemme"):
+        api.add_to_glossary(store, "my-glossary.de-en", ("en", "de"), "clamp", translation)
+    api.add_to_glossary(store, "my-glossary.en-fr", ("en", "fr"), "clamp", "collier")
+    api.use(store, forget=["glossary"], glossaries=["client", "reviewed", "my-glossary.de-en"])
+
+
 def record(destination):
     with tempfile.TemporaryDirectory() as folder:
         program = [sys.executable, "-m", "glossbase", "--home", f"{folder}/home"]
         with api.connect(home=Path(folder, "home")) as store:
             fill(store, Path(folder))
-            answers = {name: json.loads(subprocess.check_output([*program, *command(name)])) for name in QUESTIONS}
+            asked = list(QUESTIONS)
+            if store.revision() != "0001":
+                fill_job(store, Path(folder))
+                asked += JOB_QUESTIONS
+            answers = {name: json.loads(subprocess.check_output([*program, *command(name)])) for name in asked}
             api.backup(store, destination / "backup.zip", replace=True)
             pg_dump = Path(store.value("SELECT pg_backend_pid()::text").join(["/proc/", "/exe"])).resolve()
             dump = subprocess.check_output([pg_dump.with_name("pg_dump"), "-O", "-x", "-n", "glossbase", store.url])

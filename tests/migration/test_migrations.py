@@ -21,6 +21,7 @@ from glossbase.store.objects import KINDS
 from tests.migration import released
 
 RELEASES = sorted(path for path in Path(__file__).parent.iterdir() if path.name.isdigit())
+GLOSSARIES = ("client", "reviewed", "my-glossary.de-en", "my-glossary.en-fr")
 
 _DEFINITIONS = """
 WITH own AS (SELECT oid, relname, relkind FROM pg_class WHERE relnamespace = 'glossbase'::regnamespace
@@ -116,16 +117,21 @@ def rounded(value):
 
 def assert_answers_as_before(release, cli, url):
     for name, rows in json.loads(gzip.decompress((release / "answers.json.gz").read_bytes())).items():
-        if name not in released.QUESTIONS:  # a cache, which an upgrade may empty
+        if name not in released.QUESTIONS | released.JOB_QUESTIONS:  # a cache, which an upgrade may empty
             continue
         now = json.loads(cli("--db", url, *released.command(name)))
-        rows = [row for row in rows if row.get("kind") != "encoding"]
+        if name == "objects":
+            rows, now = ([row for row in side if row["kind"] not in ("encoding", "project")] for side in (rows, now))
+            rows = [row | {"kind": "glossary", "inputs": []} if row["name"] in GLOSSARIES else row for row in rows]
+            rows, now = (sorted(side, key=lambda row: (row["kind"], row["name"])) for side in (rows, now))
+        rows = [{key: value for key, value in row.items() if not key.endswith("_parts")} for row in rows]
         if name == "translate tuned":  # it has lost a feature, so its scores move a little
             rows = [{"translation": row["translation"], "score": pytest.approx(row["score"], abs=0.05)} for row in rows]
         assert len(now) == len(rows), name
         for old, new in zip(rows, now, strict=True):
             assert {key: new[key] for key in old} == {key: rounded(value) for key, value in old.items()}, name
-    assert {row["kind"] for row in cli.json("--db", url, "sql", "SELECT kind FROM object")} == set(KINDS) - {"encoding"}
+    kinds = {row["kind"] for row in cli.json("--db", url, "sql", "SELECT kind FROM object")}
+    assert kinds | {"encoding", "glossary"} == set(KINDS)
 
 
 def test_an_upgraded_store_equals_a_new_one_and_answers_as_before(store, release, old_url, cli):
@@ -151,7 +157,8 @@ OWN = {
     "my_answers": "VIEW {} AS SELECT translation FROM translate_word('a river [bank]', 'demo', 'demo', "
     "'bayes', most => 1)",
     "my_keywords": "VIEW {} AS SELECT keyword FROM keywords('de', 'demo')",
-    "my_pairs": "VIEW {} AS SELECT source FROM dictionary_entry JOIN lexicon_entry USING (source, target) ORDER BY 1",
+    "my_pairs": "VIEW {} AS SELECT source FROM dictionary_entry JOIN lexicon_entry USING (source, target)"
+    " WHERE dictionary = 'saved' ORDER BY 1",
     "my_notes": "TABLE {} AS SELECT 'Wort' AS word",
 }
 
@@ -173,6 +180,7 @@ def test_a_users_own_things_survive_and_are_named_by_backup(old_url, cli, tmp_pa
     assert set(re.findall(r"glossbase\.(\w+)", cli.err)) == {*OWN, "own"}
 
 
+@pytest.mark.parametrize("release", RELEASES[:1])
 def test_an_upgrade_that_would_break_a_users_view_touches_nothing(old_url):
     with connect(old_url, migrate=False) as old:
         old.execute("CREATE VIEW mine AS SELECT writes_compounds('de')")

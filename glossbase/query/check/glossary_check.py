@@ -5,25 +5,21 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
-from glossbase.errors import BadInput, NotFound
-from glossbase.formats.bitext import UNTRANSLATED, read_segments, source_language_of
+from glossbase.errors import BadInput
+from glossbase.formats.bitext import UNTRANSLATED, languages_in, read_segments
 from glossbase.formats.sources import PathLike, sources
-from glossbase.lang.codes import language_code
+from glossbase.lang.codes import language_code, language_pair
 from glossbase.lang.passage import Passage, passages
 from glossbase.lang.term_matching import ListedTerm, Span, TermMatcher, has_case_of, longest_matches, translation_spans
-from glossbase.lang.text import tokenize
+from glossbase.lang.text import marked_parts, tokenize
 from glossbase.progress import note
-from glossbase.projects.resolver import remembered
+from glossbase.projects.resolver import chosen, lacking
 from glossbase.store import objects
 from glossbase.store.connection import Row, Store
 from glossbase.store.objects import Object
 
 CHECK_COLUMNS = ("file", "segment", "problem", "term", "expected", "found", "source", "target")
-_PAIRS = """
-SELECT source, target, pos, false FROM translation WHERE dictionary_id = ANY (%(ids)s) AND lang = %(lang)s
-UNION ALL SELECT source, target, NULL, true FROM forbidden_pair WHERE dictionary_id = ANY (%(ids)s) AND lang = %(lang)s
-"""
-_SPELLINGS = "SELECT key, target FROM translation WHERE dictionary_id = ANY (%(ids)s) AND lang <> %(lang)s"
+_RULINGS = "SELECT term, pos, case_sensitive, guessed, translation, forbidden FROM rulings(%s::int[], %s)"
 
 
 @dataclass
@@ -78,24 +74,34 @@ class Checker:
         ]
 
 
-def _rules(store: Store, glossaries: list[Object], lang: str) -> dict[ListedTerm, Rule]:
-    params = {"ids": [found.id for found in glossaries], "lang": lang}
-    spellings, rules = dict(store.stream(_SPELLINGS, params)), defaultdict[ListedTerm, Rule](Rule)
-    for source, target, pos, forbidden in store.stream(_PAIRS, params):
-        rule = rules[ListedTerm(spellings.get(source, source), pos)]
-        (rule.forbidden if forbidden else rule.allowed).append(target)
+def _rules(store: Store, glossaries: Sequence[Object], lang: str) -> dict[ListedTerm, Rule]:
+    rules = defaultdict[ListedTerm, Rule](Rule)
+    for *term, translation, forbidden in store.stream(_RULINGS, [[one.id for one in glossaries], lang]):
+        rule = rules[ListedTerm(*term)]
+        (rule.forbidden if forbidden else rule.allowed).append(translation)
     return rules
 
 
-def _parts(text: str, tokens: Sequence[str], marked: Sequence[int]) -> list[str]:
-    """Plain and marked text in turn."""
-    parts, done, at = [], 0, 0
-    for number, token in enumerate(tokens):
-        at = max(text.find(token, at), at) + len(token)
-        if number in marked:
-            parts += [text[done : at - len(token)], text[at - len(token) : at]]
-            done = at
-    return [*parts, text[done:]]
+def _glossaries(store: Store, names: Sequence[str], source: str | None, others: Sequence[str]) -> list[Object]:
+    """Those for the files, which are from `source` into one of the `others`, as far as they say."""
+    langs = [*filter(None, [source]), *(others if len(others) == 1 else ())]
+    glossaries = chosen(store, "glossary", names, langs)
+    if others and not names:
+        glossaries = [one for one in glossaries if one.langs <= {source, *others}] or glossaries[
+            : 0 if source else None
+        ]
+    if not glossaries:
+        raise lacking(store, "glossary", langs)
+    if any(one.langs != glossaries[0].langs for one in glossaries):
+        listed = ", ".join(one.name for one in glossaries)
+        raise BadInput(
+            f"the glossaries {listed} are for different languages; name those of the files", "source", "target"
+        )
+    return glossaries
+
+
+def _runs(span: Span) -> list[range]:
+    return [range(place, place + 1) for place in dict.fromkeys(span)]
 
 
 def check(
@@ -104,25 +110,24 @@ def check(
     *,
     glossaries: Sequence[str] = (),
     source: str | None = None,
+    target: str | None = None,
     encoding: str = "utf-8",
 ) -> list[Row]:
     """A row for each term whose translation is `missing` from a segment, or `forbidden`."""
     inputs = sources(files, encoding, folders=True)
+    stated = languages_in(inputs)
     with store.transaction():
-        own = language_code(source) if source else source_language_of(inputs[0])
-        chosen = [objects.find(store, "dictionary", name) for name in glossaries]
-        chosen = chosen or [found for found in remembered(store, "glossary") if not own or own in found.langs]
-        if not chosen:
-            raise NotFound("name a glossary with --glossary, or remember one with `glossbase use --glossary`")
-        if any(found.langs != chosen[0].langs for found in chosen) or (source and own not in chosen[0].langs):
-            raise BadInput("the glossaries must be for one pair of languages, that of the files")
-        settings = chosen[0].settings
-        step = -1 if own == settings["target"] else 1
-        first, second = (settings["source"], settings["target"])[::step]
-        tags = tuple(settings.get("tags") or (settings["source"], settings["target"]))[::step]
-        checker = Checker(_rules(store, chosen, first), first, second)
+        own = language_code(source) if source else stated[0]
+        others = [language_code(target)] if target else [lang for lang in stated if lang and lang != own]
+        books = _glossaries(store, glossaries, own, others)
+        settings = (objects.current_project(store) or books[0]).settings
+        tags = settings.get("tags") or [settings["source"], settings["target"]]
+        step = -1 if own == settings["target"] or others == [settings["source"]] else 1
+        tags = source or tags[::step][0], target or tags[::step][1]
+        first, second = language_pair(*tags)
+        checker = Checker(_rules(store, books, first), first, second)
     numbers, segments, skipped = Counter[str](), [], 0
-    for segment in read_segments(inputs, (tags[0], tags[1])):
+    for segment in read_segments(inputs, tags):
         numbers[segment.file.name] += 1
         if segment.unusable == UNTRANSLATED or not segment.target.strip():
             skipped += bool(segment.source.strip())
@@ -138,8 +143,8 @@ def check(
             rows.append(
                 dict(zip(CHECK_COLUMNS, (segment.file.name, number, *about), strict=True))
                 | {
-                    "source_parts": _parts(segment.source, passage.tokens, finding.source_span),
-                    "target_parts": _parts(segment.target, tokens, finding.target_span),
+                    "source_parts": marked_parts(segment.source, passage.tokens, _runs(finding.source_span)),
+                    "target_parts": marked_parts(segment.target, tokens, _runs(finding.target_span)),
                 }
             )
     note(f"Checked {len(segments):,} segments: {len(rows):,} findings. {skipped:,} are untranslated.")

@@ -10,9 +10,7 @@ from psycopg.types.json import Jsonb
 
 from glossbase import limits
 from glossbase.errors import BadInput
-from glossbase.lang.tags import word_class
-from glossbase.progress import note
-from glossbase.projects.resolver import pick, remembered
+from glossbase.projects.resolver import the_one
 from glossbase.query.explore import cql
 from glossbase.store import objects
 from glossbase.store.connection import Store
@@ -23,16 +21,9 @@ ALL = 2**62  # as a limit
 
 def find_corpus(store: Store, name: str | None) -> Object:
     """A corpus; the name of parallel text stands for its source side."""
-    if name is None:
-        corpora = objects.everything(store, "corpus")
-        owners = {found.owner_id for found in corpora}
-        if len(owners) != 1 or None in owners or remembered(store, "corpus"):
-            return pick(store, "corpus", corpora)
-        name = corpora[0].name
-        note(f"Using {corpora[0]}, and not the other side.", f"corpus={corpora[1].name}")
-    elif not objects.lookup(store, "corpus", name) and (parallel := objects.lookup(store, "parallel", name)):
+    if name and not objects.lookup(store, "corpus", name) and (parallel := objects.lookup(store, "parallel", name)):
         name = f"{name}.{parallel.settings['source']}"
-    return objects.find(store, "corpus", name)
+    return the_one(store, "corpus", name)
 
 
 # By metadata key: a value, a pattern such as a*, a range such as 1..9 or >1, !value, or several of these.
@@ -86,12 +77,6 @@ def compile_filter(store: Store, corpus: Object, where: Filter) -> Jsonb | None:
         every = musts + [choices] * bool(choices)
         compiled[key] = every[0] if len(every) == 1 else {"not": [{"not": one} for one in every]}
     return Jsonb(compiled) if compiled else None
-
-
-def wanted_pos(label: str | None) -> str | None:
-    if label and not word_class(label):
-        raise BadInput(f"unknown part of speech {label!r}; use one such as NOUN, VERB or ADJ")
-    return word_class(label) if label else None
 
 
 def page(limit: int, offset: int) -> dict[str, Any]:

@@ -2,8 +2,9 @@
 
 from glossbase.errors import NotFound
 from glossbase.lang.sketches import relations
+from glossbase.lang.tags import named_class
 from glossbase.progress import note
-from glossbase.query.explore.arguments import Filter, compile_filter, compile_query, find_corpus, wanted_pos
+from glossbase.query.explore.arguments import Filter, compile_filter, compile_query, find_corpus
 from glossbase.query.explore.row_queries import quoted
 from glossbase.store.connection import Row, Store
 
@@ -33,12 +34,12 @@ def sketch(
             "SELECT w.lemma, w.pos FROM lemma_of(%(id)s, fold(%(lemma)s)) l JOIN word w ON w.corpus_id = %(id)s"
             " AND w.lemma_id = l.id WHERE w.pos = coalesce(%(pos)s, w.pos)"
             " GROUP BY 1, 2 ORDER BY w.lemma = %(lemma)s DESC, sum(w.count) DESC LIMIT 1",
-            {"id": found.id, "lemma": lemma, "pos": wanted_pos(pos)},
+            {"id": found.id, "lemma": lemma, "pos": named_class(pos)},
         )
         if not uses:
             raise NotFound(f"{found} has no lemma {lemma!r}" + (f" as {pos}" if pos else ""))
         own, rows = f'[lemma={quoted(uses[0]["lemma"])} & pos="{uses[0]["pos"]}"]', []
-        tags, kept = {tag for tag, _ in found.settings.get("classes", ())}, compile_filter(store, found, where)
+        tags, kept = {tag for tag, _ in found.settings["classes"]}, compile_filter(store, found, where)
         for relation, template in relations(found.settings["lang"], uses[0]["pos"], tags).items():
             pattern = compile_query(store, found, template.replace("{}", own))
             for row in store.rows(_COLLOCATES, [found.name, pattern, kept, found.id, min_count, limit or None]):
@@ -66,5 +67,5 @@ def similar(
         from glossbase.train.vectors import vectors_for
 
         vectors = vectors_for(store, find_corpus(store, corpus)).name
-    rows = store.call("similar_words", vectors=vectors, word=lemma, most=limit or 2**31 - 1, pos=wanted_pos(pos))
+    rows = store.call("similar_words", vectors=vectors, word=lemma, most=limit or 2**31 - 1, pos=named_class(pos))
     return [{key.replace("part_of_speech", "pos"): value for key, value in row.items()} for row in rows]

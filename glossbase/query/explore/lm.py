@@ -10,7 +10,7 @@ from itertools import permutations, product
 from glossbase import limits
 from glossbase.errors import BadInput
 from glossbase.files import text_output
-from glossbase.projects.resolver import find_or_default
+from glossbase.projects.resolver import the_one
 from glossbase.query.explore.lm_scoring import corpus_perplexity, units_of
 from glossbase.store import objects
 from glossbase.store.connection import Row, Store
@@ -21,7 +21,7 @@ _MARKER_LIKE = re.compile(r"\\*(<s>|</s>|<unk>)")
 
 def _test_corpus(store: Store, lm: str, corpus: str | None, held_out: bool) -> str:
     trained_on = objects.find(store, "lm", lm).settings.get("corpus") if held_out else None
-    return find_or_default(store, "corpus", corpus or trained_on).name
+    return the_one(store, "corpus", corpus or trained_on).name
 
 
 def perplexity(

@@ -3,6 +3,7 @@
 import re
 
 from glossbase.errors import BadInput, choose
+from glossbase.lang.tags import named_class
 from glossbase.query.explore.arguments import (
     ALL,
     Filter,
@@ -11,7 +12,6 @@ from glossbase.query.explore.arguments import (
     find_corpus,
     metadata_keys,
     page,
-    wanted_pos,
 )
 from glossbase.store.connection import Row, Store
 
@@ -36,7 +36,7 @@ def freq(
     unit = {"word": "form"}.get(by or unit, by or unit)
     shared = {"corpus": found.name, "filter": compile_filter(store, found, where), **page(limit, offset)}
     if query is None:
-        return store.call("freq", unit=unit, n=n, pos=wanted_pos(pos), **shared)
+        return store.call("freq", unit=unit, n=n, pos=named_class(pos), **shared)
     if n != 1 or pos:
         raise BadInput(
             "n-grams and a part of speech do not go with a query; say that in the query", "ngram", "pos", "query"
@@ -76,7 +76,7 @@ def collocates(
         measure=spelt,
         **page(limit, offset),
         min_count=min_count,
-        pos=wanted_pos(pos),
+        pos=named_class(pos),
         filter=compile_filter(store, found, where),
     )
 
@@ -100,7 +100,7 @@ def keywords(
         "subcorpus_keywords",
         corpus=found.name,
         reference=other.name,
-        pos=wanted_pos(pos),
+        pos=named_class(pos),
         min_count=min_count,
         filter=compile_filter(store, found, where),
         reference_filter=compile_filter(store, other, reference_where),

@@ -1,29 +1,35 @@
 """Review in bulk: a lexicon as a spreadsheet, and the edited spreadsheet as decisions."""
 
 import json
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from glossbase.errors import Busy
+from glossbase.errors import BadInput, Busy
 from glossbase.formats.entries import known_status
 from glossbase.formats.sources import PathLike, Source, sources
-from glossbase.formats.tables import WORKBOOKS, read_separated, read_workbook
+from glossbase.formats.tables import WORKBOOKS, Rows, read_separated, read_workbook
+from glossbase.formats.xmlfile import writable
 from glossbase.lang.text import fold
 from glossbase.progress import note
-from glossbase.query.terms.decisions import review
-from glossbase.query.terms.lexicon_entries import find_term
+from glossbase.projects.lexicons import find_term, lexicon_pairs, settled
+from glossbase.projects.review import review
+from glossbase.query.terms.lexicon_entries import doubt_below, source_sentences
 from glossbase.store import objects
 from glossbase.store.connection import Row, Store
+from glossbase.store.objects import Object
 
 _EXPORTED = "as exported"
-_SHORT = {
+_WORDS = {
     "accepted": "a accept y yes j ja oui + ✓ ✔ 1 true good correct corrected added",
-    "rejected": "r reject n no nein non - ✗ ✘ 0 false bad wrong",
+    "rejected": "r reject rejected abgelehnt n no nein non - ✗ ✘ 0 false bad wrong",
+    "forbidden": "f forbid",
+    "dismissed": "d dismiss dismissed noterm notaterm nonterm keinterminus",
     "proposed": "? open reset",
 }
-_DECISIONS = {word: status for status, words in _SHORT.items() for word in words.split()}
-_KNOWN = {"preferred": "accepted", "admitted": "accepted", "forbidden": "rejected", "unreviewed": "proposed"}
+_DECISIONS = {word: status for status, words in _WORDS.items() for word in words.split()}
+_KNOWN = {"preferred": "accepted", "admitted": "accepted", "forbidden": "forbidden", "unreviewed": "proposed"}
 
 
 class _State(NamedTuple):
@@ -31,67 +37,104 @@ class _State(NamedTuple):
     target: str
     status: str
     note: str
+    pos: str = ""
 
 
-def review_sheet(langs: Sequence[str], rows: list[Row], untranslated: list[Row]) -> Iterator[list[Any]]:
+class _Edit(NamedTuple):
+    line: int
+    now: _State
+    exported: _State | None  # None for a row that the user has added
+
+
+def review_sheet(store: Store, lexicon: Object, top: int) -> Iterator[list[Any]]:
     """The last column keeps each row as it was, so that `import_review` sees what has been changed."""
-    yield [*langs, "status", "decision", "note", "rank", "score", "frequency", "why", _EXPORTED]
-    for row in rows:
-        state = _State(row["source"], row["target"], row["status"], " ".join((row["note"] or "").split()))
-        about = row["rank"], row["score"] and round(row["score"], 3), row["source_frequency"]
-        why = ", ".join(filter(None, (row["reason"], "doubtful" * row["doubtful"])))
-        yield [*state[:3], "", state.note, *about, why, json.dumps(state, ensure_ascii=False)]
-    for row in untranslated:
-        yield [row["source"], "", "", "", "", None, None, row["frequency"], "no translation", ""]
+    pairs, terms = lexicon_pairs(store, lexicon), source_sentences(store, lexicon)
+    done = {pair.source_key for pair in pairs if pair.status == "accepted" or (pair.score or 0) >= doubt_below(lexicon)}
+    yield [
+        *lexicon.settings["langs"],
+        "status",
+        "decision",
+        "note",
+        "rank",
+        "score",
+        "frequency",
+        "why",
+        "pos",
+        "sentence",
+        _EXPORTED,
+    ]
+
+    def row(state: _State, about: Sequence[Any], key: str) -> list[Any]:
+        sentence = terms[key].sentence if key in terms else None
+        return [*state[:3], "", state.note, *about, state.pos, sentence, json.dumps(state).replace("  ", " \\u0020")]
+
+    for pair in settled(pairs, top, with_noted=True):
+        state = _State(pair.source, pair.target, pair.status, pair.note or "", (pair.pos or "").lower())
+        why = ", ".join(filter(None, (pair.reason, "doubtful" * (pair.source_key not in done))))
+        yield row(state, (pair.rank, pair.score and round(pair.score, 3), pair.source_frequency, why), pair.source_key)
+    answered = {pair.source_key for pair in pairs if pair.status not in ("rejected", "forbidden")}
+    for key, term in terms.items():
+        if key not in answered:
+            yield row(
+                _State(term.text, "", "", "", (term.pos or "").lower()),
+                (None, None, term.frequency, "no translation"),
+                key,
+            )
+
+
+def _as_cell(text: str) -> str:
+    """What is left of a text after a spreadsheet has held it."""
+    return unicodedata.normalize("NFC", " ".join(writable(text).replace("\ufeff", "").split())).lstrip("'")
 
 
 def _decision(source: Source, line: int, word: str) -> str | None:
-    found = _DECISIONS.get(fold(word)) or _KNOWN.get(known_status(word) or "")
-    if word and not found:
-        raise source.error(line, f"the decision {word[:40]!r} is unknown; write accepted, rejected or proposed")
-    return found
+    status = _DECISIONS.get(fold(word).replace(" ", "")) or _KNOWN.get(known_status(word) or "")
+    if word and not status:
+        raise source.error(
+            line, f"the decision {word[:40]!r} is unknown; write accepted, rejected, forbidden, dismissed or open"
+        )
+    return status
 
 
-def _edits(source: Source, langs: Sequence[str]) -> Iterator[tuple[int, _State, _State | None]]:
-    """Each row's line, what it says now, and what it said when it was exported."""
+def _tables(source: Source, langs: Sequence[str]) -> list[tuple[list[str], Rows]]:
+    """Each sheet's header and rows."""
     sheets = (
         read_workbook(source).values() if source.suffix in WORKBOOKS else [read_separated(source, source.lines())[0]]
     )
-    headers = [
-        (rows[at + 1 :], list(map(fold, cells)))
+    tables = [
+        (list(map(fold, cells)), rows[at + 1 :])
         for rows in sheets
         for at, (_, cells) in enumerate(rows[:20])
         if set(langs) <= set(map(fold, cells))
     ]
-    if not headers:
+    if not tables:
         raise source.error(
-            None, f"has no header with the columns {langs[0]} and {langs[1]}; is it from `lexicon export`?"
+            None, f"has no header with the columns {langs[0]} and {langs[1]}; is it an exported lexicon?"
         )
-    for rows, header in headers:
-        for line, cells in rows:
-            row = dict.fromkeys((*langs, "status", "decision", "note", _EXPORTED), "") | dict(
-                zip(header, cells, strict=False)
-            )
-            try:
-                old = _State(*json.loads(row[_EXPORTED])) if row[_EXPORTED] else None
-            except (ValueError, TypeError):
-                raise source.error(line, f"the column `{_EXPORTED}` has been changed; empty that cell") from None
-            said, status = _decision(source, line, row["decision"]), _decision(source, line, row["status"])
-            pair = row[langs[0]], row[langs[1]]
-            if not all(pair):
-                if old or said or row["note"] or pair[1]:
-                    raise source.error(line, "lacks a term; to turn a pair down, keep it and write rejected")
-                continue
-            typed = pair != old[:2] if old else not status or _EXPORTED in header
-            changed = status if not old or status != old.status else None
-            decided = (
-                said or (changed if changed != "proposed" or not typed else None) or ("accepted" if typed else status)
-            )
-            yield (
-                line,
-                _State(*pair, decided or "proposed", row["note"] if "note" in header or not old else old.note),
-                old,
-            )
+    return tables
+
+
+def _edit(source: Source, line: int, row: dict[str, str], langs: Sequence[str]) -> _Edit:
+    try:
+        old = _State(*json.loads(row[_EXPORTED])) if row.get(_EXPORTED) else None
+        before = old or _State("", "", "", "")
+        # A cell that says what it said stands for the very text that was exported.
+        cells = (row.get(name, was) for name, was in zip((*langs, "status", "note", "pos"), before, strict=True))
+        now = _State(
+            *(was if _as_cell(cell) == _as_cell(was) else cell for cell, was in zip(cells, before, strict=True))
+        )
+    except (ValueError, TypeError):
+        raise source.error(line, f"the column `{_EXPORTED}` has been changed; empty that cell") from None
+    said, status = _decision(source, line, row.get("decision", "")), _decision(source, line, now.status)
+    is_typed = bool(now.target) and (now[:2] != old[:2] if old else not status or _EXPORTED in row)
+    is_changed = status and status != before.status and not (is_typed and status == "proposed")
+    decided = said or (status if is_changed else "accepted" if is_typed else status) or before.status
+    now = now._replace(status=decided)
+    if now != before and not (now.source and (now.target or decided in ("dismissed", "proposed", ""))):
+        raise source.error(line, "lacks a term; to turn a pair down, keep it and write rejected")
+    if before.target and not now.target and decided != "dismissed":
+        raise source.error(line, "lacks its translation; to turn that down, keep it and write rejected")
+    return _Edit(line, now, old)
 
 
 def import_review(
@@ -101,59 +144,70 @@ def import_review(
     [source], changes = sources(file, encoding), []
     with store.transaction():
         lexicon = objects.find(store, "lexicon", name)
-        edits = list(_edits(source, lexicon.settings["langs"]))
-        present = {(fold(new.source), fold(new.target)) for _, new, _ in edits}
-        decided: dict[tuple[str, ...], str] = {}
-
-        def apply(line: int, state: _State, expected: str, change: str, **more: Any) -> None:
-            keys = tuple(
-                find_term(store, lexicon, *side)[0] for side in (("source", state.source), ("target", state.target))
-            )
-            if decided.setdefault(keys, state.status) != state.status:
-                raise source.error(line, f"{state.source} → {state.target} has another decision in an earlier row")
-            try:
-                review(
-                    store,
-                    name,
-                    state.source,
-                    [state.target],
-                    state.status,
-                    expected=None if overwrite else expected,
-                    **more,
-                )
-            except Busy as error:
-                raise source.error(line, f"{error}; nothing was loaded. --overwrite lets the file win") from None
-            changes.append({"row": line, "source": state.source, "target": state.target, "change": change})
-
-        for line, new, old in edits:
-            same_pair = old is not None and new[:2] == old[:2]
-            if new == old or (not old and new[2:] == ("proposed", "")):
-                continue
-            if old and same_pair and new.status == old.status:
-                query = "SELECT status FROM lexicon_entry WHERE (lexicon, source, target) = (%s, %s, %s)"
-                new = new._replace(status=store.value(query, [name, *new[:2]]) or "proposed")
-                apply(line, new, new.status, "noted", note=new.note)
-                continue
-            corrected = old is not None and not same_pair and new.source == old.source
-            corrected &= old is not None and (fold(old.source), fold(old.target)) not in present
-            if (
-                old
-                and corrected
-                and find_term(store, lexicon, "target", old.target) != find_term(store, lexicon, "target", new.target)
-            ):
-                apply(line, old._replace(status="rejected"), old.status, "rejected")
-            change = new.status if same_pair or new.status != "accepted" else "corrected" if corrected else "added"
-            remark = new.note if not old or new.note != old.note or not same_pair else None
-            apply(
-                line,
-                new,
-                old.status if old and same_pair else "proposed",
-                change,
-                note=remark or (remark if old else None),
-                respell=not same_pair,
-            )
+        langs = lexicon.settings["langs"]
+        edits = [
+            _edit(source, line, dict.fromkeys(header, "") | dict(zip(header, cells, strict=False)), langs)
+            for header, rows in _tables(source, langs)
+            for line, cells in rows
+        ]
+        present, decided = {edit.now[:2] for edit in edits}, dict[tuple[str, ...], str]()
+        for edit in edits:
+            for state, expected, change in _steps(store, lexicon, edit, present):
+                if (
+                    change != "replaced"
+                    and decided.setdefault(tuple(map(fold, state[:2])), state.status) != state.status
+                ):
+                    raise source.error(
+                        edit.line, f"{state.source} → {state.target} has another decision in an earlier row"
+                    )
+                try:
+                    _apply(store, name, state, edit.exported, None if overwrite else expected)
+                except Busy as error:
+                    raise source.error(
+                        edit.line, f"{error}; nothing was loaded, unless the file may win", "overwrite"
+                    ) from None
+                except BadInput as error:
+                    raise source.error(edit.line, str(error)) from None
+                changes.append({"row": edit.line, "source": state.source, "target": state.target, "change": change})
     counts = Counter(change["change"] for change in changes)
-    note(
-        f"Of {len(edits):,} rows: " + (", ".join(f"{n:,} {what}" for what, n in counts.items()) or "none changed") + "."
-    )
+    note(f"Of {len(edits):,} rows: {', '.join(f'{n:,} {what}' for what, n in counts.items()) or 'none changed'}.")
     return changes
+
+
+def _steps(
+    store: Store, lexicon: Object, edit: _Edit, present: set[tuple[str, str]]
+) -> Iterator[tuple[_State, str | None, str]]:
+    """What a row asks for: each pair's new state, the status that it should have now, and a word for the change."""
+    now, old = edit.now, edit.exported
+    if now == old or (not now.target and now.status != "dismissed" and not (old and old.status == "dismissed")):
+        return
+    if not old or not old.target:
+        if now[2:4] != ("proposed", "") or not now.target:
+            yield now, "proposed", "added" if now.status == "accepted" else now.status
+    elif now[:3] == old[:3]:  # its status may have moved on since
+        pairs = lexicon_pairs(store, lexicon, find_term(store, lexicon, "source", now.source).key)
+        yield now._replace(status=next((p.status for p in pairs if p.target == now.target), "proposed")), None, "noted"
+    elif now[:2] == old[:2] or now.status == "dismissed":
+        yield now, old.status, now.status
+    else:
+        is_correction = old[:2] not in present and old.status in ("proposed", "accepted") and now.status == "accepted"
+        if is_correction:
+            yield old._replace(status="rejected"), old.status, "replaced"
+        is_respelt = tuple(map(fold, now[:2])) == tuple(map(fold, old[:2])) or now.target == old.target
+        word = "corrected" if is_correction else "added" if now.status == "accepted" else now.status
+        yield now, None if is_respelt else "proposed", word
+
+
+def _apply(store: Store, name: str, state: _State, old: _State | None, expected: str | None) -> None:
+    was = old or _State("", "", "", "")
+    review(
+        store,
+        name,
+        state.source,
+        [state.target] if state.target else [],
+        state.status or "proposed",
+        expected=expected,
+        note=state.note if state.note != was.note or (state.note and state[:2] != was[:2]) else None,
+        respell=state.source != was.source,
+        pos=state.pos if state.pos != was.pos or state.source != was.source else None,
+    )

@@ -17,7 +17,7 @@ from glossbase.lang.passage import Passage
 from glossbase.lang.term_candidates import LINK, MODIFIER, NOUN, phrases, term_role
 from glossbase.lang.text import fold, is_word
 
-WEIGHTS_FILE = Path(__file__).with_name("weights.json")  # `make bench PARTS=terms` with REFIT=1 writes it
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")  # evaluate/shipped_weights.py fits it
 _LONGEST = 4
 _LEADING = 40
 _COMMONEST = 700  # per million: where there is no tagger, a commoner word is a function word

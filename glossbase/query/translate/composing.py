@@ -1,70 +1,96 @@
 """Translating a compound or a phrase that has no entry, part by part."""
 
 import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cache
 from itertools import product
 
-from glossbase.lang.compounds import joinings, splits, usual_joining
+from glossbase.lang.compounds import joinings, splits, usual_joining, words_head_last
 from glossbase.lang.text import fold, lemmatize
 from glossbase.query.translate.lookup import what_is_said
+from glossbase.query.translate.marked_word import MarkedWord
 from glossbase.query.translate.ranker import RESOURCES, Ranker
-from glossbase.store.connection import Row
+from glossbase.query.translate.suggestions import Offer
 
 _MOST = 5
 _ATTESTED = 30  # how much more a spelling counts if the corpus has it
+_LEAD = 9  # the feature `parts` is this plus the log of a composition's share, so that it goes before any guess
 _OPTIONS = f"""
-SELECT e.key, min(e.target) AS target, mode() WITHIN GROUP (ORDER BY e.pos) AS pos,
-       sum(e.probability * sqrt(e.back_probability) * CASE WHEN glossary THEN 1000 ELSE 1 END
-           * CASE e.pos WHEN 'VERB' THEN 0.2 WHEN 'ADV' THEN 0.2 ELSE 1 END * CASE WHEN headword THEN 1 ELSE 0.2 END
-           * CASE WHEN e.key LIKE '%% %%' THEN 0.3 ELSE 1 END
-           * (1 + coalesce(l.count, 30 * e.target_frequency, 0)) ^ 0.4) AS weight
-FROM entries({RESOURCES}, %(part)s, %(lang)s) e LEFT JOIN LATERAL lemma_by_key(({RESOURCES}).corpus, e.key) l ON true
-WHERE NOT is_forbidden({RESOURCES}, ARRAY[%(part)s], e.key) GROUP BY e.key ORDER BY weight DESC, e.key LIMIT 6
+WITH r AS (SELECT {RESOURCES} AS r OFFSET 0), ruled AS (
+    SELECT g.* FROM r, rulings((r).glossaries || (r).lexicons, (r).lang, ARRAY[%(part)s]) g
+    WHERE (r).glossaries || (r).lexicons <> '{{}}'
+), listed AS (
+    SELECT key, target, pos, target_frequency,
+           probability * sqrt(back_probability) * CASE WHEN headword THEN 1 ELSE 0.2 END AS weight
+    FROM r, entries(r, %(part)s, (r).lang) WHERE NOT is_forbidden(r, ARRAY[%(part)s], key)
+    UNION ALL SELECT key, translation, pos, NULL, 1000.0 / place ^ 2 FROM ruled
+), weighed AS (
+    SELECT e.key, (array_agg(target ORDER BY weight DESC))[1] AS text, mode() WITHIN GROUP (ORDER BY e.pos) AS pos,
+           sum(weight * CASE WHEN e.pos IN ('VERB', 'ADV') THEN 0.2 ELSE 1 END
+               * CASE WHEN e.key ~ ' ' THEN 0.3 ELSE 1 END
+               * (1 + coalesce(l.count, 30 * target_frequency, 0)) ^ 0.4) AS weight
+    FROM r CROSS JOIN listed e LEFT JOIN LATERAL lemma_by_key((r).corpus, e.key) l ON true
+    WHERE e.key NOT IN (SELECT key FROM ruled WHERE forbidden) GROUP BY e.key ORDER BY weight DESC, e.key LIMIT 6
+)
+SELECT key, text, pos, (weight / sum(weight) OVER ())::float8 AS share FROM weighed ORDER BY weight DESC, key
 """
-_ATTESTATIONS = f"""
-SELECT term AS key, coalesce(l.text, term) AS text, coalesce(l.count, 0) AS count,
-       is_forbidden({RESOURCES}, ARRAY[%(term)s], term) AS forbidden
-FROM unnest(%(keys)s::text[]) term LEFT JOIN LATERAL lemma_by_key(({RESOURCES}).corpus, term) l ON true
-"""
+_ATTESTATIONS = "SELECT key, text, count FROM lemma WHERE corpus_id = %s AND key = ANY (%s) ORDER BY count DESC, key"
 
 
-def composed(ranker: Ranker, term: str) -> list[Row]:
-    """Rows like those of ranking, the likeliest first. One that the corpus has goes before one that is made up."""
-    store, lang, target = ranker.store, ranker.lang, ranker.target_lang
+@dataclass(frozen=True)
+class _Option:
+    """A part's translation."""
+
+    key: str
+    text: str
+    pos: str | None
+    share: float
+
+
+@dataclass(frozen=True)
+class _Composition:
+    parts: list[str]
+    usual: str  # its spelling, if no text has it
+    spellings: set[str]
+    share: float
+
+
+def from_parts(ranker: Ranker, word: MarkedWord) -> list[Offer]:
+    """One that the corpus has goes before one that is made up. Failing both, a phrase gets its head's translations."""
 
     @cache
-    def options(part: str) -> list[Row]:
-        rows = store.rows(_OPTIONS, {"r": ranker.resources, "part": part, "lang": lang})
-        total = sum(row["weight"] for row in rows)
-        if not rows and (lemma := fold(lemmatize(part, lang))) != part:
-            rows = store.rows(_OPTIONS, {"r": ranker.resources, "part": lemma, "lang": lang})
-            total = sum(row["weight"] for row in rows)
-        return [row | {"share": row["weight"] / total} for row in rows]
+    def options(part: str) -> list[_Option]:
+        listed = ranker.store.records(_Option, _OPTIONS, {"r": ranker.resources.literal, "part": part})
+        lemma = fold(lemmatize(part, ranker.lang))
+        return listed or ranker.store.records(_Option, _OPTIONS, {"r": ranker.resources.literal, "part": lemma})
 
-    ways: list[tuple[float, list[str], str, set[str]]] = []
-    for number, parts in enumerate(splits(term, lang, lambda part: bool(options(part)))[:3]):
-        genders = what_is_said(store, ranker.dictionaries, lang, parts[-1:])
+    compositions = list(_compositions(ranker, word.word, options)) or list(_compositions(ranker, word.head, options))
+    if not compositions:
+        head = words_head_last(word.word, ranker.lang)[-1:] if word.first < word.last else []
+        return [Offer(option.text, "ending", span=part) for part in head for option in options(part)]
+    corpus, keys = ranker.resources.corpus, list({key for one in compositions for key in one.spellings})
+    attested = ranker.store.rows(_ATTESTATIONS, [corpus.id, keys]) if corpus else []
+    scored: dict[str, tuple[float, str, list[str]]] = {}
+    for one in sorted(compositions, key=lambda one: -one.share):
+        lemma = next((lemma for lemma in attested if lemma["key"] in one.spellings), None)
+        text, factor = (lemma["text"], _ATTESTED * math.log(2 + lemma["count"])) if lemma else (one.usual, 1)
+        scored.setdefault(fold(text), (one.share * factor, text, one.parts))
+    best = sorted(scored.values(), reverse=True)[:_MOST]
+    return [
+        Offer(text, "parts", {"parts": _LEAD + math.log(score / best[0][0])}, evidence=parts)
+        for score, text, parts in best
+    ]
+
+
+def _compositions(ranker: Ranker, term: str, options: Callable[[str], list[_Option]]) -> Iterator[_Composition]:
+    target = ranker.resources.target
+    for number, parts in enumerate(splits(term, ranker.lang, lambda part: bool(options(part)))[:3]):
+        said = what_is_said(ranker.store, ranker.word_lists, ranker.lang, parts[-1:])
         for chosen in product(*(options(part)[: 6 if len(parts) == 2 else 2] for part in parts)):
-            gender = genders.get(chosen[-1]["target"], {}).get("gender")
-            usual = usual_joining([(row["target"], row["pos"]) for row in chosen], target, gender)
-            share = math.prod(row["share"] for row in chosen) * 0.3 ** (len(parts) - 2 + number)
-            ways.append((share, parts, usual, joinings([row["key"] for row in chosen], target) | {fold(usual)}))
-    keys = list({key for *_, spellings in ways for key in spellings})
-    known = {row["key"]: row for row in store.rows(_ATTESTATIONS, {"r": ranker.resources, "term": term, "keys": keys})}
-    found: dict[str, Row] = {}
-    for share, parts, usual, spellings in sorted(ways, key=lambda way: -way[0]):
-        best = max((known[key] for key in sorted(spellings)), key=lambda row: row["count"])
-        text = best["text"] if best["count"] else usual
-        score = share * (_ATTESTED * math.log(2 + best["count"]) if best["count"] else 1)
-        if not known[fold(text)]["forbidden"]:
-            row = {
-                "translation": text,
-                "score": score,
-                "origin": "parts",
-                "frequency": best["count"],
-                "evidence": parts,
-            }
-            found.setdefault(fold(text), {"key": fold(text)} | row)
-    rows = sorted(found.values(), key=lambda row: -row["score"])[:_MOST]
-    total = sum(row["score"] for row in rows)
-    return [row | {"score": row["score"] / total} for row in rows]
+            head = said.get(chosen[-1].text)
+            usual = usual_joining(
+                [(option.text, option.pos) for option in chosen], target, head.gender if head else None
+            )
+            share = math.prod(option.share for option in chosen) * 0.3 ** (len(parts) - 2 + number)
+            yield _Composition(parts, usual, joinings([option.key for option in chosen], target) | {fold(usual)}, share)

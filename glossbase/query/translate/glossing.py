@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate
 
 from glossbase import limits
 from glossbase.errors import BadInput
-from glossbase.lang.passage import tagged
+from glossbase.lang.passage import Passage, tagged
 from glossbase.lang.text import fold, tokenize
-from glossbase.query.translate.marked_word import MarkedText, MarkedWord, nearby_lemmas, passage_at
+from glossbase.query.translate.answers import answers
+from glossbase.query.translate.marked_word import MarkedWord, nearby_lemmas, word_at
 from glossbase.query.translate.ranker import RESOURCES, Ranker
-from glossbase.query.translate.ranking import rank
 from glossbase.query.translate.settings import Settings
 from glossbase.query.translate.word import source_model
 from glossbase.store.connection import Row, Store
@@ -38,35 +37,27 @@ def gloss(
             raise BadInput(f"a sentence to gloss may have {limits.GLOSS_TOKENS} tokens; put each on its own line")
         model = source_model(ranker.lang, tagger or ("spacy" if spacy_model else "fast"), spacy_model)
         nearby = nearby_lemmas(around, ranker.lang)
-        items = [(marked, replace(found, around=nearby)) for marked, found in content_words(ranker, tokens, model)]
-        answers = {found.first: (found, rows) for (_, found), rows in zip(items, rank(ranker, items), strict=True)}
+        [passage] = tagged([tokens], ranker.lang, model)
+        words = [replace(word, around=nearby) for word in content_words(ranker, passage)]
+        answered = {answer.word.first: answer for answer in answers(ranker, words)}
     rows = []
     for position, token in enumerate(tokens, 1):
-        found, ranked = answers.get(position, (None, []))
-        best: Row = ranked[0] if ranked else {}
-        others = [row["translation"] for row in ranked[1 : 1 + _ALTERNATIVES]]
-        pos = found.pos[0] if found and found.pos else None
-        values = position, token, pos, best.get("translation"), best.get("score"), others
-        rows.append(dict(zip(GLOSS_COLUMNS, values, strict=True)))
+        answer = answered.get(position)
+        ranked, classes = (answer.suggestions, answer.word.pos) if answer else ([], None)
+        best = (ranked[0].translation, ranked[0].score) if ranked else (None, None)
+        others = [one.translation for one in ranked[1 : 1 + _ALTERNATIVES]]
+        rows.append(dict(zip(GLOSS_COLUMNS, (position, token, classes and classes[0], *best, others), strict=True)))
     return rows
 
 
-def content_words(ranker: Ranker, tokens: list[str], model: str | None = None) -> list[tuple[MarkedText, MarkedWord]]:
-    if not tokens:
-        return []
-    [passage] = tagged([tokens], ranker.lang, model)
+def content_words(ranker: Ranker, passage: Passage) -> list[MarkedWord]:
     stops = ranker.store.column(
         f"SELECT is_stop_word({RESOURCES}, form) FROM unnest(%(forms)s::text[]) form",
-        {"r": ranker.resources, "forms": list(map(fold, tokens))},
+        {"r": ranker.resources.literal, "forms": list(map(fold, passage.tokens))},
     )
-    text, starts = " ".join(tokens), [0, *accumulate(len(token) + 1 for token in tokens)]
     return [
-        (
-            MarkedText(text, starts[index], starts[index + 1] - 1),
-            ranker.as_listed(passage_at(passage, index + 1, index + 1)),
-        )
-        for index, (token, pos) in enumerate(zip(tokens, passage.pos, strict=True))
+        word_at(passage, place, place)
+        for place, (token, pos, is_stop) in enumerate(zip(passage.tokens, passage.pos, stops, strict=True), 1)
         # A tagger knows better than the stop list, which holds words such as "side" and "make".
-        if any(map(str.isalpha, token))
-        and (pos in ("NOUN", "VERB", "ADJ") or (pos in (None, "ADV") and not stops[index]))
+        if any(map(str.isalpha, token)) and (pos in ("NOUN", "VERB", "ADJ") or (pos in (None, "ADV") and not is_stop))
     ]

@@ -1,6 +1,7 @@
 """Looking a word up: all that the dictionaries say of it, by sense."""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from typing import NamedTuple
 
 from glossbase import limits
@@ -9,8 +10,8 @@ from glossbase.formats.entries import STANDING, Entry, Term, by_standing
 from glossbase.lang import language
 from glossbase.lang.codes import language_code
 from glossbase.lang.text import fold, is_word, lemmatize, term_key
-from glossbase.projects.resolver import remembered
-from glossbase.store import objects
+from glossbase.projects.glossary_pairs import concepts_of, glossary_key, pairs_with
+from glossbase.projects.resolver import chosen, lacking
 from glossbase.store.connection import Row, Store
 from glossbase.store.dictionary_senses import sense_entry
 from glossbase.store.objects import Object
@@ -19,7 +20,7 @@ _EXAMPLES = 8
 _NEAR = 8
 _ACCENTED = "aäàáâãå cçč eéèêë iíìîï nñ oöóòôõø sßš uüúùû zž"
 
-# A pair that an inflection gives leads to its headword. One without a sense was loaded by format 0001, or learnt.
+# A pair that an inflection gives leads to its headword. A dictionary that was learnt has pairs without a sense.
 _SENSES = """
 SELECT t.*, coalesce(p.id, s.id) AS sense, coalesce(p.data, s.data) AS data,
        ARRAY(SELECT c.data FROM dictionary_sense c WHERE c.dictionary_id = t.dictionary_id
@@ -50,8 +51,9 @@ class Sense(NamedTuple):
 def find_senses(
     store: Store, dictionaries: Sequence[Object], lang: str, keys: list[str], examples: int = 0
 ) -> list[Sense]:
-    """The likeliest first."""
-    by_id, found = {dictionary.id: dictionary for dictionary in dictionaries}, {}
+    """In glossaries and dictionaries, the likeliest first."""
+    listed = [sense for one in dictionaries if one.kind == "glossary" for sense in _concepts(store, one, lang, keys)]
+    by_id, found = {one.id: one for one in dictionaries if one.kind == "dictionary"}, {}
     params = {"ids": list(by_id), "keys": keys, "lang": lang, "examples": examples and examples + 3}
     for row in store.rows(_SENSES, params):
         dictionary = by_id[row["dictionary_id"]]
@@ -66,35 +68,61 @@ def find_senses(
                 [],
             )
         found[identity] = Sense(dictionary, row["source"], entry, phrases)
-    return list(found.values())
+    return listed + list(found.values())
 
 
-def _about(entry: Entry, term: Term) -> Row:
-    return {
-        "gender": term.gender or None,
-        "usage": term.usage or None,
-        "labels": list(dict.fromkeys(term.labels + entry.labels)),
-        "status": term.status or None,
-    }
+def _concepts(store: Store, glossary: Object, lang: str, keys: list[str]) -> Iterator[Sense]:
+    step = 1 if lang == glossary.settings["source"] else -1
+    own = pairs_with(store, glossary, lang, keys)
+    if not own:
+        return
+    others = [(pair.source, pair.target)[::step][1].text for pair in own]
+    concepts = {pair.concept for pair in own}
+    with_synonyms = [
+        p for p in pairs_with(store, glossary, min(glossary.langs - {lang}), others) if p.concept in concepts
+    ]
+    entries = [entry if step == 1 else entry.reversed() for entry in concepts_of(with_synonyms)]
+    for entry in sorted(entries, key=lambda entry: -max(STANDING[term.status] for term in entry.targets)):
+        spellings = {
+            glossary_key(text, lang): text for term in entry.sources for text in (term.text, *term.abbreviations)
+        }
+        if key := next((key for key in keys if glossary_key(key, lang) in spellings), None):
+            yield Sense(glossary, fold(spellings[glossary_key(key, lang)]), entry, [])
 
 
-NOTHING_SAID = _about(Entry((), ()), Term(""))
+@dataclass(frozen=True)
+class Remarks:
+    """What an entry says of one of its terms."""
+
+    gender: str | None = None
+    usage: str | None = None
+    labels: list[str] = field(default_factory=list)
+    status: str | None = None
+
+    @classmethod
+    def of(cls, entry: Entry, term: Term) -> "Remarks":
+        return cls(
+            term.gender or None,
+            term.usage or None,
+            list(dict.fromkeys(term.labels + entry.labels)),
+            term.status or None,
+        )
 
 
-def what_is_said(store: Store, dictionaries: Sequence[Object], lang: str, words: list[str]) -> dict[str, Row]:
-    """By the spelling and the key of each translation: its gender, usage, labels and status in its likeliest sense."""
-    said: dict[str, Row] = {}
+def what_is_said(store: Store, dictionaries: Sequence[Object], lang: str, words: list[str]) -> dict[str, Remarks]:
+    """By the spelling and the key of each translation, from its likeliest sense."""
+    said: dict[str, Remarks] = {}
     senses = find_senses(store, dictionaries, lang, words)
     spelt = {term.text for sense in senses for term in sense.entry.targets}
     for sense in senses:
         target = min(sense.dictionary.langs - {lang})
-        for term in sense.entry.targets:
-            about = _about(sense.entry, term)
+        for term in (term for term in sense.entry.targets if term.status != "forbidden"):
+            remarks = Remarks.of(sense.entry, term)
             for key in (term.text, term_key(term.text, target), *map(fold, term.abbreviations)):
                 if key != term.text and key in spelt:
                     continue  # Ansteigen says nothing of ansteigen
-                known = said.setdefault(key, dict(about))
-                known["gender"] = known["gender"] or about["gender"]
+                if not said.setdefault(key, remarks).gender and remarks.gender:
+                    said[key] = replace(said[key], gender=remarks.gender)
     return said
 
 
@@ -122,59 +150,54 @@ def near_spellings(store: Store, dictionaries: Sequence[Object], langs: Sequence
 
     tried = _edits(word, letters).union(*map(slight, slight(word))) - {word}
     return store.column(
-        "SELECT source FROM translation WHERE dictionary_id = ANY (%s) AND source = ANY (%s) AND lang = ANY (%s)"
-        " GROUP BY source ORDER BY sum(weight) DESC, source LIMIT %s",
-        [[found.id for found in dictionaries], list(tried), list(langs), _NEAR],
+        "SELECT source FROM ("
+        "    SELECT source, weight FROM translation WHERE dictionary_id = ANY (%(dictionary)s::int[])"
+        "    AND source = ANY (%(tried)s) AND lang = ANY (%(langs)s)"
+        "    UNION ALL SELECT term_key, 100 FROM unnest(%(glossary)s::int[]) id, LATERAL (SELECT * FROM term_pair"
+        "    WHERE owner_id = id AND term_key = ANY (%(tried)s) AND lang = ANY (%(langs)s) OFFSET 0) pair"
+        ") near GROUP BY source ORDER BY sum(weight) DESC, source LIMIT %(most)s",
+        {kind: [one.id for one in dictionaries if one.kind == kind] for kind in ("dictionary", "glossary")}
+        | {"tried": list(tried), "langs": list(langs), "most": _NEAR},
     )
 
 
-def _corpus_for(store: Store, lang: str, named: Object | None) -> Object | None:
-    if named:
-        return named if lang in named.langs else None
-    fitting = [found for found in remembered(store, "corpus") if lang in found.langs]
-    fitting = fitting or [found for found in objects.everything(store, "corpus") if lang in found.langs]
-    return max(fitting, key=lambda found: found.summary["tokens"], default=None)
-
-
 def lookup(
-    store: Store, word: str, *, source: str | None = None, dictionaries: Sequence[str] = (), corpus: str | None = None
+    store: Store,
+    word: str,
+    *,
+    source: str | None = None,
+    dictionaries: Sequence[str] = (),
+    glossaries: Sequence[str] = (),
+    corpus: str | None = None,
 ) -> list[Row]:
     """A row for each translation in each sense of a word, from any of its forms.
 
-    It looks in the dictionaries named, else in the default ones, else in all; and in both directions, unless
-    `source` names the word's language. Frequencies are those of the corpus named, the default one or the largest.
+    It looks in both directions, unless `source` names the word's language. Outside a project, named dictionaries are
+    searched alone. Frequencies are those of the corpus named, the first that is listed, or the largest.
     """
-    word, wanted = " ".join(word.split()), source and language_code(source)
+    word, wanted = " ".join(word.split()), [language_code(source)] if source else []
     if not 0 < len(word) <= limits.TOKEN_CHARS or "\0" in word:
         raise BadInput(f"give a word or a phrase of 1 to {limits.TOKEN_CHARS} characters")
     with store.transaction():
-        usual = (
-            remembered(store, "glossary") + remembered(store, "dictionary") if remembered(store, "dictionary") else []
-        )
-        chosen = (
-            [objects.find(store, "dictionary", name) for name in dictionaries]
-            or [found for found in usual if not wanted or wanted in found.langs]
-            or objects.everything(store, "dictionary")
-        )
-        langs = list(dict.fromkeys(found.settings[side] for found in chosen for side in ("source", "target")))
-        if not langs or (wanted and wanted not in langs):
-            raise NotFound(
-                f"no dictionary{f' for {wanted!r}' if wanted else ''}; load one with `glossbase ingest dictionary`"
-            )
-        langs, counted_in = [wanted] if wanted else langs, objects.find(store, "corpus", corpus) if corpus else None
+        books = chosen(store, "glossary", glossaries or ["none"] * bool(dictionaries and not store.project), wanted)
+        books += [one for one in chosen(store, "dictionary", dictionaries, wanted, beside=books) if one not in books]
+        if not books:
+            raise lacking(store, "dictionary", wanted)
+        langs = wanted or list(dict.fromkeys(one.settings[side] for one in books for side in ("source", "target")))
+        corpora = chosen(store, "corpus", [corpus] if corpus else [], beside=books)
+        if not store.project:
+            corpora.sort(key=lambda one: -one.summary["tokens"])
         rows: list[Row] = []
         for lang in langs:
-            senses = find_senses(store, chosen, lang, _keys(word, lang), _EXAMPLES)
-            rows += _with_frequencies(
-                store, [row for number, sense in enumerate(senses, 1) for row in _rows(sense, number, lang)], counted_in
-            )
+            senses = find_senses(store, [one for one in books if lang in one.langs], lang, _keys(word, lang), _EXAMPLES)
+            rows += [row for number, sense in enumerate(senses, 1) for row in _rows(sense, number, lang)]
         if not rows:
-            near = near_spellings(store, chosen, langs, word)
+            near = near_spellings(store, books, langs, word)
             raise NotFound(
-                f"no entry for {word!r} in {', '.join(found.name for found in chosen)}"
+                f"no entry for {word!r} in {', '.join(one.name for one in books)}"
                 + (f"; near spellings: {', '.join(near)}" if near else "")
             )
-    return rows
+        return _with_frequencies(store, rows, corpora)
 
 
 def _keys(word: str, lang: str) -> list[str]:
@@ -214,7 +237,7 @@ def _rows(sense: Sense, number: int, lang: str) -> Iterator[Row]:
             "synonyms": [other.text for other in entry.sources if other is not own],
             "pos": entry.pos,
             "translation": term.text,
-            **_about(entry, term),
+            **asdict(Remarks.of(entry, term)),
             "forms": list(term.forms),
             "abbreviations": list(term.abbreviations),
             "gloss": "; ".join(dict.fromkeys(filter(None, (t.gloss for t in (*entry.sources, *entry.targets)))))
@@ -227,12 +250,12 @@ def _rows(sense: Sense, number: int, lang: str) -> Iterator[Row]:
         }
 
 
-def _with_frequencies(store: Store, rows: list[Row], named: Object | None) -> list[Row]:
+def _with_frequencies(store: Store, rows: list[Row], corpora: Sequence[Object]) -> list[Row]:
     """Of single words; counting a phrase takes a search."""
     counts: dict[tuple[str, str], int] = {}
     names = {}
     for lang in {row["target"] for row in rows}:
-        if corpus := _corpus_for(store, lang, named):
+        if corpus := next((one for one in corpora if lang in one.langs), None):
             names[lang] = corpus.name
             texts = list({row["translation"] for row in rows if row["target"] == lang})
             keys = [term_key(text, lang) for text in texts]

@@ -4,13 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from glossbase import limits
 from glossbase.errors import BadInput
 from glossbase.lang import language
 from glossbase.lang.passage import Passage, tagged
-from glossbase.lang.tags import word_class
+from glossbase.lang.tags import named_class, word_class
 from glossbase.lang.text import fold, lemmatize, tokenize
+from glossbase.query.translate.suggestions import Offer
 
 _AROUND = 40
 _MARK = re.compile(r"\[([^\[\]]*[^\[\]\s][^\[\]]*)\]")
@@ -18,8 +20,40 @@ _EDGES = frozenset(["'s", *".,;:!?¿¡()\"'“”„‘‚«»"])
 
 
 @dataclass(frozen=True)
+class MarkedText:
+    """A text and the span of it to translate."""
+
+    text: str
+    start: int
+    end: int
+
+    @property
+    def marked(self) -> str:
+        return self.text[self.start : self.end]
+
+    @classmethod
+    def parse(cls, sentence: str) -> "MarkedText":
+        """From `the river [bank]`. A single word needs no brackets."""
+        if "\0" in sentence:
+            raise BadInput("the sentence holds a NUL byte")
+        if len(sentence) > limits.CONTEXT_CHARS:
+            raise BadInput(f"the context is longer than the limit of {limits.CONTEXT_CHARS:,} characters")
+        marks = list(_MARK.finditer(sentence))
+        if not marks and len(sentence.split()) == 1 and "[" not in sentence:
+            return cls(sentence.strip(), 0, len(sentence.strip()))
+        if len(marks) != 1:
+            raise BadInput(
+                f'mark {"only " if marks else ""}one word or phrase with brackets, as in "the river [bank]"; '
+                "or have every word glossed",
+                command="gloss",
+            )
+        [mark] = marks
+        return cls(sentence[: mark.start()] + mark[1] + sentence[mark.end() :], mark.start(), mark.end() - 2)
+
+
+@dataclass(frozen=True)
 class MarkedWord:
-    """The SQL type of the same name. `first` and `last` count from 1."""
+    """The SQL type of the same name, and what it comes from. `first` and `last` count from 1."""
 
     forms: list[str]
     lemmas: list[str]
@@ -27,12 +61,17 @@ class MarkedWord:
     last: int
     word: str
     pos: list[str] | None
-    tags: list[str | None] | None = None
+    tags: list[str | None]
+    passage: Passage
+    text: MarkedText
     governing: str | None = None
     around: list[str] | None = None
-    # The rest is not for SQL.
+    terms: Sequence[dict[str, Any]] = ()
     capitals: str | None = None  # the word as written, if it may be an abbreviation
     phrasal: tuple[str, str] | None = None  # a verb with its separated particle: as it is listed, and as it stands
+    offers: Sequence[Offer] = ()
+    encoded: str | None = None  # an encoder's vector of the word in its context
+    masked: str | None = None  # and of the context without it
 
     @property
     def head(self) -> str:
@@ -51,35 +90,14 @@ def _spelt(forms: Sequence[str]) -> str:
     return re.sub(r" (?='s\b|'(?: |$)|n't\b|,)", "", " ".join(forms))
 
 
-@dataclass(frozen=True)
-class MarkedText:
-    """A text and the span of it to translate."""
-
-    text: str
-    start: int
-    end: int
-
-    @classmethod
-    def parse(cls, sentence: str) -> "MarkedText":
-        """From `the river [bank]`. A single word needs no brackets."""
-        if "\0" in sentence:
-            raise BadInput("the sentence holds a NUL byte")
-        if len(sentence) > limits.CONTEXT_CHARS:
-            raise BadInput(f"the context is longer than the limit of {limits.CONTEXT_CHARS:,} characters")
-        marks = list(_MARK.finditer(sentence))
-        if not marks and len(sentence.split()) == 1 and "[" not in sentence:
-            return cls(sentence.strip(), 0, len(sentence.strip()))
-        if len(marks) != 1:
-            raise BadInput(
-                f'mark {"only " if marks else ""}one word or phrase with brackets, as in "the river [bank]"; '
-                "`glossbase gloss` translates every word"
-            )
-        [mark] = marks
-        return cls(sentence[: mark.start()] + mark[1] + sentence[mark.end() :], mark.start(), mark.end() - 2)
-
-
 def analyse(
-    marked: MarkedText, lang: str, *, pos: str | None = None, model: str | None = None, around: Sequence[str] = ()
+    marked: MarkedText,
+    lang: str,
+    *,
+    pos: str | None = None,
+    model: str | None = None,
+    around: Sequence[str] = (),
+    offers: Sequence[Offer] = (),
 ) -> MarkedWord:
     """Without `pos`, the word's part of speech comes from the spaCy `model`, or else from the shipped tagger."""
     text, reach = marked.text, limits.CONTEXT_CHARS
@@ -93,10 +111,8 @@ def analyse(
     # Quotation marks, punctuation or a possessive that got inside the brackets are no part of the word.
     inner = [i for i, token in enumerate(head) if fold(token) not in _EDGES]
     first, last = len(before) + 1 + min(inner, default=0), len(before) + 1 + max(inner, default=len(head) - 1)
-    if pos and not word_class(pos):
-        raise BadInput(f"unknown part of speech {pos!r}; use noun, verb, adj or adv")
-    found = passage_at(tagged([tokens], lang, model)[0], first, last, pos and word_class(pos))
-    return replace(found, around=nearby_lemmas(around, lang))
+    word = word_at(tagged([tokens], lang, model)[0], first, last, named_class(pos))
+    return replace(word, text=marked, around=nearby_lemmas(around, lang), offers=offers)
 
 
 def nearby_lemmas(sentences: Sequence[str], lang: str) -> list[str]:
@@ -105,28 +121,28 @@ def nearby_lemmas(sentences: Sequence[str], lang: str) -> list[str]:
     return [lemma for lemma, _ in Counter(fold(lemmatize(token, lang)) for token in tokens).most_common(_AROUND)]
 
 
-def passage_at(passage: Passage, first: int, last: int, pos: str | None = None) -> MarkedWord:
-    forms, lemmas, index = [fold(token) for token in passage.tokens], passage.lemmas, first - 1
+def word_at(passage: Passage, first: int, last: int, pos: str | None = None) -> MarkedWord:
+    """The tokens from `first` to `last`. `pos` overrules the tagger."""
+    index, tokens = first - 1, passage.tokens
+    if first == last and (pos or len(tokens) == 1):
+        passage = passage.retagged(index, pos)
+    forms, lemmas = [fold(token) for token in tokens], passage.lemmas
     # In a phrase only the head inflects, mostly: central banks, pales de rotor.
     inflected = last if language(passage.lang).head_last else first
-    word = _spelt([(lemmas if place == inflected else forms)[place - 1] for place in range(first, last + 1)])
-    found = MarkedWord(forms, lemmas, first, last, word, [pos] if pos else None, passage.pos)
+    spelling = _spelt([(lemmas if place == inflected else forms)[place - 1] for place in range(first, last + 1)])
+    start = sum(len(token) + 1 for token in tokens[:index])
+    text = MarkedText(" ".join(tokens), start, len(" ".join(tokens[:last])))
+    word = MarkedWord(forms, lemmas, first, last, spelling, [pos] if pos else None, passage.pos, passage, text)
     if first != last:
-        return found
-    if len(forms) == 1 or (pos and pos != passage.pos[index]):
-        found = replace(found, word=fold(lemmatize(passage.tokens[index], passage.lang)))
+        return word
     particle, preposition = passage.particle(index), passage.preposition(index)
+    written = (" " if particle == first else " … ").join([tokens[index], tokens[particle or 0]])
     return replace(
-        found,
-        pos=found.pos or passage.classes(index),
-        governing=f"{found.word} {forms[preposition]}" if preposition else None,
-        capitals=as_abbreviation(passage.tokens, index),
-        phrasal=(
-            passage.with_particle(index, particle),
-            (" " if particle == first else " … ").join(passage.tokens[i] for i in (index, particle)),
-        )
-        if particle
-        else None,
+        word,
+        pos=passage.classes(index),
+        governing=f"{spelling} {forms[preposition]}" if preposition else None,
+        capitals=as_abbreviation(tokens, index),
+        phrasal=(passage.with_particle(index, particle), written) if particle else None,
     )
 
 

@@ -1,7 +1,6 @@
 """Prediction with a vector space (report, 7.2.2): transform the translated context, then ask SQL for its neighbours."""
 
-from collections.abc import Iterator, Sequence
-from functools import partial
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,8 @@ from scipy import sparse
 
 from glossbase.query.translate.marked_word import MarkedWord
 from glossbase.query.translate.ranker import MARKED_WORD, RESOURCES, Ranker
+from glossbase.query.translate.suggestions import Suggestion
+from glossbase.schema.methods import fixed_logit
 from glossbase.store import wire
 from glossbase.store.connection import Row, Store
 from glossbase.store.objects import Object
@@ -16,10 +17,6 @@ from glossbase.train import spaces, transforms
 from glossbase.train.space_settings import space_of
 
 _ALL_TRANSLATIONS = 1000  # the report keeps every translation of a context word
-
-
-def rank_in_spaces(ranker: Ranker, passages: Sequence[MarkedWord], connections: int) -> Iterator[list[Row]]:
-    return ranker.by_word(partial(_rank_word, ranker), [(passage, None) for passage in passages], connections)
 
 
 def translated_context(ranker: Ranker, store: Store, passage: MarkedWord) -> list[Row]:
@@ -30,31 +27,33 @@ def translated_context(ranker: Ranker, store: Store, passage: MarkedWord) -> lis
     )
 
 
-def _rank_word(ranker: Ranker, store: Store, group: list[tuple[MarkedWord, None]]) -> list[list[Row]]:
-    passages, settings = [passage for passage, _ in group], ranker.settings
-    candidates = {
-        row["key"]: row | {"score": 0.0, "evidence": []}
-        for passage in (passages if settings.generate else passages[:1])
-        for row in ranker.candidates(store, passage)
-    }
+def rank_word_in_space(ranker: Ranker, store: Store, words: list[MarkedWord]) -> list[list[Suggestion]]:
+    """For one word in several contexts."""
+    settings = ranker.settings
+    by_prior = [
+        ranker.by_prior(store, word)
+        for word in (words if settings.generate or any(w.terms for w in words) else words[:1])
+    ]
+    candidates = {one.key: replace(one, score=0.0, evidence=[]) for ranked in by_prior for one in ranked}
     if not candidates:
-        return [[] for _ in passages]
-    space = spaces.space_for(store, ranker.corpus, passages[0].word, list(candidates), settings.method, settings.space)
-    contexts = [translated_context(ranker, store, passage) for passage in passages]
+        return [[] for _ in words]
+    space = spaces.space_for(store, ranker.corpus, words[0].word, list(candidates), settings.method, settings.space)
+    contexts = [translated_context(ranker, store, word) for word in words]
     results = []
     for context, vector in zip(contexts, context_vectors(ranker, store, space, contexts), strict=True):
-        ranked, found = {}, _neighbours(ranker, store, space, vector) if vector else []
-        votes = sum(row["votes"] for row in found)
-        for row in found:
+        ranked, neighbours = {}, _neighbours(ranker, store, space, vector) if vector else []
+        votes = sum(row["votes"] for row in neighbours)
+        for row in neighbours:
             key, sample = space.settings["candidates"][row["candidate"] - 1], set(row["lemmas"] or ())
-            ranked[key] = candidates[key] | {
-                "score": row["votes"] / votes if settings.neighbours != 1 else -row["distance"],
-                "evidence": [word["form"] for word in context if not sample.isdisjoint(word["ids"])],
-                "sentence_id": row["sentence_id"],
-            }
+            ranked[key] = replace(
+                candidates[key],
+                score=row["votes"] / votes if settings.neighbours != 1 else -row["distance"],
+                evidence=[word["form"] for word in context if not sample.isdisjoint(word["ids"])],
+                sentence_id=row["sentence_id"],
+            )
         # The prior orders what no sample speaks for, and everything if the context is empty.
-        rows: list[Row] = [*ranked.values(), *(row for key, row in candidates.items() if key not in ranked)]
-        results.append(sorted(rows, key=lambda row: (row["origin"] != "glossary", -row["status"])))
+        ordered = [*ranked.values(), *(one for key, one in candidates.items() if key not in ranked)]
+        results.append(sorted(ordered, key=lambda one: -fixed_logit(one.features)))
     return results
 
 

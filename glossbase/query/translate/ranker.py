@@ -1,7 +1,8 @@
 """Resolved settings as the arguments of the SQL functions, and sharing words out among connections."""
 
+import json
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from dataclasses import replace
@@ -10,146 +11,152 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from glossbase.errors import BadInput
+from glossbase.lang.term_matching import ListedTerm, TermMatch, TermMatcher, beginnings
 from glossbase.lang.text import fold, lemmatize
 from glossbase.progress import note
 from glossbase.query.translate.marked_word import MarkedWord
-from glossbase.query.translate.settings import LISTED, Settings, resolve
-from glossbase.schema.methods import FIXED_WEIGHTS
+from glossbase.query.translate.settings import Settings, settled
+from glossbase.query.translate.suggestions import Offer, Suggestion
+from glossbase.schema.methods import FIXED_WEIGHTS, LISTED
 from glossbase.store import objects
-from glossbase.store.connection import Row, Store
-from glossbase.store.objects import Object, encoding_name
+from glossbase.store.connection import Store
+from glossbase.store.objects import Object
 
 T = TypeVar("T")
-R = TypeVar("R")
 
 RESOURCES = "%(r)s::resources"
 MARKED_WORD = (
     "(%(forms)s::text[], %(lemmas)s::text[], %(first)s, %(last)s, %(word)s, %(pos)s::text[], %(tags)s::text[],"
-    " %(governing)s::text, %(around)s::text[])::marked_word"
+    " %(governing)s::text, %(around)s::text[], %(terms)s::jsonb)::marked_word"
 )
-ASKED = f"{RESOURCES}, {MARKED_WORD}, %(origins)s, %(given)s::text[]"
 CONTEXT = f"context_words({RESOURCES}, {MARKED_WORD})"
+
+_TERM_TOKENS = 8  # how far before a word a term may begin
+_RANK = (
+    f"SELECT * FROM rank_candidates(ask({RESOURCES}, {MARKED_WORD}, %(origins)s, %(given)s::text[], %(offers)s::jsonb,"
+    " %(by_form)s, %(encoded)s::halfvec, %(masked)s::halfvec), %(weights)s::jsonb)"
+)
+_TERMS = """
+SELECT DISTINCT term_key, term, pos, case_sensitive
+FROM rulings(%(ids)s::int[], %(lang)s, term_keys(%(ids)s::int[], %(lang)s, %(starts)s::text[], %(pieces)s))
+"""
+# Only the list of words is read: never the votes, nor which instance has which.
+_GOLD_WORDS = """
+SELECT replace(item_word(item), '_', ' '), min(translation COLLATE "C") FROM gold WHERE gold_id = %s
+GROUP BY 1, key ORDER BY 1, 2
+"""
 
 
 class Ranker:
-    """Resolved settings, ready to rank. Make and use it inside one transaction, which holds its resources."""
+    """Resolved settings, ready to rank. Make and use it inside one transaction, which holds its resources.
 
-    def __init__(self, store: Store, settings: Settings) -> None:
+    `weights` are for features that offers will bring, or take the place of the method's.
+    """
+
+    def __init__(self, store: Store, settings: Settings, weights: Mapping[str, float] | None = None) -> None:
         self.store = store
-        self.settings, self.inputs = resolve(store, settings)
-        chosen = self.settings
-        self.lang: str = chosen.source or ""
-        self.has_corpus = self.inputs[0].kind == "corpus"
-        self.dictionaries = [found for found in self.inputs if found.kind == "dictionary"]
-        self.target_lang = min(self.dictionaries[0].langs - {self.lang})
-        if not self.has_corpus:
-            note(f"With no corpus in '{self.target_lang}', the order is the dictionary's own, whatever the context.")
-        self.encoding = self._encoding() if self.has_corpus and chosen.how.fitted else None
-        self.resources: str = store.value(
-            "SELECT resources_named(%s, %s, %s, %s, %s, %s, %s, %s)::text",
-            [
-                chosen.corpus if self.has_corpus else None,
-                list(chosen.dictionaries),
-                list(chosen.glossaries),
-                chosen.vectors,
-                chosen.lm,
-                self.target_lang,
-                list(chosen.memories),
-                self.encoding and self.encoding.name,
-            ],
-        )
+        self.settings, self.resources = settled(store, settings)
+        chosen, resources = self.settings, self.resources
+        self.lang, self.inputs = resources.source, resources.inputs
+        self.word_lists = [*resources.glossaries, *resources.dictionaries]
+        if not resources.corpus and resources.dictionaries:
+            note(
+                f"With no corpus in '{resources.target}', the order is the dictionary's own, whatever the context.",
+                once=True,
+            )
         usual = chosen.how.weights_with(
-            gold=chosen.gold, memory=chosen.memories, table=self.encoding, counts=not chosen.vectors
+            gold=chosen.gold, memory=resources.memories, table=resources.encoding, counts=not resources.vectors
         )
-        self.weights: dict[str, float] = FIXED_WEIGHTS | dict(usual)
+        if chosen.ranker:
+            self.inputs.append(tuned := objects.find(store, "ranker", chosen.ranker))
+            if tuned.settings["method"] != chosen.method:
+                raise BadInput(f"{tuned} was tuned for the method {tuned.settings['method']}", "method")
+            usual = tuned.summary["weights"]
+        self.weights = FIXED_WEIGHTS | dict(usual) | dict(weights or {})
+        self._declared = [Offer("", features=dict.fromkeys(weights, 0))] if weights else []
         self._gold: dict[str, list[str]] = {}
-        for found in self.inputs:
-            if found.kind == "ranker":
-                if found.settings["method"] != chosen.method:
-                    raise BadInput(f"{found} was tuned for --method {found.settings['method']}")
-                self.weights = FIXED_WEIGHTS | found.summary["weights"]
-            elif found.kind == "gold":
-                if found.settings["lang"] not in (None, self.target_lang):
-                    raise BadInput(f"{found} is not in '{self.target_lang}'")
-                # Only the list of words is read: never the votes, nor which instance has which.
-                query = (
-                    'SELECT item_word(item) AS word, min(translation COLLATE "C") AS translation FROM gold'
-                    " WHERE gold_id = %s GROUP BY 1, key ORDER BY 1, 2"
-                )
-                for row in store.rows(query, [found.id]):
-                    self._gold.setdefault(row["word"].replace("_", " "), []).append(row["translation"])
-
-    def _encoding(self) -> Object | None:
-        """The encoder's table of words: begun now for a method that needs it, and else used once it is whole."""
-        arguments = self.store, self.settings.encoder, self.corpus, (self.lang, self.target_lang)
-        if self.settings.how.uses("encoder_sentence"):
-            from glossbase.train.encoding import begin_encoding
-
-            return begin_encoding(*arguments)
-        found = objects.lookup(self.store, "encoding", encoding_name(*arguments[1:]))
-        return found if found and found.summary.get("whole") and self.settings.encoder != "none" else None
+        if chosen.gold:
+            self.inputs.append(gold := objects.find(store, "gold", chosen.gold))
+            if gold.settings["lang"] not in (None, resources.target):
+                raise BadInput(f"{gold} is not in '{resources.target}'")
+            for word, translation in store.stream(_GOLD_WORDS, [gold.id]):
+                self._gold.setdefault(word, []).append(translation)
 
     @property
     def corpus(self) -> Object:
-        assert self.has_corpus
-        return self.inputs[0]
+        assert self.resources.corpus
+        return self.resources.corpus
 
-    def params(self, passage: MarkedWord, **more: Any) -> dict[str, Any]:
-        given = self._gold.get(passage.word, []) if self.settings.gold else None
-        origins = [*LISTED, *(self.settings.generate or ())]
-        return vars(passage) | {"r": self.resources, "origins": origins, "given": given} | more
+    def params(self, word: MarkedWord, **more: Any) -> dict[str, Any]:
+        return vars(word) | {"r": self.resources.literal, "terms": json.dumps(word.terms)} | more
 
-    def as_listed(self, passage: MarkedWord) -> MarkedWord:
+    def ranked(self, store: Store, word: MarkedWord, weights: Mapping[str, float] | None = None) -> list[Suggestion]:
+        params = self.params(
+            word,
+            origins=[*LISTED, *(self.settings.generate or ())],
+            given=self._gold.get(word.word, []) if self.settings.gold else None,
+            offers=json.dumps([offer.for_sql() for offer in (*word.offers, *self._declared)]),
+            by_form=self.settings.space.by == "form",
+            weights=json.dumps(weights or self.weights),
+        )
+        return store.records(Suggestion, _RANK, params)
+
+    def by_prior(self, store: Store, word: MarkedWord) -> list[Suggestion]:
+        return self.ranked(store, word, FIXED_WEIGHTS | {"prior": 1})
+
+    def as_listed(self, word: MarkedWord) -> MarkedWord:
         """With the word spelt as the dictionary has it, and with its particle if the two have an entry."""
-        exact = [*(passage.phrasal or ())[:1], *filter(None, [passage.capitals])]
-        word = self.store.value(
+        listed = self.store.value(
             f"SELECT coalesce((SELECT term FROM unnest(%(exact)s::text[]) term, entries({RESOURCES}, term, %(lang)s)"
-            f" LIMIT 1), lookup_spelling({RESOURCES}, %(terms)s, %(pos)s::text[]))",
+            f" LIMIT 1), lookup_spelling({RESOURCES}, %(spellings)s, %(pos)s::text[]))",
             self.params(
-                passage,
-                exact=exact,
-                terms=[*passage.spellings, fold(lemmatize(passage.head, self.lang))],
+                word,
+                exact=[*(word.phrasal or ())[:1], *filter(None, [word.capitals])],
+                spellings=[*word.spellings, fold(lemmatize(word.head, self.lang))],
                 lang=self.lang,
             ),
         )
-        joined = passage.phrasal and word == passage.phrasal[0]
-        return replace(
-            passage,
-            word=word,
-            governing=None if joined else passage.governing,
-            phrasal=passage.phrasal if joined else None,
-        )
+        if word.phrasal and listed == word.phrasal[0]:
+            return replace(word, word=listed, governing=None)
+        return replace(word, word=listed, phrasal=None)
 
-    def candidates(self, store: Store, passage: MarkedWord) -> list[Row]:
-        """Unranked, but for the prior."""
-        return store.rows(
-            "SELECT key, translation, origin, frequency, (features -> 'status')::int AS status"
-            f""" FROM rank_candidates(ask({ASKED}), '{{"prior": 1, "status": 0}}')""",
-            self.params(passage),
-        )
+    def with_terms(self, words: Sequence[MarkedWord]) -> list[MarkedWord]:
+        """With the terms of glossaries and lexicons that each word is in, as the check would find them."""
+        if not (self.resources.glossaries or self.resources.lexicons):
+            return list(words)
+        results = []
+        for passage, group in groupby(words, lambda word: word.passage):
+            own = list(group)
+            starts = {start for word in own for start in range(max(word.first - _TERM_TOKENS, 0), word.first)}
+            pieces = " ".join([*own[0].forms, *passage.lemmas])
+            asked = {"lang": self.lang, "starts": beginnings(passage, starts), "pieces": pieces}
+            keys = {
+                ListedTerm(row["term"], row["pos"], row["case_sensitive"]): row["term_key"]
+                for owners in filter(None, (self.resources.glossaries, self.resources.lexicons))
+                for row in self.store.rows(_TERMS, asked | {"ids": [owner.id for owner in owners]})
+            }
+            matches = TermMatcher(keys, self.lang).matches(passage, inside_words=False)
+            results += [replace(word, terms=_terms_over(word, matches, keys)) for word in own]
+        return results
 
     def by_word(
-        self,
-        work: Callable[[Store, list[tuple[MarkedWord, T]]], list[R]],
-        items: list[tuple[MarkedWord, T]],
-        connections: int,
-    ) -> Iterator[R]:
-        """Run `work` on each run of passages with one word, so that two connections seldom fill the same cache."""
-        groups = [list(group) for _, group in groupby(items, lambda item: item[0].word)]
-        if connections == 1 or len(groups) == 1:
+        self, work: Callable[[Store, list[MarkedWord]], list[T]], words: Sequence[MarkedWord], connections: int
+    ) -> Iterator[T]:
+        """Run `work` on each run of one word, so that two connections seldom fill the same cache."""
+        groups = [list(group) for _, group in groupby(words, lambda word: word.word)]
+        if connections == 1 or len(groups) <= 1:
             for group in groups:
                 yield from work(self.store, group)
             return
         with ExitStack() as stack:
             stores = [stack.enter_context(Store(self.store.url)) for _ in range(min(connections, len(groups)))]
             ending = threading.Event()
-            for store in stores:
-                stack.enter_context(store.limited(cancel=ending))
             idle: SimpleQueue[Store] = SimpleQueue()
             for store in stores:
+                stack.enter_context(store.limited(cancel=ending))
                 idle.put(store)
 
-            def run(group: list[tuple[MarkedWord, T]]) -> list[R]:
+            def run(group: list[MarkedWord]) -> list[T]:
                 store = idle.get()
                 try:
                     return work(store, group)
@@ -163,3 +170,16 @@ class Ranker:
                 while not wait([future], 0.1).done:
                     self.store.check()
                 yield from future.result()
+
+
+def _terms_over(word: MarkedWord, matches: Sequence[TermMatch], keys: Mapping[ListedTerm, str]) -> list[dict[str, Any]]:
+    """As the field `terms` of the SQL type marked_word."""
+    marked, tokens = set(range(word.first - 1, word.last)), word.passage.tokens
+    terms = []
+    for match in matches:
+        if marked <= set(match.span):
+            space = " " if match.span[-1] - match.span[0] < len(match.span) else " … "
+            span = space.join(tokens[place] for place in match.span) if len(match.span) > len(marked) else None
+            about = {"term": match.term.text, "pos": match.term.pos, "span": span, "size": len(match.span)}
+            terms.append({"key": keys[match.term]} | about)
+    return terms

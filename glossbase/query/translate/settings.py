@@ -1,26 +1,24 @@
-"""The settings of a prediction, and choosing the resources that were left out."""
+"""The settings of a prediction, checked and with its resources."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from glossbase.errors import BadInput, Busy, NotFound, choose
-from glossbase.lang.codes import language_code
+from glossbase.errors import BadInput, Busy, choose
 from glossbase.progress import note, notes
-from glossbase.projects.resolver import memories_for, newest_model, pick, remembered
-from glossbase.schema.methods import ENCODER, METHODS, Method, methods_where
+from glossbase.projects.resolver import Resources, lacking, resolve
+from glossbase.schema.methods import ENCODER, LISTED, METHODS, Method, methods_where
 from glossbase.store import objects
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
 from glossbase.train.space_settings import SpaceSettings
 
 _VECTOR_TOKENS = 200_000  # from a smaller corpus they would be noise
-LISTED = ("glossary", "dictionary")
 
 
 @dataclass(frozen=True)
 class Settings:
-    """What to translate with, and how. Resources that are left out are chosen from the store."""
+    """What to translate with, and how. For resources that are left out, see projects/resolver.py."""
 
     corpus: str | None = None
     dictionaries: Sequence[str] = ()
@@ -36,6 +34,8 @@ class Settings:
     neighbours: int | None = None
     space: SpaceSettings = field(default_factory=SpaceSettings)
     memories: Sequence[str] = ()  # parallel text; by default that of `use`, and "none" for none
+    lexicons: Sequence[str] = ()
+    target: str | None = None
 
     @property
     def gold(self) -> str | None:
@@ -48,7 +48,7 @@ class Settings:
     def record(self) -> dict[str, Any]:
         """The settings that bear on this method, to store with a run."""
         fields: dict[str, Any] = asdict(self) | {"generate": [] if self.gold else self.generate}
-        space = fields.pop("space")
+        space, _ = fields.pop("space"), fields.pop("target")
         if self.how.space:
             fields |= space
         elif self.how.uses("count"):
@@ -67,17 +67,18 @@ def generators(store: Store) -> list[str]:
 def _checked(store: Store, settings: Settings) -> Settings:
     """With the method's defaults filled in."""
     how, known = settings.how, generators(store)
+    fitted = methods_where(lambda method: method.fitted)
     choose("unit", settings.space.by, dict.fromkeys(("lemma", "form")))
     for generator in settings.generate or ():
         choose("generator", generator, dict.fromkeys(known))
     if settings.candidates != "dictionary" and not settings.gold:
-        raise BadInput("--candidates is dictionary or gold:NAME")
+        raise BadInput("the candidates are dictionary or gold:NAME", "candidates")
     if settings.ranker and not how.fitted:
-        raise BadInput(f"--ranker goes with the methods {methods_where(lambda method: method.fitted)}")
+        raise BadInput(f"a tuned ranker goes with the methods {fitted}", "ranker", "method")
     if settings.memories and "none" not in settings.memories and not how.fitted:
-        raise BadInput(f"--memory goes with a corpus and the methods {methods_where(lambda method: method.fitted)}")
+        raise BadInput(f"a memory goes with a corpus and the methods {fitted}", "memory", "method")
     if settings.generate is None:
-        settings = replace(settings, generate=known if how.fitted else [])
+        settings = replace(settings, generate=known if how.fitted else how.generates)
     if how.space:
         neighbours = settings.neighbours or how.space.neighbours
         return replace(settings, space=settings.space.for_method(settings.method), neighbours=neighbours)
@@ -86,131 +87,95 @@ def _checked(store: Store, settings: Settings) -> Settings:
     return settings
 
 
-def resolve(store: Store, settings: Settings) -> tuple[Settings, list[Object]]:
-    """Checked settings with every resource named, and those resources."""
-    corpus, dictionaries, glossaries, source = _resources(store, settings)
-    if corpus is None:
-        if settings.how.needs_corpus and settings != replace(settings, method=Settings.method, ranker=None):
-            raise BadInput(f"--method {settings.method} and --ranker need a corpus in the target language")
-        settings = replace(settings, method="dictionary", generate=["phrase", "inflected"])
+def _resolved(store: Store, settings: Settings, vectors: str | None = None) -> Resources:
+    """What the method has no use for is left out."""
+    how = settings.how
+    return resolve(
+        store,
+        source=settings.source,
+        target=settings.target,
+        corpus=settings.corpus,
+        dictionaries=settings.dictionaries,
+        glossaries=settings.glossaries,
+        memories=settings.memories if how.fitted else ["none"],
+        lexicons=settings.lexicons,
+        vectors=vectors or settings.vectors if how.uses("vectors") else "none",
+        lm=settings.lm if how.uses("lm", "lm_path") else "none",
+        encoder=settings.encoder if how.fitted else None,
+    )
+
+
+def settled(store: Store, settings: Settings) -> tuple[Settings, Resources]:
+    """Checked settings with every resource named, and those resources. What is made at first use is made now."""
+    resources, how = _resolved(store, settings), settings.how
+    if not resources.bilingual and not settings.target:
+        raise lacking(store, "dictionary", (resources.source, resources.target))
+    if not (corpus := resources.corpus):
+        if how.needs_corpus and (settings.method != Settings.method or settings.ranker):
+            raise BadInput(
+                "this method, like any tuned ranker, needs a corpus in the target language", "method", "corpus"
+            )
+        settings = replace(settings, method="dictionary", generate=None)
     settings, how = _checked(store, settings), settings.how
-    if (learnt := how.needs_dictionary) and not any(found.settings.get("learnt") == learnt for found in dictionaries):
-        raise BadInput(f"--method {settings.method} needs a --dictionary that `glossbase train {learnt}` made")
-    lm = _model(store, "lm", settings.lm, corpus) if corpus and how.uses("lm", "lm_path") else None
-    if corpus and how.needs_lm and not lm:
+    if (learnt := how.needs_dictionary) and not any(
+        one.settings.get("learnt") == learnt for one in resources.dictionaries
+    ):
         raise BadInput(
-            f"--method {settings.method} needs a model: "
-            f"run `glossbase lm train NAME --corpus {corpus.name} --unit lemma`"
+            f"the method {settings.method} needs a dictionary that it has learnt",
+            "dictionary",
+            command=f"train {learnt}",
         )
-    vectors = _vectors(store, settings.vectors, corpus) if corpus and how.uses("vectors") else None
-    memories = memories_for(store, settings.memories, (dictionaries + glossaries)[0].langs) if how.fitted else []
-    named = memories + [
-        objects.find(store, kind, name) for kind, name in (("ranker", settings.ranker), ("gold", settings.gold)) if name
-    ]
-    resolved = replace(
+    if corpus:
+        resources = _with_models(store, settings, resources, corpus)
+    named = replace(
         settings,
+        source=resources.source,
         corpus=corpus.name if corpus else "none",
-        dictionaries=[found.name for found in dictionaries],
-        glossaries=[found.name for found in glossaries],
-        source=source,
-        memories=[found.name for found in memories],
-        lm=lm.name if lm else None,
-        vectors=vectors.name if vectors else None,
+        dictionaries=[one.name for one in resources.dictionaries],
+        glossaries=[one.name for one in resources.glossaries],
+        memories=[one.name for one in resources.memories],
+        lexicons=[one.name for one in resources.lexicons],
+        lm=resources.lm.name if resources.lm else None,
+        vectors=resources.vectors.name if resources.vectors else None,
     )
-    return resolved, [*filter(None, [corpus]), *dictionaries, *glossaries, *filter(None, (lm, vectors)), *named]
+    return named, resources
 
 
-def _resources(store: Store, settings: Settings) -> tuple[Object | None, list[Object], list[Object], str]:
-    """The corpus, dictionaries, glossaries and source language: those named, else remembered, else the only ones."""
-    source = language_code(settings.source) if settings.source else None
-    named = [objects.find(store, "dictionary", name) for name in settings.dictionaries]
-    glossaries = [objects.find(store, "dictionary", name) for name in settings.glossaries if name != "none"]
-    usual = [] if settings.glossaries else remembered(store, "glossary")
-    others = [found for found in objects.everything(store, "dictionary") if found not in glossaries + usual]
-    if not (pool := named or glossaries or others + usual):
-        raise NotFound("the store has no dictionary; load one with `glossbase ingest dictionary`")
-    corpus = _corpus(store, settings.corpus, [found for found in pool if not source or source in found.langs], source)
-    # The languages that are settled so far.
-    langs = {
-        *filter(None, [source]),
-        *(corpus.langs if corpus else ()),
-        *(pool[0].langs if named or glossaries else ()),
-    }
-    if len(langs) > 2 or (corpus and corpus.langs == {source}):
-        said = f"{pool[0]} is for {'-'.join(sorted(pool[0].langs))}; " * bool(named or glossaries)
+def _with_models(store: Store, settings: Settings, resources: Resources, corpus: Object) -> Resources:
+    how = settings.how
+    if how.needs_lm and not resources.lm:
         raise BadInput(
-            f"{said}the text is in '{source or 'its other language'}', and {corpus or 'no corpus'} must "
-            f"be in the target language"
+            f"the method {settings.method} needs a model", command=f"lm train NAME --corpus {corpus.name} --unit lemma"
         )
-    fitting, usual = ([found for found in some if langs <= found.langs] for some in (others, usual))
-    dictionaries = named or [found for found in remembered(store, "dictionary") if found in fitting]
-    if not dictionaries and (fitting or not glossaries + usual):
-        dictionaries = [pick(store, "dictionary", fitting, f" for {'-'.join(sorted(langs))}")]
-    first = (dictionaries + glossaries + usual)[0]
-    if any(found.langs != first.langs for found in dictionaries):
-        raise BadInput(
-            f"the dictionaries {', '.join(d.name for d in dictionaries)} are for different languages; "
-            f"choose with --dictionary"
-        )
-    glossaries += [found for found in usual if found.langs == first.langs and found not in named]
-    return (
-        corpus,
-        dictionaries,
-        glossaries,
-        min(first.langs - corpus.langs) if corpus else source or first.settings["source"],
-    )
+    lacks = {"lm": not (resources.lm or settings.lm), "vectors": not (resources.vectors or settings.vectors)}
+    for model in objects.dependents(store, corpus) if any(lacks.values()) else ():
+        if model.stale and lacks.get(model.kind) and how.uses(model.kind) and not model.settings.get("automatic"):
+            note(f"Not using {model}, which is out of date: {model.stale}.", once=True)
+    # A memory that stands in for a corpus gets none unasked: each edit of a unit would have them trained again.
+    is_large = corpus.summary["tokens"] >= _VECTOR_TOKENS and (not corpus.owner_id or settings.corpus)
+    if how.uses("vectors") and lacks["vectors"] and is_large and store.value("SELECT can_change()"):
+        from glossbase.train.vectors import vectors_for
 
+        try:
+            resources = _resolved(store, settings, vectors_for(store, corpus, wait=False).name)
+        except Busy:
+            note(f"The word vectors of {corpus} are still being trained, so this answer goes without them.")
+    if how.uses("encoder_sentence"):
+        from glossbase.train.encoding import begin_encoding
 
-def _corpus(store: Store, name: str | None, dictionaries: list[Object], source: str | None) -> Object | None:
-    """None if the store has no corpus that one of the dictionaries leads to."""
-    if name:
-        return None if name == "none" else objects.find(store, "corpus", name)
-    corpora = [
-        found
-        for found in objects.everything(store, "corpus")
-        if found.langs != {source} and any(found.langs < dictionary.langs for dictionary in dictionaries)
-    ]
-    if len(preferred := [found.name for found in remembered(store, "corpus") if found in corpora]) > 1:
-        raise BadInput(f"your default corpora {' and '.join(preferred)} all fit; choose with --source or --corpus")
-    return pick(store, "corpus", corpora) if corpora else None
+        encoding = begin_encoding(store, settings.encoder, corpus, (resources.source, resources.target))
+        query = "SELECT jsonb_populate_record(%s::resources, jsonb_build_object('encoding', %s::int))::text"
+        resources = replace(resources, encoding=encoding, literal=store.value(query, [resources.literal, encoding.id]))
+    return resources
 
 
 def resources(store: Store, settings: Settings | None = None) -> dict[str, Any]:
     """The languages, and the name of the corpus, that these settings translate with."""
     with notes(silent=True):
-        corpus, dictionaries, glossaries, source = _resources(store, settings or Settings())
-    return {
-        "source": source,
-        "target": min((dictionaries + glossaries)[0].langs - {source}),
-        "corpus": corpus and corpus.name,
-    }
+        chosen = _resolved(store, settings or Settings())
+    return {"source": chosen.source, "target": chosen.target, "corpus": chosen.corpus and chosen.corpus.name}
 
 
 def source_language(store: Store, settings: Settings | None = None) -> str:
     """The language of the text that these settings translate."""
     return str(resources(store, settings)["source"])
-
-
-def _model(store: Store, kind: str, name: str | None, corpus: Object) -> Object | None:
-    """The named model, or else the corpus's newest."""
-    if name:
-        return None if name == "none" else objects.find(store, kind, name)
-    if not (newest := newest_model(store, kind, corpus)):
-        for found in objects.everything(store, kind):
-            if found.settings.get("corpus") == corpus.name and found.stale and not found.settings.get("automatic"):
-                note(f"Not using {found}, which is out of date: {found.stale}.")
-    return newest
-
-
-def _vectors(store: Store, name: str | None, corpus: Object) -> Object | None:
-    """If the corpus has none, they are trained now and kept, unless this role or server only reads."""
-    found = _model(store, "vectors", name, corpus)
-    if found or name or corpus.summary["tokens"] < _VECTOR_TOKENS or not store.value("SELECT can_change()"):
-        return found
-    from glossbase.train.vectors import vectors_for
-
-    try:
-        return vectors_for(store, corpus, wait=False)
-    except Busy:
-        note(f"The word vectors of {corpus} are still being trained, so this answer goes without them.")
-        return None

@@ -1,7 +1,7 @@
 """The tables. Big ones are partitioned by the object that owns them, so that dropping it is instant."""
 
-from glossbase.schema.tables import data, models, parts
+from glossbase.schema.tables import data, edited, models, parts
 
-__all__ = ["data", "metadata", "models"]
+__all__ = ["data", "edited", "metadata", "models"]
 
 metadata = parts.metadata

@@ -36,16 +36,10 @@ table(
     column("version", Text),
     Column("created_at", DateTime(timezone=True), nullable=False, server_default=func.now()),
     Column("edition", Integer, nullable=False, server_default="1", comment="Rises with each change in place"),
+    Column("project_id", Integer, ForeignKey("object.id", ondelete="CASCADE"), comment="The project whose own it is"),
     UniqueConstraint("kind", "name"),
 )
 table("dependency", "What each object was made from", owner_column("object_id"), owner_column("input_id"))
-table(
-    "default_choice",
-    "What `glossbase use` remembers",
-    owner_column("object_id"),
-    key_column("role", comment="corpus, dictionary, glossary or memory"),
-    Column("chosen_at", DateTime(timezone=True), nullable=False, server_default=func.clock_timestamp()),
-)
 table(
     "shipped",
     "Data that comes with Glossbase's functions: the rules of languages, and the methods' weights",

@@ -4,7 +4,6 @@ from pgvector.sqlalchemy import HALFVEC, SPARSEVEC, VECTOR
 from sqlalchemy import (
     REAL,
     BigInteger,
-    CheckConstraint,
     Column,
     ForeignKey,
     Identity,
@@ -180,6 +179,7 @@ table(
     column("hubness", REAL, "Mean cosine with its nearest terms of the other side"),
     column("vector", SPARSEVEC(), null=True),
     column("example", Text, "A sentence, where the term comes from a document and no corpus", null=True),
+    column("pos", Text, null=True),
     Index("lexicon_term_key", "key"),
 )
 table(
@@ -198,16 +198,4 @@ table(
     column("target_id", Integer),
     column("score", REAL),
     column("reason", Text, null=True),
-)
-table(
-    "verdict",
-    "A terminologist's decisions. They pass to the lexicon that replaces this one",
-    owner_column("lexicon_id"),
-    key_column("source", comment="The source term's key"),
-    key_column("key", comment="The target term's key"),
-    column("source_text", Text),
-    column("target", Text),
-    column("status", Text),
-    column("note", Text, null=True),
-    CheckConstraint("status IN ('accepted', 'rejected') OR note IS NOT NULL", "verdict_status_check"),
 )

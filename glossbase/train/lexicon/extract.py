@@ -13,7 +13,7 @@ from glossbase.errors import BadInput
 from glossbase.formats.dictionaries import read_pairs
 from glossbase.formats.sources import PathLike
 from glossbase.progress import note, progress
-from glossbase.projects.resolver import memories_for
+from glossbase.projects.resolver import chosen
 from glossbase.store import bulk, objects, wire
 from glossbase.store.connection import Store
 from glossbase.store.objects import Draft, Object
@@ -50,7 +50,7 @@ def extract_lexicon(
             "hold_out": hold_out and Path(hold_out).name,
         }
         large = inputs.general_corpora()
-        memories = memories_for(store, settings.memories, set(inputs.langs)) if settings.method in COMBINED else []
+        memories = chosen(store, "memory", settings.memories, inputs.langs) if settings.method in COMBINED else []
         if large:
             note(f"Using the general corpora {large[0].name} and {large[1].name}.")
         for corpus in large:
@@ -67,7 +67,7 @@ def extract_lexicon(
             ]
             if settings.method in COMBINED:
                 held_out.add_variants(source)
-                banned = {(v["source"], v["key"]) for v in verdicts if v["status"] == "rejected"}
+                banned = {(v["source"], v["key"]) for v in verdicts if v["status"] in ("rejected", "forbidden")}
                 remembered = (
                     pair for memory in memories for pair in general.memory_pairs(store, memory, (source, target))
                 )
@@ -115,9 +115,11 @@ def _store_side(draft: Draft, name: str, side: Side, vectors: Any, mass: Array, 
         "mass": "float4",
         "hubness": "float4",
         "vector": "bytea",
+        "pos": "text",
     }
+    pos = None if side.corpus.settings["tags"] == "none" else "NOUN"
     rows = (
-        (draft.id, name, number, term.key, term.text, term.frequency, *rest)
+        (draft.id, name, number, term.key, term.text, term.frequency, *rest, pos)
         for number, (term, *rest) in enumerate(zip(side.terms, mass.tolist(), hubness.tolist(), encoded, strict=True))
     )
     bulk.copy(draft.store, "lexicon_term", columns, rows)

@@ -9,7 +9,7 @@ from typing import Any
 from glossbase.errors import BadInput, choose
 from glossbase.lang.compounds import variant_key
 from glossbase.lang.text import fold, lemmatize
-from glossbase.projects.resolver import find_or_default
+from glossbase.projects.resolver import chosen, the_one
 from glossbase.schema.methods import ENCODER
 from glossbase.store import objects
 from glossbase.store.connection import Store
@@ -60,7 +60,7 @@ class Inputs:
         if settings.dictionary:
             self.seed = objects.find(store, "dictionary", settings.dictionary)
         else:
-            self.seed = find_or_default(store, "senses", settings.senses)
+            self.seed = the_one(store, "senses", settings.senses)
         pair = self.seed.settings["source"], self.seed.settings["target"]
         if self.langs != pair and not (settings.dictionary and self.langs == pair[::-1]):
             raise BadInput(f"{self.seed} is for {'-'.join(pair)}, but the corpora are {'-'.join(self.langs)}")
@@ -86,15 +86,15 @@ class Inputs:
         named = [objects.find(self.store, "corpus", name) for name in self.settings.general]
         if stray := [found for found in named if not found.langs <= set(self.langs)]:
             raise BadInput(f"{stray[0]} is in neither language")
-        others = sorted(objects.everything(self.store, "corpus"), key=lambda found: -found.summary["tokens"])
-        chosen = []
+        others = sorted(chosen(self.store, "general", langs=self.langs), key=lambda found: -found.summary["tokens"])
+        corpora = []
         for own in self.corpora:
             least = max(2 * own.summary["tokens"], _GENERAL_TOKENS)
-            large = [found for found in others if not found.owner_id and found.summary["tokens"] >= least]
-            chosen += [found for found in named + large if found.langs == own.langs][:1]
-        if named and len(chosen) < 2:
+            large = [found for found in others if found.summary["tokens"] >= least]
+            corpora += [found for found in named + large if found.langs == own.langs][:1]
+        if named and len(corpora) < 2:
             raise BadInput("name a large general corpus in each language", "general")
-        return chosen if len(chosen) == 2 else []
+        return corpora if len(corpora) == 2 else []
 
     def seed_pairs(self, source: Side | None = None) -> Iterator[tuple[str, str, float]]:
         """All that has up to four words; or, of a dictionary, what it has for a side's words."""

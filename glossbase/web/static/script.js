@@ -3,6 +3,12 @@
 const one = (selector) => document.querySelector(selector);
 const all = (selector) => [...document.querySelectorAll(selector)];
 
+// An address for the page's project.
+function inProject(path) {
+  const {project} = document.body.dataset;
+  return project ? `${path}?${new URLSearchParams({project})}` : path;
+}
+
 function complain(message) {
   Object.assign(one("#alert"), {textContent: message, hidden: false}).scrollIntoView({block: "nearest"});
 }
@@ -24,11 +30,11 @@ for (const form of all("form[data-post]")) {
     event.preventDefault();
     const button = form.querySelector("button");
     button.disabled = true;
-    const answer = await call(form.dataset.post, {method: "POST", body: new FormData(form)});
+    const answer = await call(inProject(form.dataset.post), {method: "POST", body: new FormData(form)});
     button.disabled = Boolean(answer && form.dataset.done);
     if (!answer) return;
     if (form.dataset.done) button.textContent = form.dataset.done;
-    else if (answer.id) location.assign(`/jobs/${answer.id}`);
+    else if (answer.id) location.assign(inProject(`/jobs/${answer.id}`));
     else location.reload();
   });
 }
@@ -101,7 +107,7 @@ function review(panel) {
   const undoKey = `undo ${panel.dataset.name}`;
   const undoable = JSON.parse(sessionStorage.getItem(undoKey) ?? "[]");
   const address = terms[here]?.href ?? location.href;
-  let current, waiting;
+  let current, waiting, correcting;
 
   function select(row) {
     if (!row) return;
@@ -116,17 +122,22 @@ function review(panel) {
     if (waiting) return;
     waiting = true;
     const body = JSON.stringify({name: panel.dataset.name, source, decisions});
-    waiting = await call("/api/lexicon/review", {method: "POST", headers: {"Content-Type": "application/json"}, body});
+    waiting = await call(inProject("/api/lexicon/review"), {method: "POST", headers: {"Content-Type": "application/json"}, body});
     if (!waiting) return;
     sessionStorage.setItem(undoKey, JSON.stringify(remember.slice(-200)));
     location.assign(next);
   }
 
-  function decide(target, status) {
-    const expected = rows.find((row) => row.dataset.target === target)?.dataset.status ?? "proposed";
-    const back = {source: panel.dataset.term, address, decisions: [{target, status: expected, expected: status}]};
+  // A correction takes the place of the proposal that it began from.
+  function decide(target, status, replaced) {
+    const decision = (target, status) => (
+      {target, status, expected: rows.find((row) => row.dataset.target === target)?.dataset.status ?? "proposed"});
+    const replaces = replaced && replaced.toLowerCase() !== target.toLowerCase();
+    const decisions = [...replaces ? [decision(replaced, "rejected")] : [], decision(target, status)];
+    const undoing = decisions.map(({target, status, expected}) => ({target, status: expected, expected: status}));
+    const back = {source: panel.dataset.term, address, decisions: undoing};
     const next = (status === "accepted" && terms[here + 1]?.href) || address;
-    send(panel.dataset.term, [{target, status, expected}], [...undoable, back], next);
+    send(panel.dataset.term, decisions, [...undoable, back], next);
   }
 
   function undo() {
@@ -138,7 +149,7 @@ function review(panel) {
   const keys = {
     a: () => current && decide(current.dataset.target, "accepted"),
     r: () => current && decide(current.dataset.target, "rejected"),
-    c: () => { field.value = current?.dataset.target ?? ""; field.focus(); field.select(); },
+    c: () => { field.value = correcting = current?.dataset.target ?? ""; field.focus(); field.select(); },
     u: undo,
     j: () => terms[here + 1]?.click(),
     k: () => terms[here - 1]?.click(),
@@ -158,7 +169,7 @@ function review(panel) {
       else select(row);
     });
   }
-  one("#correct").addEventListener("submit", (event) => { event.preventDefault(); decide(field.value.trim(), "accepted"); });
+  one("#correct").addEventListener("submit", (event) => { event.preventDefault(); decide(field.value.trim(), "accepted", correcting); });
   one("#undo").addEventListener("click", undo);
   one("#undo").disabled = !undoable.length;
   if (terms[here]) terms[here].parentNode.scrollTop = terms[here].offsetTop - terms[0].offsetTop - 120;

@@ -7,22 +7,21 @@
 -- what word_candidates returns, and span the source words, if more than the word. It proposes all that it finds.
 --
 -- A candidate's origin is that of the first generator to propose it. Features see every generator's strength.
+-- Glossaries, lexicons and callers make offers; see `ask`.
 
 CREATE OR REPLACE VIEW generator (place, name, origin, stage, function, most, least_strength, frequency_power) AS VALUES
-    (1,  'glossary phrase', 'glossary',   'context', 'from_spanning_glossary_entry', NULL::int, 0, 0::float8),
-    (2,  'glossary',        'glossary',   'listed',  NULL,                           NULL, 0, 0),
-    (3,  'dictionary',      'dictionary', 'listed',  NULL,                           NULL, 0, 0),
-    (4,  'phrase',          'phrase',     'context', 'from_spanning_entry',          NULL, 0, 0),
-    (5,  'phrase part',     NULL,         'context', 'from_inside_spanning_entry',   NULL, 0, 0),
-    (6,  'governed',        'phrase',     'context', 'from_governing_entry',         NULL, 0, 0),
-    (7,  'memory',          'memory',     'context', 'from_memory',                  NULL, 0, 0),
-    (8,  'compound',        'compound',   'context', 'from_compound_with_neighbour', NULL, 0, 0),
-    (9,  'phrases',         'phrases',    'word',    'from_inside_other_entries',    8,    2, 0),
-    (10, 'synonym',         'synonym',    'word',    'from_synonyms',                6,    0, 0.3),
-    (11, 'narrower',        'narrower',   'word',    'from_narrower_terms',          5,    0, 1),
-    (12, 'vector',          'vector',     'word',    'from_vector_neighbours',       4,    0, 0.3),
-    (13, 'spelling',        'spelling',   'word',    'from_spelling',                1,    0, 0),
-    (14, 'ending',          'ending',     'word',    'from_listed_head',             12,   0, 0.3),
-    (15, 'inflected',       'inflected',  'context', 'from_inflected_form',          NULL, 0, 0),
-    (16, 'context',         'context',    'context', 'from_context_vector',          NULL, 0, 0);
+    (1,  'dictionary',      'dictionary', 'listed',  NULL,                           NULL::int, 0, 0::float8),
+    (2,  'phrase',          'phrase',     'context', 'from_spanning_entry',          NULL, 0, 0),
+    (3,  'phrase part',     NULL,         'context', 'from_inside_spanning_entry',   NULL, 0, 0),
+    (4,  'governed',        'phrase',     'context', 'from_governing_entry',         NULL, 0, 0),
+    (5,  'memory',          'memory',     'context', 'from_memory',                  NULL, 0, 0),
+    (6,  'compound',        'compound',   'context', 'from_compound_with_neighbour', NULL, 0, 0),
+    (7,  'phrases',         'phrases',    'word',    'from_inside_other_entries',    8,    2, 0),
+    (8,  'synonym',         'synonym',    'word',    'from_synonyms',                6,    0, 0.3),
+    (9,  'narrower',        'narrower',   'word',    'from_narrower_terms',          5,    0, 1),
+    (10, 'vector',          'vector',     'word',    'from_vector_neighbours',       4,    0, 0.3),
+    (11, 'spelling',        'spelling',   'word',    'from_spelling',                1,    0, 0),
+    (12, 'ending',          'ending',     'word',    'from_listed_head',             12,   0, 0.3),
+    (13, 'inflected',       'inflected',  'context', 'from_inflected_form',          NULL, 0, 0),
+    (14, 'context',         'context',    'context', 'from_context_vector',          NULL, 0, 0);
 COMMENT ON VIEW generator IS 'The sources of candidates. One without an origin only lends evidence';

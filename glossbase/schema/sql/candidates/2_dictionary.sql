@@ -1,7 +1,7 @@
 -- Candidates from a word's own entries, and from those of related words.
 
 CREATE OR REPLACE FUNCTION listed_candidates(r resources, word text, wanted text[])
-RETURNS TABLE (key text, translation text, forward float8, backward float8, glossary boolean, standing int, place int,
+RETURNS TABLE (key text, translation text, forward float8, backward float8, standing int, place int,
                class_fits boolean)
 LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
@@ -12,13 +12,13 @@ BEGIN
         -- Sub-entries hold inflections, which count for their lemma.
         SELECT CASE WHEN e.headword THEN e.key ELSE coalesce(l.key, e.key) END AS key,
                CASE WHEN e.headword OR l.key IS NULL OR l.key = e.key THEN e.target ELSE l.text END AS target,
-               e.weight, e.headword, e.probability, e.back_probability, e.glossary, pos_fits(e.pos, wanted) AS fits,
+               e.weight, e.headword, e.probability, e.back_probability, pos_fits(e.pos, wanted) AS fits,
                e.standing, e.senses[1] AS place, e.pos = wanted[1] AS class_fits
         FROM entries(r, word, r.lang) e LEFT JOIN LATERAL lemma_of(r.corpus, e.key) l ON true
     )
-    SELECT key, (array_agg(target ORDER BY glossary DESC, headword DESC, weight DESC, target COLLATE "C"))[1],
+    SELECT key, (array_agg(target ORDER BY headword DESC, weight DESC, target COLLATE "C"))[1],
            sum(probability::float8) / sum(sum(probability::float8)) OVER (), least(sum(back_probability::float8), 1),
-           bool_or(glossary), max(standing)::int, min(place), bool_or(class_fits)
+           max(standing)::int, min(place), bool_or(class_fits)
     FROM listed WHERE fits OR NOT EXISTS (SELECT FROM listed WHERE fits) GROUP BY key;
 END $$;
 COMMENT ON FUNCTION listed_candidates IS

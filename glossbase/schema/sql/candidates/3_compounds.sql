@@ -1,14 +1,22 @@
--- Compounds: splitting them, and joining translations into them.
+-- Compounds: splitting them, and joining translations into them. The two rules are twins of those in lang/compounds.py.
+
+CREATE OR REPLACE FUNCTION compound_cuts(rules language_rules, word text) RETURNS TABLE (modifier text, head text)
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+BEGIN ATOMIC
+    SELECT left(word, i), substr(word, i + 1) FROM generate_series(3, length(word) - 3) i
+    WHERE (rules).compounds AND length(word) <= 60;
+END;
+COMMENT ON FUNCTION compound_cuts IS 'Each place where a word may be a compound';
 
 CREATE OR REPLACE FUNCTION compound_parts(r resources, compound text) RETURNS TABLE (modifier text, head text)
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
     SELECT m.key, h.key
-    FROM generate_series(3, least(length(compound), 60) - 3) i, lemma_by_key((r).corpus, substr(compound, i + 1)) h,
+    FROM compound_cuts((r).target, compound) cut, lemma_by_key((r).corpus, cut.head) h,
          LATERAL (SELECT stem FROM (
-                      SELECT left(compound, i) || ending FROM unnest(''::text || (r).target.dropped) ending
-                      UNION SELECT left(compound, i - length(link)) FROM unnest((r).target.links) link
-                      WHERE right(left(compound, i), length(link)) = link) stems (stem)
+                      SELECT cut.modifier || ending FROM unnest(''::text || (r).target.dropped) ending
+                      UNION SELECT left(cut.modifier, -length(link)) FROM unnest((r).target.links) link
+                      WHERE right(cut.modifier, length(link)) = link) stems (stem)
                   WHERE h.count >= 5 AND pos_fits(h.pos, '{NOUN}') AND length(stem) >= 3 OFFSET 0) s,
          lemma_by_key((r).corpus, s.stem) m
     -- Corpora are full of three-letter scraps such as "ung", so only frequent ones count as words.
@@ -72,13 +80,13 @@ SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     RETURN QUERY
     SELECT c.key, c.forward FROM (
-        SELECT head FROM generate_series(3, length(word) - 2) i, LATERAL (
-            SELECT CASE WHEN (r.source).head_last THEN substr(word, i) ELSE left(word, 1 - i) END,
-                   substr(word, CASE WHEN (r.source).head_last THEN i - 1 ELSE length(word) - i + 2 END, 1)
-        ) cut (head, seam)
-        WHERE (seam IN ('-', ' ') OR (r.source).compounds AND i BETWEEN 4 AND length(word) - 3)
-          AND NOT EXISTS (SELECT FROM entries(r, word, r.lang)) AND EXISTS (SELECT FROM entries(r, head, r.lang))
-        ORDER BY i LIMIT 1) longest, listed_candidates(r, longest.head, wanted) c;
+        SELECT head FROM (
+            SELECT head FROM compound_cuts(r.source, word) WHERE length(head) > 3
+            UNION ALL SELECT CASE WHEN (r.source).head_last THEN substr(word, i + 1) ELSE left(word, i - 1) END
+            FROM generate_series(2, length(word) - 1) i WHERE substr(word, i, 1) IN ('-', ' ')) heads
+        WHERE length(head) > 2 AND NOT EXISTS (SELECT FROM entries(r, word, r.lang))
+          AND EXISTS (SELECT FROM entries(r, head, r.lang))
+        ORDER BY length(head) DESC LIMIT 1) longest, listed_candidates(r, longest.head, wanted) c;
 END $$;
 COMMENT ON FUNCTION from_listed_head IS
     'An unlisted compound means roughly what its longest listed head does';

@@ -73,33 +73,6 @@ END $$;
 COMMENT ON FUNCTION from_narrower_terms IS
     'Kinds of it: "central bank" for bank';
 
-CREATE OR REPLACE FUNCTION spanning_entries(r resources, p marked_word, phrases text[])
-RETURNS TABLE (key text, translation text, strength float8, span text, glossary boolean) LANGUAGE sql STABLE
-BEGIN ATOMIC
-    SELECT coalesce(l.key, e.key), CASE WHEN l.key <> e.key THEN l.text ELSE e.target END, e.probability, phrase,
-           e.glossary
-    FROM unnest(phrases) phrase, entries(r, phrase, (r).lang) e LEFT JOIN LATERAL lemma_of((r).corpus, e.key) l ON true
-    WHERE (pos_fits(e.pos, (p).pos) OR (p).pos[1] <> 'VERB' OR e.glossary) AND EXISTS (
-        SELECT FROM string_to_table(phrase, ' ') w
-        WHERE w <> ALL ((p).word || (p).forms[(p).first:(p).last] || (p).lemmas[(p).first:(p).last])
-          AND NOT is_stop_word(r, w));
-END;
-COMMENT ON FUNCTION spanning_entries IS 'The translations of the phrases that add a content word to the word';
-
-CREATE OR REPLACE FUNCTION from_spanning_glossary_entry(q question, known jsonb)
-RETURNS TABLE (key text, translation text, strength float8, span text) LANGUAGE plpgsql STABLE
-SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
-#variable_conflict use_column
-DECLARE
-    r resources := q.r;
-    p marked_word := q.p;
-BEGIN
-    RETURN QUERY
-    SELECT key, translation, strength, span FROM spanning_entries(r, p, q.spanning) WHERE glossary;
-END $$;
-COMMENT ON FUNCTION from_spanning_glossary_entry IS
-    'A glossary''s term that spans the word and its neighbours';
-
 CREATE OR REPLACE FUNCTION from_spanning_entry(q question, known jsonb)
 RETURNS TABLE (key text, translation text, strength float8, span text) LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
@@ -109,8 +82,11 @@ DECLARE
     p marked_word := q.p;
 BEGIN
     RETURN QUERY
-    SELECT key, translation, strength, span FROM spanning_entries(r, p, q.spanning)
-    WHERE glossary OR strpos(key, ' ') = 0;
+    SELECT coalesce(l.key, e.key), CASE WHEN l.key <> e.key THEN l.text ELSE e.target END, e.probability::float8, phrase
+    FROM unnest(q.spanning) phrase, entries(r, phrase, r.lang) e LEFT JOIN LATERAL lemma_of(r.corpus, e.key) l ON true
+    WHERE strpos(e.key, ' ') = 0 AND (pos_fits(e.pos, p.pos) OR p.pos[1] <> 'VERB') AND EXISTS (
+        SELECT FROM string_to_table(phrase, ' ') w
+        WHERE w <> ALL (p.word || p.forms[p.first:p.last] || p.lemmas[p.first:p.last]) AND NOT is_stop_word(r, w));
 END $$;
 COMMENT ON FUNCTION from_spanning_entry IS
     'One word for a phrase that spans the word and its neighbours: central bank, Zentralbank';

@@ -1,6 +1,6 @@
 -- Running the generators, and pooling what they find.
 
--- links has each generator's strength by its name, and what listed_candidates and with_senses say.
+-- links has each generator's strength by its name, what listed_candidates and with_senses say, and offered features.
 CREATE TYPE candidate AS (key text, translation text, origin text, lemma_id int, frequency bigint, links jsonb);
 
 CREATE OR REPLACE FUNCTION run_word_generator(function text, r resources, word text, wanted text[])
@@ -46,14 +46,14 @@ CREATE OR REPLACE FUNCTION word_candidates(r resources, word text, wanted text[]
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
 DECLARE
-    this_request text := (r.corpus, r.dictionaries, r.glossaries, r.editions, r.vectors, word, wanted)::text;
+    this_request text := (r.corpus, r.dictionaries, r.editions, r.vectors, word, wanted)::text;
     result jsonb := (SELECT candidates FROM candidate_cache WHERE request = this_request LIMIT 1);
 BEGIN
     IF result IS NOT NULL THEN RETURN result; END IF;
     WITH listed AS MATERIALIZED (SELECT * FROM listed_candidates(r, word, wanted))
     SELECT coalesce(jsonb_object_agg(key, coalesce(g.links, '{}') || jsonb_strip_nulls(jsonb_build_object(
         'translation', coalesce(c.translation, g.translation),
-        'origin', CASE WHEN c.glossary THEN 'glossary' WHEN c.forward IS NOT NULL THEN 'dictionary' ELSE g.origin END,
+        'origin', CASE WHEN c.forward IS NOT NULL THEN 'dictionary' ELSE g.origin END,
         'forward', c.forward::real, 'backward', c.backward::real, 'standing', nullif(c.standing, 0), 'place', c.place,
         'word_class', c.class_fits::int,
         -- Counting a phrase takes a search, so the result is kept.
@@ -95,6 +95,29 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION proposals IS 'The known candidates and those that the neighbours bring, with the latter''s links';
 
+CREATE OR REPLACE FUNCTION pooled_offers(q question) RETURNS TABLE (key text, translation text, origin text, links jsonb)
+LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+#variable_conflict use_column
+BEGIN
+    IF q.offers = '[]' THEN RETURN; END IF;
+    RETURN QUERY
+    WITH offer AS MATERIALIZED (
+        SELECT coalesce(o ->> 'key', fold(o ->> 'translation')) AS key, o, place
+        FROM jsonb_array_elements(q.offers) WITH ORDINALITY listed (o, place)
+    ), with_lemmas AS (
+        SELECT * FROM offer
+        UNION ALL SELECT l.key, o, place + 1000000 FROM offer, lemma_of((q.r).corpus, offer.key) l
+        WHERE o ->> 'origin' = 'forbidden'
+    )
+    SELECT DISTINCT ON (key) key, o ->> 'translation', o ->> 'origin',
+           coalesce(o -> 'links', '{}') || CASE WHEN o ? 'origin' THEN jsonb_build_object('span', o -> 'span') ELSE '{}' END
+           || jsonb_build_object('offered', (
+               SELECT jsonb_object_agg(f.key, f.value ORDER BY other.place DESC)
+               FROM offer other, jsonb_each(other.o -> 'features') f WHERE other.key = with_lemmas.key))
+    FROM with_lemmas ORDER BY key, NOT o ? 'origin', place;
+END $$;
+COMMENT ON FUNCTION pooled_offers IS 'By key: the first offer that has an origin, with the features of all';
+
 CREATE OR REPLACE FUNCTION candidates(q question) RETURNS SETOF candidate LANGUAGE plpgsql
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
@@ -109,10 +132,19 @@ BEGIN
     RETURN QUERY
     WITH proposed AS MATERIALIZED (
         SELECT * FROM proposals(q, known)
+    ), offered AS MATERIALIZED (
+        SELECT * FROM pooled_offers(q)
+    ), pooled AS (
+        SELECT key, CASE WHEN o.origin IS NULL THEN g.translation ELSE o.translation END AS translation,
+               CASE WHEN o.origin IN ('glossary', 'lexicon', 'forbidden') THEN o.origin
+                    WHEN g.origin = 'dictionary' THEN g.origin ELSE coalesce(o.origin, g.origin) END AS origin,
+               coalesce(g.links, '{}') || coalesce(o.links, '{}') AS links, o.origin IS NOT NULL AS is_offered
+        FROM proposed g FULL JOIN offered o USING (key)
     ), chosen AS (
-        SELECT * FROM proposed
-        WHERE q.given IS NULL AND origin = ANY (coalesce(q.origins, ARRAY[origin])) AND NOT is_forbidden(r, terms, key)
-        UNION ALL SELECT fold(g), g, 'gold', links FROM unnest(q.given) g LEFT JOIN proposed ON key = fold(g)
+        SELECT key, translation, origin, links FROM pooled
+        WHERE q.given IS NULL AND origin <> 'forbidden' AND (is_offered OR origin = ANY (coalesce(q.origins, ARRAY[origin])))
+          AND (origin = 'glossary' OR NOT is_forbidden(r, terms, key))
+        UNION ALL SELECT fold(g), g, 'gold', links FROM unnest(q.given) g LEFT JOIN pooled ON key = fold(g)
     )
     SELECT c.key, c.translation, c.origin, l.id,
            CASE WHEN strpos(c.key, ' ') > 0

@@ -2,16 +2,17 @@
 
 -- Folded tokens, of which first to last are the word to translate. pos lists what it may be, the likeliest first, or
 -- is NULL for anything. tags are the tokens' parts of speech, if known. governing is the word with a preposition
--- that follows. around has lemmas from nearby sentences.
+-- that follows. around has lemmas from nearby sentences. terms are those of glossaries and lexicons that the word
+-- is in: objects with the key, the term and its pos, the span if that is more than the word, and its size in tokens.
 CREATE TYPE marked_word AS (
     forms text[], lemmas text[], first int, last int, word text, pos text[],
-    tags text[], governing text, around text[]);
+    tags text[], governing text, around text[], terms jsonb);
 -- A context word with its translations' lemma ids, likeliest first, and their shares.
 CREATE TYPE context_word AS (
     place int, distance int, form text, lemma text, ids int[], keys text[], shares float8[], counts bigint[]);
 -- All that generators and features may ask. Candidates come from the origins (NULL: all), unless they are given.
 CREATE TYPE question AS (
-    r resources, p marked_word, context context_word[], spanning text[], remembered jsonb,
+    r resources, p marked_word, context context_word[], spanning text[], remembered jsonb, offers jsonb,
     origins text[], given text[], by_form boolean, encoded halfvec, masked halfvec);
 
 CREATE OR REPLACE FUNCTION likely_translations(r resources, terms text[], tag text, most int)
@@ -24,6 +25,15 @@ BEGIN ATOMIC
     WHERE l.content AND strpos(e.key, ' ') = 0 GROUP BY l.id, l.key, l.count ORDER BY 4 DESC, l.id LIMIT most;
 END;
 COMMENT ON FUNCTION likely_translations IS 'The content lemmas of the corpus that translate some spellings of a word';
+
+CREATE OR REPLACE FUNCTION glossary_translations(r resources, terms text[])
+RETURNS TABLE (id int, key text, count bigint, weight float8) LANGUAGE plpgsql STABLE
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+BEGIN
+    RETURN QUERY SELECT l.id, l.key, l.count, l.count ^ 0.3::float8 / g.place
+    FROM rulings(r.glossaries, r.lang, terms) g, lemma_of(r.corpus, g.key) l WHERE l.content AND NOT g.forbidden;
+END $$;
+COMMENT ON FUNCTION glossary_translations IS 'As likely_translations, from the glossaries';
 
 CREATE OR REPLACE FUNCTION context_words(r resources, p marked_word, most int DEFAULT 8)
 RETURNS context_word[] LANGUAGE plpgsql STABLE
@@ -43,7 +53,10 @@ BEGIN
         LATERAL (
             SELECT array_agg(id) AS ids, array_agg(key) AS keys, array_agg(share) AS shares, array_agg(count) AS counts
             FROM (SELECT *, weight / sum(weight) OVER () AS share
-                  FROM likely_translations(r, c.lemma || array_remove(ARRAY[c.form], c.lemma), c.tag, most)) shared) t
+                  FROM (SELECT id, key, count, sum(weight) AS weight FROM (
+                            SELECT * FROM likely_translations(r, c.lemma || array_remove(ARRAY[c.form], c.lemma), c.tag, most)
+                            UNION ALL SELECT * FROM glossary_translations(r, ARRAY[c.lemma, c.form]) WHERE r.glossaries <> '{}'
+                        ) listed GROUP BY id, key, count ORDER BY 4 DESC, id) summed) shared) t
         WHERE t.ids IS NOT NULL ORDER BY c.place, c.lemma);
 END $$;
 COMMENT ON FUNCTION context_words IS 'The context translated word for word, by form and by lemma (report, 7.1.2)';

@@ -1,9 +1,49 @@
 -- A question is prepared once, for all generators and features.
+--
+-- An offer is a candidate, or evidence, that comes from outside the generators: from a glossary, from a lexicon, or
+-- from the caller. It is an object with `translation`, and any of `origin`, `span`, `links` and `features`. Without an
+-- origin, it only lends its features to a candidate; the origin `forbidden` keeps the translation out.
+
+CREATE OR REPLACE FUNCTION ruled_offers(r resources, p marked_word, owners int[], origin text) RETURNS jsonb
+LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+BEGIN
+    IF owners = '{}' OR coalesce(p.terms, '[]') = '[]' THEN RETURN '[]'; END IF;
+    RETURN (
+        SELECT coalesce(jsonb_agg(jsonb_build_object(
+            'translation', translation, 'key', key, 'span', span,
+            'origin', CASE WHEN forbidden THEN 'forbidden' ELSE origin END, 'features', jsonb_build_object(origin, tier),
+            'links', jsonb_build_object('forward', 1.0 / place, 'backward', 1, 'term', term)) ORDER BY tier DESC, place), '[]')
+        FROM (
+            -- A longer term goes first, then an earlier glossary, then a better status. The context decides the rest.
+            SELECT g.*, t.span, CASE WHEN origin = 'glossary' THEN dense_rank() OVER (
+                       ORDER BY NOT forbidden, t.size, owner_rank DESC, greatest(standing, 0))
+                   ELSE t.size::numeric / max(t.size) OVER () END AS tier
+            FROM jsonb_to_recordset(p.terms) t (key text, term text, pos text, span text, size int),
+                 rulings(owners, r.lang, ARRAY[t.key]) g
+            WHERE (g.term, g.pos) IS NOT DISTINCT FROM (t.term, t.pos)) ruled);
+END $$;
+COMMENT ON FUNCTION ruled_offers IS 'What glossaries, or the decisions of lexicons, say of the terms that the word is in';
+
+CREATE OR REPLACE FUNCTION lexicon_proposals(r resources, p marked_word) RETURNS jsonb
+LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+BEGIN
+    IF r.lexicons = '{}' THEN RETURN '[]'; END IF;
+    RETURN (
+        SELECT coalesce(jsonb_agg(jsonb_build_object(
+            'translation', target, 'origin', 'lexicon', 'features', jsonb_build_object('proposal', score))), '[]')
+        FROM object o, LATERAL (
+            SELECT * FROM lexicon_entry WHERE lexicon = o.name
+            AND source_key = ANY (ARRAY[p.word, array_to_string(p.lemmas[p.first:p.last], ' ')]) OFFSET 0) e
+        WHERE o.id = ANY (r.lexicons) AND o.settings ->> 'method' IN ('default', 'encoder')
+          AND (langs_of(o))[1] = r.lang AND status = 'proposed' AND score >= 0.3 AND pos_fits(e.pos, p.pos));
+END $$;
+COMMENT ON FUNCTION lexicon_proposals IS 'The confident proposals of lexicons that were extracted from corpora';
 
 CREATE OR REPLACE FUNCTION ask(
-    r resources, p marked_word, origins text[] DEFAULT NULL, given text[] DEFAULT NULL, by_form boolean DEFAULT false,
-    encoded halfvec DEFAULT NULL, masked halfvec DEFAULT NULL)
+    r resources, p marked_word, origins text[] DEFAULT NULL, given text[] DEFAULT NULL, offers jsonb DEFAULT '[]',
+    by_form boolean DEFAULT false, encoded halfvec DEFAULT NULL, masked halfvec DEFAULT NULL)
 RETURNS question LANGUAGE sql STABLE
 RETURN (r, p, context_words(r, p), spanning_phrases(r, p), remembered_translations(r, p),
-        origins, given, by_form, encoded, masked)::question;
+        ruled_offers(r, p, (r).glossaries, 'glossary') || ruled_offers(r, p, (r).lexicons, 'lexicon')
+        || lexicon_proposals(r, p) || offers, origins, given, by_form, encoded, masked)::question;
 COMMENT ON FUNCTION ask IS 'Prepares a question';

@@ -58,9 +58,8 @@ BEGIN
             'phrase_match', (links ? 'phrase')::int,
             'phrase_part', (links ? 'phrase part')::int,
             'compound', ln(1 + strength(links, 'compound') / 0.005),
-            'status', greatest(strength(links, 'standing'), 0),
-            'file_order', -rank() OVER (ORDER BY (links -> 'place')::int),
-            'glossary', (origin = 'glossary')::int * (1 + (links ? 'phrase')::int))
+            'status', CASE WHEN origin <> 'glossary' THEN greatest(strength(links, 'standing'), 0) END,
+            'file_order', -rank() OVER (ORDER BY (links -> 'place')::int))
         FROM unnest(pool) WITH ORDINALITY ORDER BY ordinality);
 END $$;
 COMMENT ON FUNCTION link_features IS 'How strongly the dictionary and the generators link it to the word';

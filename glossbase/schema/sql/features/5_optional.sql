@@ -1,4 +1,8 @@
--- Evidence from a memory, and from an encoder.
+-- Evidence from offers, from a memory, and from an encoder.
+
+CREATE OR REPLACE FUNCTION offered_features(q question, pool candidate[]) RETURNS jsonb[] LANGUAGE sql IMMUTABLE
+RETURN ARRAY(SELECT nullif(links -> 'offered', 'null') FROM unnest(pool));
+COMMENT ON FUNCTION offered_features IS 'The features that came with offers. A caller may weigh any name that it offers';
 
 CREATE OR REPLACE FUNCTION memory_features(q question, pool candidate[]) RETURNS jsonb[] LANGUAGE plpgsql
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$

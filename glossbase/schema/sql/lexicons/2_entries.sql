@@ -49,24 +49,27 @@ COMMENT ON FUNCTION rank_shortlist IS
     'Fills a lexicon from shortlisted pairs, adding their contexts'' similarity to their other evidence';
 
 CREATE OR REPLACE VIEW lexicon_entry AS
-SELECT o.name AS lexicon, s.text AS source, coalesce(v.target, t.text) AS target,
-       c.rank, c.score, coalesce(v.status, 'proposed') AS status,
+SELECT o.name AS lexicon, coalesce(v.source_text, s.text) AS source, coalesce(v.target, t.text) AS target,
+       c.rank, c.score, coalesce(d.status, v.status, 'proposed') AS status,
        s.frequency AS source_frequency, t.frequency AS target_frequency, s.key AS source_key, t.key AS target_key,
-       c.source_id, c.target_id, c.reason, v.note
+       c.source_id, c.target_id, c.reason, v.note, coalesce(v.pos, s.pos) AS pos
 FROM object o JOIN lexicon_candidate c ON c.lexicon_id = o.id
 JOIN lexicon_term s ON (s.lexicon_id, s.side, s.id) = (c.lexicon_id, 'source', c.source_id)
 JOIN lexicon_term t ON (t.lexicon_id, t.side, t.id) = (c.lexicon_id, 'target', c.target_id)
 LEFT JOIN verdict v ON (v.lexicon_id, v.source, v.key) = (c.lexicon_id, s.key, t.key)
+LEFT JOIN verdict d ON (d.lexicon_id, d.source, d.key) = (c.lexicon_id, s.key, '')
 UNION ALL
-SELECT o.name, v.source_text, v.target, NULL, NULL, v.status, NULL, NULL, v.source, v.key, NULL, NULL, NULL, v.note
+SELECT o.name, v.source_text, v.target, NULL, NULL, coalesce(d.status, v.status), NULL, NULL, v.source, v.key, NULL, NULL,
+       NULL, v.note, v.pos
 FROM object o JOIN verdict v ON v.lexicon_id = o.id
+LEFT JOIN verdict d ON (d.lexicon_id, d.source, d.key) = (v.lexicon_id, v.source, '')
 WHERE NOT EXISTS (
     SELECT FROM lexicon_term s JOIN lexicon_candidate c ON (c.lexicon_id, c.source_id) = (s.lexicon_id, s.id)
     JOIN lexicon_term t ON (t.lexicon_id, t.side, t.id) = (c.lexicon_id, 'target', c.target_id)
-    WHERE (s.lexicon_id, s.side, s.key) = (v.lexicon_id, 'source', v.source) AND t.key = v.key);
+    WHERE (s.lexicon_id, s.side, s.key) = (v.lexicon_id, 'source', v.source) AND v.key IN (t.key, ''));
 COMMENT ON VIEW lexicon_entry IS 'Ranked translations of each term, and decisions on pairs that were not ranked';
 COMMENT ON COLUMN lexicon_entry.score IS 'A probability under the default method, and Dice under the article''s';
-COMMENT ON COLUMN lexicon_entry.status IS 'proposed, accepted or rejected';
+COMMENT ON COLUMN lexicon_entry.status IS 'proposed, accepted, rejected or forbidden; or dismissed, as its term is';
 COMMENT ON COLUMN lexicon_entry.source_key IS 'The term''s lemmas, folded';
 
 CREATE OR REPLACE FUNCTION shared_contexts(lexicon int, source_id int, target_id int, most int DEFAULT 6) RETURNS text[]

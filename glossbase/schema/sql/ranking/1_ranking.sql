@@ -7,8 +7,11 @@ DECLARE
     more jsonb[];
     wanted record;
 BEGIN
-    FOR wanted IN SELECT function, min(name) AS name FROM jsonb_object_keys(weights) name
-                  LEFT JOIN feature USING (name) GROUP BY function ORDER BY function NULLS FIRST LOOP
+    FOR wanted IN
+        SELECT coalesce(function, (SELECT 'offered_features' FROM jsonb_array_elements(q.offers) o
+                                   WHERE o -> 'features' ? name LIMIT 1)) AS function, min(name) AS name
+        FROM jsonb_object_keys(weights) name LEFT JOIN feature USING (name) GROUP BY 1 ORDER BY 1 NULLS FIRST
+    LOOP
         IF wanted.function IS NULL THEN
             RAISE 'unknown feature %; choose from %',
                 quote_literal(wanted.name), (SELECT string_agg(name, ', ') FROM feature);
@@ -22,7 +25,7 @@ COMMENT ON FUNCTION describe IS 'Each candidate''s features: at least those that
 
 CREATE OR REPLACE FUNCTION rank_candidates(q question, weights jsonb)
 RETURNS TABLE (key text, translation text, score float8, origin text, frequency bigint, evidence text[], sense text,
-               span text, loose boolean, features jsonb)
+               span text, term text, loose boolean, features jsonb)
 LANGUAGE plpgsql SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
 DECLARE
@@ -31,6 +34,10 @@ DECLARE
     factors float8[];
     -- This share of the probability is spread as by weights a fifth as large, since no evidence is ever certain.
     doubt float8 := strength(weights, 'doubt');
+    -- About so often is any guess right, where nothing is known of the word.
+    belief float8 := CASE WHEN doubt > 0 AND NOT EXISTS (
+        SELECT FROM unnest(pool) WHERE origin IN ('glossary', 'lexicon', 'dictionary', 'phrase', 'memory', 'parts', 'gold')
+    ) THEN 0.15 ELSE 1 END;
 BEGIN
     SELECT array_agg(name), array_agg(factor), jsonb_object_agg(name, factor) INTO names, factors, weights FROM (
         SELECT split_part(w.key, '/', 1) AS name, sum(w.value::float8) AS factor FROM jsonb_each(weights - 'doubt') w
@@ -47,10 +54,11 @@ BEGIN
     ), odds AS (
         SELECT *, exp(greatest(logit - max(logit) OVER (), -80)) AS odds FROM capped
     )
-    SELECT key, translation, (1 - doubt) * odds / sum(odds) OVER () + doubt * odds ^ 0.2 / sum(odds ^ 0.2) OVER (),
+    SELECT key, translation,
+           belief * ((1 - doubt) * odds / sum(odds) OVER () + doubt * odds ^ 0.2 / sum(odds ^ 0.2) OVER ()),
            origin, frequency,
            ARRAY(SELECT jsonb_array_elements_text(features -> 'evidence')), coalesce(links ->> 'sense', translation),
-           links ->> 'span', loose, features - 'evidence'
+           links ->> 'span', links ->> 'term', loose, features - 'evidence'
     FROM odds ORDER BY logit DESC, total DESC, frequency DESC, key COLLATE "C";
 END $$;
 COMMENT ON FUNCTION rank_candidates IS 'A word''s candidates, best first, with probabilities, evidence and features';

@@ -1,36 +1,87 @@
--- Translating without Python.
+-- Translating without Python. SQL has no tagger: regular endings stand in for it.
 
-CREATE OR REPLACE FUNCTION translate_word(
-    sentence text, corpus text, dictionary text, method text DEFAULT 'default', pos text DEFAULT NULL,
-    most int DEFAULT 10)
-RETURNS TABLE (translation text, score float8, origin text, frequency bigint, evidence text[], example text)
-LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+CREATE OR REPLACE FUNCTION untagged_word(r resources, sentence text, pos text) RETURNS marked_word
+LANGUAGE plpgsql STABLE SET search_path FROM CURRENT AS $$
 DECLARE
-    r resources := resources_named(corpus, ARRAY[dictionary], vectors => (
-        SELECT name FROM object JOIN dependency ON object_id = id
-        WHERE kind = 'vectors' AND input_id = object_id('corpus', corpus) AND stale IS NULL ORDER BY id DESC LIMIT 1));
-    parts text[] := regexp_match(fold(sentence), '^([^[]*)\[([^]]*\S[^]]*)\](.*)$');
+    parts text[] := regexp_match(plain(sentence), '^([^[]*)\[([^]]*\S[^]]*)\](.*)$');
+    written text[];
     p marked_word;
-    q question;
-    how jsonb := shipped_data('method ' || method);
 BEGIN
     IF parts IS NULL THEN RAISE 'mark the word to translate with brackets, as in: the river [bank]'; END IF;
+    SELECT array_agg(m[1] ORDER BY part, i), count(*) FILTER (WHERE part = 1) + 1, count(*) FILTER (WHERE part <= 2)
+    INTO written, p.first, p.last
+    FROM unnest(parts) WITH ORDINALITY s (text, part),
+         regexp_matches(s.text COLLATE "und-x-icu", '\w+(?:[-'']\w+)*|\S', 'g') WITH ORDINALITY t (m, i);
+    p.pos := CASE WHEN pos IS NOT NULL THEN ARRAY[upper(pos)] END;
+    p.forms := ARRAY(SELECT fold(form) FROM unnest(written) form);
+    p.lemmas := ARRAY(SELECT lookup_spelling(r, form || regular_bases(r.source, form), NULL) FROM unnest(p.forms) form);
+    p.word := array_to_string(p.forms[p.first:p.last], ' ');
+    p.word := lookup_spelling(r, p.word || regular_bases(r.source, p.word), p.pos);
+    SELECT jsonb_agg(jsonb_build_object('key', term_key, 'term', term, 'pos', term_pos, 'span', span, 'size', b - a + 1))
+    INTO p.terms FROM (
+        SELECT DISTINCT g.term_key, g.term, g.pos AS term_pos, a, b,
+               CASE WHEN b - a > p.last - p.first THEN array_to_string(written[a:b], ' ') END AS span,
+               rank() OVER (PARTITION BY a, b ORDER BY g.term_key <> array_to_string(p.forms[a:b], ' ')) AS nearness
+        FROM generate_series(greatest(p.first - 5, 1), p.first) a,
+             generate_series(p.last, least(p.last + 5, cardinality(written))) b,
+             unnest(ARRAY[r.glossaries::text, r.lexicons::text]) owners,
+             rulings(owners::int[], r.lang, regular_bases(r.source, array_to_string(p.forms[a:b], ' '))) g
+        WHERE owners <> '{}' AND (a < b OR pos_fits(g.pos, p.pos))
+          AND (NOT g.case_sensitive AND g.term !~ '^[[:upper:]]{1,4}$' OR array_to_string(written[a:b], ' ') ^@ g.term
+               OR a = 1 AND array_to_string(written[a:b], ' ') ^@ (upper(left(g.term, 1)) || substr(g.term, 2)))
+    ) matched WHERE nearness = 1;
+    RETURN p;
+END $$;
+COMMENT ON FUNCTION untagged_word IS 'A sentence with a word in brackets, read without a tagger';
+
+CREATE OR REPLACE FUNCTION untagged_answer(
+    project text, source text, corpus text, dictionary text, method text, sentence text, pos text, most int)
+RETURNS TABLE (translation text, score float8, origin text, frequency bigint, evidence text[], example text, span text)
+LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+DECLARE
+    how jsonb := shipped_data('method ' || method);
+    r resources;
+    q question;
+    note CONSTANT text := 'GB000';
+BEGIN
     IF (how -> 'in_python')::boolean IS NOT FALSE THEN
         RAISE 'in SQL the methods are %', (SELECT string_agg(substr(name, 8), ', ') FROM shipped
                                            WHERE data -> 'in_python' = 'false');
     END IF;
-    SELECT array_agg(m[1] ORDER BY part, i), count(*) FILTER (WHERE part = 1) + 1, count(*) FILTER (WHERE part <= 2)
-    INTO p.forms, p.first, p.last
-    FROM unnest(parts) WITH ORDINALITY s (text, part),
-         regexp_matches(s.text COLLATE "und-x-icu", '\w+(?:[-'']\w+)*|\S', 'g') WITH ORDINALITY t (m, i);
-    p.lemmas := p.forms;
-    p.word := array_to_string(p.forms[p.first:p.last], ' ');
-    p.pos := CASE WHEN pos IS NOT NULL THEN ARRAY[upper(pos)] END;
-    q := ask(r, p, CASE WHEN how -> 'generates' = 'false' THEN '{dictionary}'::text[] END);
+    r := resolve(project, source, NULL, corpus, array_remove(ARRAY[dictionary], NULL), encoder => how ->> 'encoder',
+                 memories => CASE WHEN how -> 'fitted' = 'false' THEN '{none}'::text[] ELSE '{}' END);
+    IF r.corpus IS NULL THEN how := shipped_data('method dictionary'); END IF;
+    q := ask(r, untagged_word(r, sentence, pos), (
+        SELECT array_agg(name) FROM jsonb_array_elements_text(how -> 'origins') name));
+    IF NOT EXISTS (SELECT FROM entries(r, (q.p).word, r.lang)) AND q.offers = '[]' THEN
+        RAISE NOTICE '% has no entry. SQL knows no irregular forms, and puts no translation together from parts.',
+            quote_literal((q.p).word) USING ERRCODE = note, HINT = 'see translate';
+    ELSIF pos IS NULL AND (SELECT count(DISTINCT e.pos) FROM entries(r, (q.p).word, r.lang) e) > 1 THEN
+        RAISE NOTICE 'SQL has no tagger, so this is % as any part of speech; the argument pos chooses one.',
+            quote_literal((q.p).word) USING ERRCODE = note;
+    END IF;
     RETURN QUERY
-    SELECT c.translation, c.score, c.origin, c.frequency, c.evidence, example(r, c.translation, q.context, c.evidence)
-    FROM (SELECT * FROM rank_candidates(q, how -> CASE WHEN r.vectors IS NULL THEN 'counts' ELSE 'weights' END)
-          LIMIT most) c;
+    SELECT c.translation, c.score, c.origin, c.frequency, c.evidence, example(r, c.translation, q.context, c.evidence),
+           c.span
+    FROM (SELECT * FROM rank_candidates(q, how -> 'weights' -> concat_ws(
+              ' ', (r.memories <> '{}')::int, (r.encoding IS NOT NULL)::int, (r.vectors IS NULL)::int)) LIMIT most) c;
 END $$;
-COMMENT ON FUNCTION translate_word IS
-    'The command translate in plain SQL, which has no lemmatiser: mark the word in its dictionary form';
+COMMENT ON FUNCTION untagged_answer IS 'The one ranking, on the one resolver''s resources, for a sentence read in SQL';
+
+CREATE OR REPLACE FUNCTION translate_word(
+    sentence text, corpus text DEFAULT NULL, dictionary text DEFAULT NULL, method text DEFAULT 'default',
+    pos text DEFAULT NULL, most int DEFAULT 10)
+RETURNS TABLE (translation text, score float8, origin text, frequency bigint, evidence text[], example text)
+LANGUAGE sql SET search_path FROM CURRENT AS $$
+    SELECT translation, score, origin, frequency, evidence, example
+    FROM untagged_answer(NULL, NULL, corpus, dictionary, method, sentence, pos, most)
+$$;
+COMMENT ON FUNCTION translate_word IS 'The command translate outside any project, without its tagger';
+
+CREATE OR REPLACE FUNCTION translate_for(
+    project text, sentence text, pos text DEFAULT NULL, source text DEFAULT NULL, most int DEFAULT 10)
+RETURNS TABLE (translation text, score float8, origin text, frequency bigint, evidence text[], example text, span text)
+LANGUAGE sql SET search_path FROM CURRENT AS $$
+    SELECT * FROM untagged_answer(project, source, NULL, NULL, 'default', sentence, pos, most)
+$$;
+COMMENT ON FUNCTION translate_for IS 'The command translate for a project, without its tagger';

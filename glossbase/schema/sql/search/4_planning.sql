@@ -17,7 +17,7 @@ DECLARE
 BEGIN
     IF result.exact OR condition @? '$.**.label' OR condition @? '$.**.metadata' THEN RETURN result; END IF;
     result.sql := condition_sql(corpus, condition);
-    result.exact := classes IS NOT NULL AND NOT condition @? '$.**.attribute ? (@ != "pos" && @ != "tag")';
+    result.exact := NOT condition @? '$.**.attribute ? (@ != "pos" && @ != "tag")';
     IF result.exact THEN
         EXECUTE format('SELECT array_agg(code) FROM (SELECT code::int, c ->> 0 AS tag, c ->> 1 AS pos'
                        ' FROM jsonb_array_elements($1) WITH ORDINALITY t (c, code)) w WHERE %s', result.sql)
@@ -147,8 +147,8 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION required_words IS 'The rarest list of words of which every match has one, if there is such a list';
 
-CREATE OR REPLACE FUNCTION tags_decide(corpus int, pattern jsonb, tests jsonb) RETURNS boolean LANGUAGE sql STABLE
-RETURN setting(corpus, 'classes') IS NOT NULL AND NOT tests @? '$.*.exact ? (@ == false)'
+CREATE OR REPLACE FUNCTION tags_decide(pattern jsonb, tests jsonb) RETURNS boolean LANGUAGE sql STABLE
+RETURN NOT tests @? '$.*.exact ? (@ == false)'
    AND NOT (pattern @? '$.**.given' OR pattern @? '$.**.within' OR pattern @? '$.**.labels'
             OR pattern @? '$.**.ahead');
 COMMENT ON FUNCTION tags_decide IS 'Whether the regular expression over tags is all that a pattern asks';

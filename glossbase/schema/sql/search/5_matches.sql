@@ -6,7 +6,7 @@ DECLARE
     tests jsonb := token_tests(corpus, pattern);
     size record := pattern_length(pattern);
     required record := required_words(pattern, tests);
-    regex text := CASE WHEN setting(corpus, 'classes') IS NOT NULL THEN tag_regex(pattern, tests) END;
+    regex text := tag_regex(pattern, tests);
     sentences float8 := (SELECT summary ->> 'sentences' FROM object WHERE id = corpus);
     starts text := 'generate_series(1, cardinality(s.words))';
     ends text;
@@ -17,7 +17,7 @@ BEGIN
             regexp_replace(s.tags COLLATE "C", %L, U&'\FFFE', 'g'), NULL), U&'\FFFE'))$sql$, '(?=' || regex || ').');
     END IF;
     ends := CASE
-        WHEN NOT tags_decide(corpus, pattern, tests) THEN format(
+        WHEN NOT tags_decide(pattern, tests) THEN format(
             'SELECT e.b, (e.l -> ''@'')::int AS target'
             ' FROM (SELECT m.a - 1 AS b, ''{}''::jsonb AS l) t, LATERAL (%s) e',
             steps_sql(corpus, pattern, tests, 't', required.tokens < 200000))
@@ -84,7 +84,7 @@ BEGIN
                            'word_' || the_corpus, condition_sql(the_corpus, pattern -> 0 -> 'where'));
     ELSIF size.shortest > 0 AND NOT pattern @? '$.**.attribute ? (@ != "pos" && @ != "tag")' THEN
         tests := token_tests(the_corpus, pattern);
-        IF tags_decide(the_corpus, pattern, tests) AND (never_overlaps(pattern, tests) OR size.shortest = size.longest)
+        IF tags_decide(pattern, tests) AND (never_overlaps(pattern, tests) OR size.shortest = size.longest)
         THEN
             counting := format(
                 'SELECT sum(regexp_count(tags COLLATE "C", %L)) FROM %I s WHERE %s',

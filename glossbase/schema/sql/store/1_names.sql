@@ -28,6 +28,10 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION hold_object IS 'Keeps an object from being dropped or changed until the transaction ends';
 
+CREATE OR REPLACE FUNCTION names_of(ids int[]) RETURNS text LANGUAGE sql STABLE PARALLEL SAFE
+RETURN (SELECT coalesce(string_agg(name, ', ' ORDER BY array_position(ids, id)), 'none') FROM object WHERE id = ANY (ids));
+COMMENT ON FUNCTION names_of IS 'For a message';
+
 CREATE OR REPLACE FUNCTION object_id(kind text, name text) RETURNS int LANGUAGE plpgsql STABLE STRICT
 SET search_path FROM CURRENT AS $$
 DECLARE
@@ -35,8 +39,14 @@ DECLARE
 BEGIN
     SELECT * INTO hit FROM object o WHERE o.kind = object_id.kind AND o.name = object_id.name;
     IF NOT FOUND THEN
-        RAISE 'there is no % named %; the store has %', kind, quote_literal(name), coalesce(
-            (SELECT string_agg(o.name, ', ' ORDER BY o.name) FROM object o WHERE o.kind = object_id.kind), 'none')
+        RAISE 'there is no % named %; %', kind, quote_literal(name), coalesce(
+            (SELECT 'it is a ' || min(o.kind) FROM object o
+             WHERE o.name = object_id.name AND ARRAY[o.kind, object_id.kind] <@ '{dictionary,glossary}'),
+            'the store has ' || names_of(ARRAY(
+                SELECT id FROM object o WHERE o.kind = object_id.kind AND (
+                    project_id IS NULL OR setting(project_id, 'demo') IS NOT NULL) ORDER BY o.name))
+            || CASE WHEN EXISTS (SELECT FROM object o WHERE o.kind = object_id.kind AND project_id IS NOT NULL
+                                 AND setting(project_id, 'demo') IS NULL) THEN ', beside those of projects' ELSE '' END)
             USING ERRCODE = 'no_data_found';
     END IF;
     IF hit.stale IS NOT NULL AND kind IN ('alignment', 'senses', 'lm', 'vectors') THEN
@@ -55,18 +65,19 @@ CREATE OR REPLACE FUNCTION dependents(source_id int) RETURNS SETOF int LANGUAGE 
 SET search_path FROM CURRENT AS $$
     WITH RECURSIVE edge AS (
         SELECT object_id, input_id FROM dependency UNION ALL SELECT id, owner_id FROM object
+        UNION ALL SELECT id, project_id FROM object
     ), made AS (
         SELECT object_id FROM edge WHERE input_id = source_id
         UNION SELECT edge.object_id FROM edge JOIN made ON edge.input_id = made.object_id
     ) SELECT object_id FROM made WHERE object_id <> source_id
 $$;
-COMMENT ON FUNCTION dependents IS 'The parts of an object and everything made from it, at any remove';
+COMMENT ON FUNCTION dependents IS 'The parts of an object, a project''s own things, and everything made from it, at any remove';
 
 CREATE OR REPLACE VIEW catalog AS
 SELECT o.kind, o.name, (o.summary ->> 'sentences')::bigint AS sentences, (o.summary ->> 'tokens')::bigint AS tokens,
        o.stale, o.summary, o.settings,
        ARRAY(SELECT i.kind || ' ' || i.name FROM dependency d JOIN object i ON i.id = d.input_id
              WHERE d.object_id = o.id ORDER BY i.id) AS inputs,
-       o.version, o.created_at
+       o.version, o.created_at, (SELECT p.name FROM object p WHERE p.id = o.project_id) AS project
 FROM object o WHERE o.name IS NOT NULL;
 COMMENT ON VIEW catalog IS 'Every named thing, with its inputs, its settings and the Glossbase version that made it';

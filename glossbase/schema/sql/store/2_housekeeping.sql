@@ -11,7 +11,8 @@ FROM pg_inherits JOIN pg_class child ON child.oid = inhrelid JOIN pg_class paren
 WHERE parent.relkind = 'p' AND parent.relnamespace = 'glossbase'::regnamespace
   -- By name, so that a user's own partitioned table is never taken for ours.
   AND parent.relname = ANY ('{document, sentence, word, lemma, translation, word_vector, space_feature, space_sample,
-                              space_posting, space_cell, lm_word, ngram_block, backoff_block, link, dictionary_sense}')
+                              space_posting, space_cell, lm_word, ngram_block, backoff_block, link, dictionary_sense,
+                              memory_unit}')
   AND child.relname ~ ('^' || parent.relname || '_\d+$');
 COMMENT ON VIEW object_partition IS 'The partitions that belong to each object';
 

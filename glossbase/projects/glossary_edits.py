@@ -1,0 +1,244 @@
+"""Editing a glossary by hand, showing it, and its history."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import asdict, replace as with_fields
+
+from glossbase import limits, progress
+from glossbase.errors import BadInput, NotFound
+from glossbase.formats.entries import Entry, Term
+from glossbase.lang.codes import language_pair, language_tag
+from glossbase.lang.tags import named_class
+from glossbase.projects.glossary_loads import begin_glossary, check_same_languages, differences
+from glossbase.projects.glossary_pairs import GlossaryPair, glossary_key, pairs_with, read_pairs, write_change
+from glossbase.projects.resolver import chosen
+from glossbase.store import listing, objects
+from glossbase.store.connection import Row, Store
+from glossbase.store.objects import Object
+
+Langs = tuple[str | None, str | None]
+
+_HISTORY = """
+SELECT number AS change, made_at AS time, action, about,
+       (SELECT count(*) FROM glossary_pair p WHERE p.glossary_id = c.glossary_id AND added_in = number) AS added,
+       (SELECT count(*) FROM glossary_pair p WHERE p.glossary_id = c.glossary_id AND removed_in = number) AS removed,
+       undone AND action <> 'undo' AS undone
+FROM glossary_change c WHERE glossary_id = %s ORDER BY number
+"""
+
+
+def typed(text: str, what: str = "a term", most: int = limits.TERM_CHARS) -> str:
+    """As it is stored: composed, and with single spaces."""
+    text = unicodedata.normalize("NFC", " ".join(text.split()))
+    if not 0 < len(text) <= most or "\0" in text:
+        raise BadInput(f"{what} has 1 to {most:,} characters, and no NUL byte")
+    return text
+
+
+def for_editing(store: Store, name: str) -> Object:
+    """Editors of one glossary take turns. Readers notice nothing."""
+    objects.claim(store, "glossary", name, wait=True)
+    glossary = objects.find(store, "glossary", name)
+    objects.check_not_foreign(store, glossary)
+    return glossary
+
+
+def own_glossary(store: Store, langs: Sequence[str]) -> str:
+    """The name of the glossary for the user's own pairs: the project's first own one, or one for these languages."""
+    if not (project := objects.current_project(store)):
+        return f"my-glossary.{'-'.join(sorted(langs))}"
+    own = [glossary.name for glossary in chosen(store, "glossary") if glossary.project_id == project.id]
+    return own[0] if own else f"{project.name[:80]}.glossary"
+
+
+def add_to_glossary(
+    store: Store,
+    glossary: str | None,
+    langs: Langs | None,
+    source: str,
+    target: str,
+    *,
+    forbidden: bool = False,
+    pos: str | None = None,
+    case_sensitive: bool | None = None,
+    note: str | None = None,
+    replace: bool = False,
+) -> list[Row]:
+    """Make a pair its term's preferred one, or forbid it. Returns what has changed.
+
+    `langs` are those of `source` and `target`; by default the glossary's, or the project's. A glossary that is missing
+    is begun and listed; without a name, the user's own is meant. With `replace`, the term's other translations go.
+    """
+    entry = Entry(
+        (Term(typed(source)),), (Term(typed(target), "forbidden" if forbidden else "preferred"),), named_class(pos)
+    )
+    with store.transaction():
+        book = glossary_to_edit(store, glossary, langs)
+        lang = _term_language(store, book, *(langs or (None, None)))
+        pairs = [_turned(pair, book, lang) for pair in pairs_with(store, book, lang, [entry.sources[0].text])]
+        rivals = [pair for pair in pairs if _is_same_term(pair, entry, bool(case_sensitive))]
+        twins = _with_target(rivals, entry.targets[0].text, min(book.langs - {lang}))
+        new = _edited(
+            twins[0] if twins else None, entry, case_sensitive, note and typed(note, "a note", limits.NOTE_CHARS)
+        )
+        new = with_fields(new, concept=next((pair.concept for pair in (*twins, *rivals)), 0))
+        others = [pair for pair in rivals if pair not in twins and not pair.is_forbidden and not forbidden]
+        outgoing = others if replace else [pair for pair in others if pair.target.status == "preferred"]
+        demoted = [] if replace else [_with_status(pair, "admitted") for pair in outgoing]
+        removed, added = [*twins, *outgoing], [new, *demoted]
+        about = f"{new.source.text} → {new.target.text}"
+        there = ([_turned(pair, book, lang) for pair in side] for side in (removed, added))
+        write_change(store, book, "forbid" if forbidden else "add", about, *there)
+        _tell_of_others(store, book)
+    if others and not replace:
+        progress.note(f"Still allowed, after it: {', '.join(pair.target.text for pair in others)}.", "replace")
+    return [asdict(difference) for difference in differences(removed, added)]
+
+
+def glossary_to_edit(store: Store, name: str | None, langs: Langs | None) -> Object:
+    """The one that is named, or else the user's own, which then goes first. One that is missing is begun."""
+    project = objects.current_project(store)
+    source, target = langs or (None, None)
+    tags = objects.language_tags(store, source, target) if project or (source and target) else None
+    codes = language_pair(*tags) if tags else ()
+    is_users_own = not name
+    if not (name := name or (codes and own_glossary(store, codes)) or None):
+        raise BadInput("name the glossary, or its languages", "source", "target")
+    objects.claim(store, "glossary", name, wait=True)
+    is_new = bool(codes) and not objects.lookup(store, "glossary", name)
+    if is_new and tags and codes:
+        begin_glossary(store, name, {"source": codes[0], "target": codes[1], "tags": list(map(language_tag, tags))})
+        progress.note(f"Began glossary {name!r}.")
+    glossary = for_editing(store, name)
+    if codes:
+        check_same_languages(glossary, codes)
+    project_id = project.id if project else None
+    ids = listing.listed(store, project_id, "glossary")
+    if (is_users_own and ids[:1] != [glossary.id]) or (is_new and not project):
+        listing.rewrite(store, project_id, "glossary", [glossary.id, *ids])
+    return glossary
+
+
+def _tell_of_others(store: Store, glossary: Object) -> None:
+    project = objects.current_project(store)
+    if project and (others := listing.other_users(store, glossary.id, project.id)):
+        progress.note(f"Note: {glossary} is shared, so this counts for {', '.join(others)} too.")
+
+
+def _turned(pair: GlossaryPair, glossary: Object, lang: str) -> GlossaryPair:
+    """From the glossary's direction to that of `lang`, or back."""
+    return pair if lang == glossary.settings["source"] else with_fields(pair, entry=pair.entry.reversed())
+
+
+def _is_same_term(pair: GlossaryPair, entry: Entry, case_sensitive: bool = False) -> bool:
+    """The verb is another term than the noun, and so is Word where case counts."""
+    is_spelt_so = pair.source.text == entry.sources[0].text or not (case_sensitive or pair.source.case)
+    return is_spelt_so and (not entry.pos or pair.entry.pos in (None, entry.pos))
+
+
+def _with_target(pairs: Sequence[GlossaryPair], target: str, lang: str) -> list[GlossaryPair]:
+    return [pair for pair in pairs if glossary_key(pair.target.text, lang) == glossary_key(target, lang)]
+
+
+def _with_status(pair: GlossaryPair, status: str) -> GlossaryPair:
+    return with_fields(pair, entry=pair.entry._replace(targets=(pair.target._replace(status=status),)))
+
+
+def _edited(old: GlossaryPair | None, entry: Entry, case_sensitive: bool | None, note: str | None) -> GlossaryPair:
+    """What is not said stays as it was. A row of a table gives its status to both terms, so the source's goes."""
+    was = old or GlossaryPair(entry)
+    case = was.source.case if case_sensitive is None else "sensitive" * case_sensitive
+    status = "" if was.source.status == was.target.status else was.source.status
+    source = was.source._replace(text=entry.sources[0].text, status=status, case=case)
+    target = was.target._replace(text=entry.targets[0].text, status=entry.targets[0].status, case=case)
+    edited = was.entry._replace(sources=(source,), targets=(target,), pos=entry.pos or was.entry.pos)
+    return GlossaryPair(edited if note is None else edited._replace(note=note), by_hand=True)
+
+
+def remove_from_glossary(
+    store: Store,
+    glossary: str,
+    source: str,
+    target: str | None = None,
+    *,
+    lang: str | None = None,
+    pos: str | None = None,
+) -> list[Row]:
+    """Remove a term, or one of its translations. `lang` is the term's language; by default the project's source."""
+    with store.transaction():
+        book = for_editing(store, glossary)
+        lang = _term_language(store, book, lang)
+        pairs = [_turned(pair, book, lang) for pair in pairs_with(store, book, lang, [typed(source)])]
+        removed = [pair for pair in pairs if not pos or pair.entry.pos == named_class(pos)]
+        if any(pair.source.case for pair in removed):
+            removed = [pair for pair in removed if pair.source.text == typed(source)] or removed
+        if target:
+            removed = _with_target(removed, typed(target), min(book.langs - {lang}))
+        about = f"{source} → {target}" if target else source
+        if not removed:
+            has = f"; it has {', '.join(pair.target.text for pair in pairs)}" if pairs else ""
+            raise NotFound(f"{book} has no entry {about!r}{has}")
+        write_change(store, book, "remove", about, [_turned(pair, book, lang) for pair in removed], [])
+        _tell_of_others(store, book)
+    return [asdict(difference) for difference in differences(removed, [])]
+
+
+def _term_language(store: Store, glossary: Object, source: str | None, target: str | None = None) -> str:
+    project = objects.current_project(store)
+    langs = language_pair(*objects.language_tags(store, source, target, project or glossary))
+    check_same_languages(glossary, langs)
+    return langs[0]
+
+
+def show_glossary(
+    store: Store, glossary: str, term: str | None = None, *, limit: int = 0, offset: int = 0
+) -> list[Row]:
+    """Its pairs, by their source; or those with one term, in either language."""
+    with store.transaction():
+        book = objects.find(store, "glossary", glossary)
+        rows = store.rows(
+            "SELECT source, target, status, pos, case_sensitive, note, definition, by_hand, decided_at"
+            " FROM glossary_entry WHERE glossary = %(name)s"
+            " AND (%(term)s::text IS NULL OR fold(%(term)s) IN (fold(source), fold(target)))"
+            " ORDER BY fold(source), status IS NOT DISTINCT FROM 'forbidden', status IS DISTINCT FROM 'preferred',"
+            " concept, place LIMIT %(limit)s OFFSET %(offset)s",
+            {"name": glossary, "term": term and typed(term), "limit": limit or None, "offset": offset},
+        )
+    if term and not rows and not offset:
+        raise NotFound(f"{book} has no entry {term!r}")
+    return rows
+
+
+def glossary_history(store: Store, glossary: str, change: int | None = None) -> list[Row]:
+    """Every change, the oldest first; or what one of them did to each pair."""
+    with store.transaction():
+        book = objects.find(store, "glossary", glossary)
+        changes = store.rows(_HISTORY, [book.id])
+        if change is None:
+            return changes
+        if not 0 < change <= len(changes):
+            raise NotFound(f"{book} has no change {change}; it has {len(changes):,}")
+        return [asdict(difference) for difference in differences(*_pairs_of_change(store, book, change))]
+
+
+def _pairs_of_change(store: Store, glossary: Object, number: int) -> tuple[list[GlossaryPair], list[GlossaryPair]]:
+    return read_pairs(store, glossary, "removed_in = %s", number), read_pairs(store, glossary, "added_in = %s", number)
+
+
+def undo_glossary(store: Store, glossary: str) -> list[Row]:
+    """Take back the latest change that still stands; again, the one before it. Returns what that changes."""
+    with store.transaction():
+        book = for_editing(store, glossary)
+        latest = store.rows(
+            "UPDATE glossary_change SET undone = true WHERE glossary_id = %(id)s AND number = ("
+            " SELECT max(number) FROM glossary_change WHERE glossary_id = %(id)s AND NOT undone)"
+            " RETURNING number, action, about",
+            {"id": book.id},
+        )
+        if not latest:
+            raise NotFound(f"{book} has no change to undo")
+        returning, going = _pairs_of_change(store, book, latest[0]["number"])
+        about = "change {number}: {action} {about}".format(**latest[0])
+        write_change(store, book, "undo", about, going, returning)
+    progress.note(f"Undid {about}.")
+    return [asdict(difference) for difference in differences(going, returning)]

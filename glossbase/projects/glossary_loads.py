@@ -1,0 +1,177 @@
+"""Beginning a glossary, and loading a newer version into it without losing what the user has edited."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from glossbase.errors import BadInput
+from glossbase.lang.text import fold
+from glossbase.progress import note
+from glossbase.projects.glossary_pairs import GlossaryPair, Identity, last_loaded, pairs_of, read_pairs, write_change
+from glossbase.store import listing, objects
+from glossbase.store.connection import Store
+from glossbase.store.dictionaries import write_stop_words
+from glossbase.store.dictionary_senses import stored_entries
+from glossbase.store.objects import Object
+
+Version = dict[Identity, GlossaryPair]  # of one term
+
+
+@dataclass(frozen=True)
+class Difference:
+    change: str  # added, changed, removed or conflict
+    source: str
+    target: str
+    status: str | None
+    was: str | None = None  # of a conflict: what the glossary has, and keeps
+
+
+def begin_glossary(store: Store, name: str, settings: Mapping[str, Any]) -> Object:
+    """An empty one. `settings` have its source, its target and their tags."""
+    with objects.creating(store, "glossary", name, settings) as draft:
+        write_stop_words(draft, (settings["source"], settings["target"]))
+    return objects.find(store, "glossary", name)
+
+
+def convert_dictionary(store: Store, dictionary: Object) -> Object:
+    """A glossary in its place, with its name, its entries, its project and its users."""
+    objects.check_unowned(store, dictionary)
+    objects.claim(store, "dictionary", dictionary.name)
+    pairs, about = pairs_of(stored_entries(store, dictionary)), dictionary.settings
+    origin = f"lexicon {about['lexicon']}" if "lexicon" in about else "file"
+    settings = {"tags": [about["source"], about["target"]]} | {
+        k: v for k, v in about.items() if k not in ("lexicon", "top")
+    }
+    glossary = objects.change_kind(store, dictionary, "glossary", settings)
+    write_stop_words(objects.Draft(store, glossary.id, glossary.name, None, settings), glossary.langs)
+    write_change(store, glossary, "convert", "from a dictionary", [], pairs, origin=origin, loaded=pairs)
+    for project_id in store.column("SELECT project_id FROM listing WHERE object_id = %s", [glossary.id]):
+        listing.rewrite(store, project_id, "glossary", [*listing.listed(store, project_id, "glossary"), glossary.id])
+    store.execute("DELETE FROM listing WHERE object_id = %s AND role = 'dictionary'", [glossary.id])
+    note(f"Dictionary {glossary.name!r} is now a glossary, which can be edited.")
+    return objects.find(store, "glossary", glossary.name)
+
+
+def load_pairs(
+    store: Store, glossary: Object, pairs: Sequence[GlossaryPair], origin: str, about: str, *, overwrite: bool = False
+) -> list[Difference]:
+    """Apply what has changed since the last load from this origin.
+
+    A term that has been changed otherwise in the glossary stays as it is, unless `overwrite` is set. It is named as a
+    conflict by this load and by later ones, until the two agree.
+    """
+    bases, news = _by_term(last_loaded(store, glossary, origin)), _by_term(pairs)
+    changed = [term for term in news | bases if news.get(term) != bases.get(term)]
+    currents = _by_term(read_pairs(store, glossary)) if changed else {}
+    # A new synonym joins the concept that its neighbours in the file have.
+    concepts = {
+        pair.concept: known.concept
+        for pair in pairs
+        if (known := currents.get(fold(pair.source.text), {}).get(pair.identity))
+    }
+    removed, added, report = list[GlossaryPair](), list[GlossaryPair](), list[Difference]()
+    for term in changed:
+        base, new, current = (versions.get(term, {}) for versions in (bases, news, currents))
+        merged = _merge(base, new, current)
+        if merged is None and not overwrite:
+            report.append(_conflict(base, new, current))
+            news[term] = base
+            continue
+        merged = new if merged is None else merged
+        going, coming = _only_in(current, merged), _only_in(merged, current)
+        report += differences(going, coming)
+        removed += going
+        added += (
+            replace(pair, concept=concepts[pair.concept]) if pair.concept in concepts else pair for pair in coming
+        )
+    if any(news.get(term, {}) != bases.get(term, {}) for term in changed):
+        loaded = (pair for version in news.values() for pair in version.values())
+        write_change(store, glossary, "load", about, removed, added, origin=origin, loaded=loaded)
+    return report
+
+
+def _by_term(pairs: Iterable[GlossaryPair]) -> dict[str, Version]:
+    terms: defaultdict[str, Version] = defaultdict(dict)
+    for pair in pairs:
+        terms[fold(pair.source.text)][pair.identity] = pair
+    return dict(terms)
+
+
+def _only_in(version: Version, other: Version) -> list[GlossaryPair]:
+    return [pair for identity, pair in version.items() if other.get(identity) != pair]
+
+
+def _merge(base: Version, new: Version, current: Version) -> Version | None:
+    """A term's pairs with the changes of both sides; None if those contradict each other."""
+    if current == base:
+        return new
+    merged = dict(current)
+    theirs, mine = _only_in(new, base), _only_in(current, base)
+    for identity in base | new:
+        before, after, now = base.get(identity), new.get(identity), current.get(identity)
+        if before == after or (now and after and not before and now.is_forbidden == after.is_forbidden):
+            continue  # unchanged; or both have added it
+        if now not in (before, after):
+            return None
+        if after:
+            merged[identity] = after
+        else:
+            merged.pop(identity, None)
+    rulings = [{fold(pair.target.text): pair.is_forbidden for pair in side} for side in (theirs, mine)]
+    if any(rulings[1].get(target, forbidden) != forbidden for target, forbidden in rulings[0].items()):
+        return None
+    allowed = [{target for target, forbidden in side.items() if not forbidden} for side in rulings]
+    return None if all(allowed) and allowed[0].isdisjoint(allowed[1]) else merged
+
+
+def _spelt(pairs: Iterable[GlossaryPair]) -> str:
+    return "; ".join(pair.target.text + f" ({pair.target.status})" * bool(pair.target.status) for pair in pairs)
+
+
+def _conflict(base: Version, new: Version, current: Version) -> Difference:
+    term = next(iter((new or base).values())).source.text
+    return Difference(
+        "conflict", term, _spelt(new.values()) or "(removed)", None, _spelt(current.values()) or "(removed)"
+    )
+
+
+def differences(removed: Sequence[GlossaryPair], added: Sequence[GlossaryPair]) -> Iterator[Difference]:
+    """A pair that takes the place of its like, or of its term's one other translation, has changed."""
+    befores, afters = _by_term(removed), _by_term(added)
+    for term in afters | befores:
+        before, after = befores.get(term, {}), afters.get(term, {})
+        going = [pair for identity, pair in before.items() if identity not in after]
+        is_swap = len(going) == 1 == len(after.keys() - before.keys())
+        for identity, pair in after.items():
+            old = before.get(identity) or (going.pop() if is_swap else None)
+            was = _what_differs(old, pair) if old else None
+            yield Difference("changed" if old else "added", *identity[:2], pair.target.status or None, was)
+        yield from (Difference("removed", *pair.identity[:2], pair.target.status or None) for pair in going)
+
+
+def _what_differs(old: GlossaryPair, new: GlossaryPair) -> str:
+    records = (old.source, new.source), (old.target, new.target), (old.entry, new.entry)
+    values = (
+        str(before) if name == "text" else f"{name}: {before or 'none'}"
+        for one, other in records
+        for name, before, after in zip(one._fields, one, other, strict=True)
+        if before != after and name not in ("sources", "targets")
+    )
+    return ", ".join(dict.fromkeys(values))
+
+
+def tell(glossary: Object, report: Sequence[Difference]) -> None:
+    counts = Counter(difference.change for difference in report)
+    conflicts = counts.pop("conflict", 0)
+    note(f"Glossary {glossary.name!r}: {', '.join(f'{n:,} {what}' for what, n in counts.items()) or 'no change'}.")
+    if conflicts:
+        note(
+            f"Terms that conflict: {conflicts:,}. They stay as the glossary has them, unless you overwrite them.",
+            "overwrite",
+        )
+
+
+def check_same_languages(glossary: Object, langs: Iterable[str]) -> None:
+    if glossary.langs != set(langs):
+        raise BadInput(f"{glossary} is for {'-'.join(sorted(glossary.langs))}, not {'-'.join(langs)}")

@@ -1,0 +1,57 @@
+-- Looking words up in the dictionaries.
+
+CREATE OR REPLACE FUNCTION entries(r resources, term text, from_lang text)
+RETURNS TABLE (key text, target text, pos text, weight real, probability real, back_probability real,
+               headword boolean, standing smallint, dictionary int, senses int[],
+               source_frequency real, target_frequency real)
+LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+    SELECT t.key, t.target, t.pos, t.weight, t.probability, t.back_probability, t.headword,
+           t.standing, d, t.senses, t.source_frequency, t.target_frequency
+    FROM unnest((r).dictionaries) d,
+         LATERAL (SELECT t.key, t.target, t.pos, t.weight, t.probability, t.back_probability, t.headword,
+                         t.standing, t.senses, t.source_frequency, t.target_frequency
+                  FROM translation t WHERE t.dictionary_id = d AND t.source = term AND t.lang = from_lang OFFSET 0) t;
+END;
+COMMENT ON FUNCTION entries IS 'A folded term''s translations in all the dictionaries';
+
+CREATE OR REPLACE FUNCTION is_stop_word(r resources, form text) RETURNS boolean LANGUAGE plpgsql STABLE PARALLEL SAFE
+SET search_path FROM CURRENT AS $$
+BEGIN
+    RETURN form IS NULL OR form COLLATE "und-x-icu" !~ '[[:alpha:]]'
+        OR EXISTS (SELECT FROM stop_word
+                   WHERE dictionary_id = (r.dictionaries || r.glossaries)[1] AND lang = r.lang AND key = form);
+END $$;
+COMMENT ON FUNCTION is_stop_word IS 'Whether a source token is a function word or no word at all';
+
+CREATE OR REPLACE FUNCTION regular_forms(rules language_rules, word text) RETURNS text[]
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN word || ARRAY(
+    SELECT left(word, length(word) - length((rules).endings[i][1])) || (rules).endings[i][2]
+    FROM generate_subscripts((rules).endings, 1) i WHERE word LIKE '%' || (rules).endings[i][1]);
+COMMENT ON FUNCTION regular_forms IS 'A word, and the word with each regular ending';
+
+CREATE OR REPLACE FUNCTION regular_bases(rules language_rules, word text) RETURNS text[]
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN word || ARRAY(
+    SELECT left(word, -length((rules).endings[i][2])) || (rules).endings[i][1]
+    FROM generate_subscripts((rules).endings, 1) i WHERE word LIKE '_%' || (rules).endings[i][2]);
+COMMENT ON FUNCTION regular_bases IS 'A word, and the words that it may be a regular form of';
+
+CREATE OR REPLACE FUNCTION spelt_as_noun(r resources, spelling text)
+RETURNS boolean LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN (r).target.capital_nouns AND strpos(spelling, ' ') = 0 AND left(spelling, 1) <> left(fold(spelling), 1);
+COMMENT ON FUNCTION spelt_as_noun IS 'Lemmas ignore case, so a capital must tell Wagen from wagen';
+
+CREATE OR REPLACE FUNCTION lookup_spelling(r resources, terms text[], wanted text[]) RETURNS text LANGUAGE plpgsql STABLE
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+BEGIN
+  RETURN (
+    SELECT term FROM unnest(terms) WITH ORDINALITY t (term, i), LATERAL (
+        SELECT count(*) AS n,
+               sum(weight) FILTER (WHERE headword AND pos_fits(pos, wanted)) AS weight
+        FROM entries(r, term, r.lang)) e
+    ORDER BY e.weight IS NULL, e.n = 0, i > 2, e.weight DESC, i LIMIT 1);
+END $$;
+COMMENT ON FUNCTION lookup_spelling IS
+    'Of a lemma and its form, the one that is more of a headword: meeting, but bank for banks. Else a later term';
