@@ -123,8 +123,9 @@ def use(
 
 
 def _named(store: Store, project: Object | None, role: str, names: Sequence[str]) -> list[Object]:
+    langs = [project.settings["source"], project.settings["target"]] if project else []
     with notes(silent=True):
-        things = chosen(store, role, [*names, "none"], project.langs if project else ())
+        things = chosen(store, role, [*names, "none"], langs)
     for thing in things:
         owner = objects.project_of(store, thing)
         if owner and owner != project and not owner.is_demo:

@@ -150,6 +150,25 @@ def test_a_restored_backup_equals_a_new_store_and_answers_as_before(sample, rele
     assert_answers_as_before(release, cli, sample.url)
 
 
+@pytest.mark.parametrize("release", RELEASES[1:2])
+def test_what_served_as_a_glossary_becomes_one(old_url, cli):
+    def run(line):
+        return cli.json("--db", old_url, *line.split())
+
+    assert {row["name"] for row in run("list glossary")} == set(GLOSSARIES)
+    assert [(row["source"], row["target"], row["status"], row["note"]) for row in run("glossary show client")][:2] == [
+        ("gasket", "Dichtring", "preferred", "as on the drawings"),
+        ("gasket", "Dichtung", "forbidden", None),
+    ]
+    assert [row["translation"] for row in run("translate [clamp]")] == ["Klemme", "Schelle"]
+    assert run("translate [nozzle]")[0]["translation"] == "Düse"
+    run("glossary add client gasket Dichtung")
+    assert run("translate [gasket]")[0]["translation"] == "Dichtung"
+    assert run("unit correct old 2 Ventil!")[0]["source"] == "A valve!"
+    cli("--db", old_url, "project", "create", "new", "--source", "en", "--target", "de")
+    assert run("project show new") == []
+
+
 OWN = {
     "my_forms": "VIEW {} AS SELECT form FROM token WHERE corpus = 'demo' AND sentence = 1",
     "my_lines": "VIEW {} AS SELECT * FROM kwic('demo', 'Ufer'), freq('demo', most => 1), lm_logp('demo', 'Bus')",

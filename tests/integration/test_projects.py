@@ -1,0 +1,110 @@
+"""What is used: in a project, outside any, and beside the demo."""
+
+import pytest
+
+from glossbase import api
+from tests.integration.test_jobs import tmx, xliff
+from tests.messages import refused
+
+EN_DE = ("--source", "en", "--target", "de")
+
+
+def first(cli, sentence, *options):
+    return cli.json("translate", sentence, *options)[0]["translation"]
+
+
+@pytest.fixture
+def shelf(store, add_dictionary, add_corpus):
+    add_dictionary(store, "general", "hose\tSchlauch\nnut\tNuss\n")
+    add_dictionary(store, "metal", "nut\tMutter\nbolt\tBolzen\n")
+    add_corpus(store, "german", "der Schlauch\ndie Nuss")
+    api.add_to_glossary(store, "house", ("en", "de"), "hose", "Leitung")
+    return store
+
+
+def test_a_new_project_inherits_nothing_and_hears_what_would_fit(shelf, cli, add_dictionary):
+    add_dictionary(shelf, "french", "hose\ttuyau\n", target="fr")
+    cli("use", "--dictionary", "metal", "--corpus", "german")
+    cli("project", "create", "acme", *EN_DE, "--dictionary", "general")
+    assert "glossary 'house', dictionary 'metal', corpus 'german'." in cli.err
+    assert [row["name"] for row in cli.json("project", "show", "acme")] == ["general"]
+    assert first(cli, "a [hose]", "--project", "acme") == "Schlauch"
+    assert cli.json("translate", "a [bolt]", "--project", "acme") == []
+    assert first(cli, "a [bolt]", "--project", "acme", "--dictionary", "metal") == "Bolzen"
+    assert "lists no corpus" in cli.fails("kwic", "Nuss", "--project", "acme")
+    assert "does not fit en-de" in cli.fails("use", "--project", "acme", "--dictionary", "french")
+    assert "exists already" in cli.fails("project", "create", "acme", *EN_DE)
+    assert "acme" in cli.fails("lookup", "hose", "--project", "acne")
+
+
+def test_show_gives_the_order_of_use(shelf, cli, write):
+    cli("project", "create", "acme", *EN_DE, "--dictionary", "general", "--corpus", "german", "--glossary", "house")
+    cli("ingest", "glossary", "own", write("g.tsv", "hose\tRohr\n"), "--project", "acme")
+    cli("ingest", "parallel", "old", write("m.tmx", tmx([("A hose.", "Ein Rohr.")])), "--project", "acme")
+    assert [(row["role"], row["name"], row["owner"]) for row in cli.json("project", "show", "acme")] == [
+        ("glossary", "own", "acme"),
+        ("glossary", "house", "shared"),
+        ("memory", "old", "acme"),
+        ("dictionary", "general", "shared"),
+        ("corpus", "german", "shared"),
+    ]
+    assert first(cli, "a [hose]", "--project", "acme") == "Rohr"
+    cli("use", "--project", "acme", "--glossary", "house", "--glossary", "own")
+    assert first(cli, "a [hose]", "--project", "acme") == "Leitung"
+    assert first(cli, "a [hose]", "--project", "acme", "--glossary", "none", "--memory", "none") == "Schlauch"
+    assert [row["name"] for row in cli.json("use")] == ["house"]
+
+
+def test_a_glossary_or_a_memory_is_no_evidence_unasked(shelf, cli, write):
+    cli("use", "--forget", "all")
+    cli("ingest", "parallel", "old", write("m.tmx", tmx([("hose", "Rohr")] * 3)), *EN_DE)
+    assert [row["translation"] for row in cli.json("translate", "a [hose]")] == ["Schlauch"]
+    assert "Leitung" not in cli("lookup", "hose")
+    assert first(cli, "a [hose]", "--glossary", "house") == "Leitung"
+    cli("use", "--glossary", "house")
+    assert "Leitung" not in cli("translate", "a [hose]", "--glossary", "none")
+
+
+def test_a_remembered_glossary_of_other_languages_is_passed_over(shelf, cli, write):
+    api.add_to_glossary(shelf, "maison", ("en", "fr"), "hose", "tuyau")
+    file = write("job.xlf", xliff([("A hose.", "Ein Schlauch.")]))
+    assert [row["expected"] for row in api.check(shelf, file)] == [["Leitung"]]
+    assert first(cli, "a [hose]") == "Leitung"
+    with refused(api.BadInput, "'maison' is for en-fr, and does not fit en-de"):
+        api.check(shelf, file, glossaries=["maison"])
+
+
+def test_what_is_made_from_a_projects_own_is_its_own(shelf, cli, write):
+    cli("project", "create", "acme", *EN_DE)
+    cli("ingest", "corpus", "texts", write("t.txt", "Der Schlauch ist dicht."), "--lang", "de", "--project", "acme")
+    cli("lm", "train", "model", "--corpus", "texts")
+    assert {row["name"] for row in cli.json("list") if row["project"] == "acme"} == {"texts", "model"}
+    assert "needed by corpus 'texts', lm 'model'" in cli.fails("drop", "project", "acme")
+    cli("drop", "project", "acme", "--cascade")
+    assert {row["name"] for row in cli.json("list")} == {"general", "metal", "german", "house"}
+
+
+def test_the_demo_gives_way_and_goes_with_one_command(sample, cli, add_dictionary, add_corpus):
+    assert first(cli, "a river [bank]") == "Ufer"
+    add_dictionary(sample, "own", "bank\tGestade\n")
+    assert [(row["translation"], row["example"]) for row in cli.json("translate", "a [bank]")] == [("Gestade", None)]
+    add_corpus(sample, "texts", "am Gestade")
+    assert cli.json("kwic", "Gestade")
+    cli("lm", "train", "model", "--corpus", "demo")
+    cli("demo", "--remove")
+    assert {row["name"] for row in cli.json("list")} == {"own", "texts"}
+    assert "no demo" in cli.fails("demo", "--remove")
+
+
+def test_the_released_commands_work_on_a_dictionary_that_became_a_glossary(shelf, cli, write, tmp_path):
+    assert first(cli, "a [nut]", "--glossary", "metal") == "Mutter"
+    assert [row["name"] for row in cli.json("list", "glossary")] == ["house"]
+    cli("use", "--glossary", "metal")
+    cli("glossary", "add", "metal", "washer", "Scheibe")
+    cli("ingest", "dictionary", "metal", write("new.tsv", "nut\tSchraubenmutter\n"), *EN_DE, "--replace")
+    cli("export", "dictionary", "metal", tmp_path / "out.csv")
+    cli("ingest", "glossary", "again", tmp_path / "out.csv", *EN_DE)
+    assert [(row["source"], row["target"]) for row in cli.json("glossary", "show", "again")] == [
+        ("nut", "Schraubenmutter"),
+        ("washer", "Scheibe"),
+    ]
