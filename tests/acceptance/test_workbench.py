@@ -99,6 +99,15 @@ def test_the_api_answers_as_the_command_does(served, cli):
         assert cli.fails(*command).startswith(f"Error: {answer.json()['error']}")
     assert served.http.get("/api/kwic?query=a&limit=x").status_code == 400
     assert served.http.get("/api/kwic?query=a%00").status_code == 400
+
+
+def test_a_posted_pair_counts_whatever_its_language_tags(served):
+    def post(source, target):
+        pair = {"term": "bank", "translation": "Gestade", "source": source, "target": target}
+        return served.http.post("/api/glossary", data=pair).status_code
+
+    assert (post("en", "en"), post("en-US", "de-DE")) == (400, 200)
+    assert served.http.get("/api/translate", params={"sentence": BANK}).json()["rows"][0]["translation"] == "Gestade"
     assert "/api/translate" in served.http.get("/api/openapi.json").json()["paths"]
 
 

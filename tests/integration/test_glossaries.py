@@ -1,0 +1,159 @@
+"""Loading and editing glossaries."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from glossbase import api
+from tests.integration.test_jobs import xliff
+from tests.messages import refused
+
+FILE = "en,de,status\nhose,Schlauch,preferred\nhose,Rohr,forbidden\nclamp,Schelle,\nnozzle,Düse,\n"
+
+
+@pytest.fixture
+def acme(store, write, add_dictionary):
+    add_dictionary(store, "general", "hose\tLeitung\ngood\tgut\n")
+    api.create_project(store, "acme", source="en", target="de", dictionaries=["general"])
+    with store.for_project("acme"):
+        api.ingest_glossary(store, "g", write("g.csv", FILE))
+        yield store
+
+
+def pairs(store):
+    return [(row["source"], row["target"], row["status"]) for row in api.show_glossary(store, "g")]
+
+
+def words(store, sentence):
+    return [row["translation"] for row in api.translate(store, sentence)]
+
+
+def changes(rows):
+    return sorted((row["change"], row["source"], row["target"]) for row in rows)
+
+
+def test_the_last_word_counts_at_once(acme, write):
+    def problems(target):
+        return [row["problem"] for row in api.check(acme, write("a.xlf", xliff([("Cut the hose.", target)])))]
+
+    assert (words(acme, "the [hose]"), problems("Das Rohr.")) == (["Schlauch", "Leitung"], ["forbidden"])
+    api.add_to_glossary(acme, "g", None, "hose", "Rohr")
+    assert (words(acme, "the [hose]"), problems("Das Rohr.")) == (["Rohr", "Schlauch", "Leitung"], [])
+    api.add_to_glossary(acme, "g", None, "Hose", "rohr", forbidden=True)
+    assert (words(acme, "the [hose]"), problems("Das Rohr.")) == (["Schlauch", "Leitung"], ["forbidden"])
+    api.add_to_glossary(acme, "g", None, "hose", "Tülle", replace=True)
+    assert (words(acme, "the [hose]"), problems("Der Schlauch.")) == (["Tülle", "Leitung"], ["missing"])
+    api.remove_from_glossary(acme, "g", "hose")
+    assert (words(acme, "the [hose]"), problems("Das Rohr.")) == (["Leitung"], [])
+
+
+def test_an_own_entry_lifts_a_shared_glossarys_ban(acme):
+    with acme.for_project(None):
+        api.add_to_glossary(acme, "house", ("en", "de"), "clamp", "Klemme", forbidden=True)
+    api.use(acme, glossaries=["house"], add=True)
+    api.add_to_glossary(acme, None, None, "clamp", "Klemme")
+    assert words(acme, "a [clamp]") == ["Klemme", "Schelle"]
+
+
+def test_an_entry_applies_where_its_term_is(acme):
+    api.add_to_glossary(acme, "g", None, "goods", "Waren", pos="noun")
+    api.add_to_glossary(acme, "g", None, "Word", "Word", case_sensitive=True)
+    api.add_to_glossary(acme, "g", None, "wind farm", "Windpark")
+    api.add_to_glossary(acme, "g", None, "drain", "entleeren", pos="verb")
+    api.add_to_glossary(acme, "g", None, "drain", "Ablauf", pos="noun")
+    assert {
+        sentence: words(acme, sentence)
+        for sentence in (
+            "It is a [good] pump.",
+            "The [goods] arrived.",
+            "Open it in [Word].",
+            "Type a [word].",
+            "Two wind [farms] stand here.",
+            "The [windfarm] is new.",
+            "Two [farms] stand here.",
+            "You must [drain] the tank.",
+            "Clean the [drain].",
+        )
+    } == {
+        "It is a [good] pump.": ["gut"],
+        "The [goods] arrived.": ["Waren", "gut"],
+        "Open it in [Word].": ["Word"],
+        "Type a [word].": [],
+        "Two wind [farms] stand here.": ["Windpark"],
+        "The [windfarm] is new.": ["Windpark"],
+        "Two [farms] stand here.": [],
+        "You must [drain] the tank.": ["entleeren"],
+        "Clean the [drain].": ["Ablauf"],
+    }
+
+
+def test_every_change_is_kept_and_can_be_undone(acme, cli):
+    states = [pairs(acme)]
+    for line in ("add g hose Tülle --note thin", "add g hose Schlauch --forbidden", "remove g clamp"):
+        cli("glossary", *line.split())
+        states.append(pairs(acme))
+    assert len(set(map(tuple, states))) == 4
+    history = cli.json("glossary", "history", "g")
+    assert [row["action"] for row in history] == ["load", "add", "forbid", "remove"]
+    assert changes(cli.json("glossary", "history", "g", "4")) == [("removed", "clamp", "Schelle")]
+    for state in [*states[-2::-1], []]:
+        cli("glossary", "undo", "g")
+        assert pairs(acme) == state
+    assert "no change to undo" in cli.fails("glossary", "undo", "g")
+    assert "no entry 'hose'" in cli.fails("glossary", "remove", "g", "hose")
+
+
+def test_a_newer_file_keeps_the_users_edits_and_names_conflicts(acme, write):
+    api.add_to_glossary(acme, "g", None, "valve", "Ventil")
+    api.add_to_glossary(acme, "g", None, "clamp", "Klemme", replace=True)
+    api.remove_from_glossary(acme, "g", "hose", "Rohr")
+    newer = write("new.csv", FILE.replace("Schelle", "Bride").replace("nozzle,Düse", "pump,Pumpe"))
+    before, report = pairs(acme), [("added", "pump", "Pumpe"), ("conflict", "clamp", "Bride")]
+    report.append(("removed", "nozzle", "Düse"))
+    assert (changes(api.ingest_glossary(acme, "g", newer, dry_run=True)), pairs(acme)) == (report, before)
+    assert changes(api.ingest_glossary(acme, "g", newer)) == report
+    assert [pair[1] for pair in pairs(acme)] == ["Klemme", "Schlauch", "Pumpe", "Ventil"]
+    assert changes(api.ingest_glossary(acme, "g", newer)) == [("conflict", "clamp", "Bride")]
+    assert changes(api.ingest_glossary(acme, "g", newer, overwrite=True)) == [("changed", "clamp", "Bride")]
+    assert api.ingest_glossary(acme, "g", newer) == []
+    api.undo_glossary(acme, "g")
+    api.undo_glossary(acme, "g")
+    assert pairs(acme) == before
+    with refused(api.BadInput, "shares no term.*--replace"):
+        api.ingest_glossary(acme, "g", write("other.csv", "en,de\ncat,Katze\n"))
+
+
+def test_language_codes_are_normalised_where_pairs_are_written(store, cli):
+    api.add_to_glossary(store, None, ("en-US", "de_DE"), "hose", "Schlauch")
+    api.add_to_glossary(store, None, ("DE", "English"), "Düse", "nozzle")
+    assert [row["name"] for row in api.list_objects(store)] == ["my-glossary.de-en"]
+    assert words(store, "a [hose]") + words(store, "a [nozzle]") == ["Schlauch", "Düse"]
+    for langs in (("en", "en"), ("en-US", "en-GB"), ("en", "??")):
+        with pytest.raises(api.BadInput):
+            api.add_to_glossary(store, None, langs, "a", "b")
+    assert "1 to 200 characters" in cli.fails("glossary", "add", "my-glossary.de-en", " ", "b")
+
+
+def test_readers_and_an_editor_never_wait_for_each_other(acme, write):
+    with api.connect(acme.url, project="acme") as other:
+        for store in (acme, other):
+            store.execute("SET lock_timeout = '1s'")
+        with other.transaction():
+            assert words(other, "a [clamp]") == ["Schelle"]
+            api.add_to_glossary(acme, "g", None, "clamp", "Klemme", replace=True)
+        with acme.transaction():
+            api.ingest_glossary(acme, "g", write("new.csv", FILE + "pump,Pumpe,\n"))
+            api.remove_from_glossary(acme, "g", "clamp")
+            assert words(other, "a [clamp]") == ["Klemme"]
+        assert words(other, "a [clamp]") == []
+
+
+def test_editors_take_turns(acme):
+    def edit(number):
+        with api.connect(acme.url, project="acme") as store:
+            for turn in range(10):
+                api.add_to_glossary(store, "g", None, "valve", f"Ventil {number}.{turn}")
+
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(edit, range(3)))
+    assert [status for source, _, status in pairs(acme) if source == "valve"] == ["preferred", *["admitted"] * 29]
