@@ -1,0 +1,126 @@
+"""Memories: what they keep, editing them, and a search that misses nothing."""
+
+import random
+
+import pytest
+from lxml import etree
+from rapidfuzz.distance import Levenshtein
+
+from glossbase import api
+from tests.integration.test_jobs import PAIRS, tmx
+
+EN_DE = {"source": "en", "target": "de"}
+RICH = """<tmx version="1.4"><header srclang="en-GB" creationtool="Other" segtype="sentence" datatype="html"/><body>
+<tu tuid="7" creationdate="20200102T030405Z" changedate="20210102T030405Z" creationid="desk 4" usagecount="2">
+<note>Keep it short.</note><prop type="x-part">A</prop><prop type="x-part">B</prop>
+<tuv xml:lang="en-GB">
+<seg>Press <bpt i="1" x="1">&lt;b&gt;</bpt>Start<ept i="1">&lt;/b&gt;</ept>.<ph x="2"/></seg></tuv>
+<tuv xml:lang="de-AT" changeid="desk 5"><prop type="x-state">final</prop>
+<seg><bpt i="1" x="1">&lt;b&gt;</bpt>Start<ept i="1">&lt;/b&gt;</ept>  drücken.<ph x="2"/></seg></tuv>
+<tuv xml:lang="fr"><seg>Appuyez.</seg></tuv></tu>
+<tu><tuv xml:lang="en-GB"><seg>FAQ</seg></tuv>
+<tuv xml:lang="de-AT"><seg>Fragen, die uns oft gestellt werden</seg></tuv></tu>
+<tu><tuv xml:lang="en-GB"><seg>OK</seg></tuv><tuv xml:lang="de-AT"><seg>OK</seg></tuv></tu>
+</body></tmx>"""
+
+
+def units_of(file):
+    return [etree.tostring(unit, method="c14n") for unit in etree.parse(file).iter("tu")]
+
+
+def matches(store, text, **options):
+    return [(row["unit"], row["match"]) for row in api.search_memory(store, text, **options) if row["match"]]
+
+
+@pytest.fixture
+def rich(store, write):
+    api.ingest_parallel(store, "m", write("in.tmx", RICH), **EN_DE)
+    return store
+
+
+def test_tmx_out_holds_what_tmx_in_held(rich, tmp_path):
+    api.export_parallel(rich, "m", tmp_path / "out.tmx")
+    assert units_of(tmp_path / "out.tmx") == units_of(tmp_path / "in.tmx")
+    assert api.ingest_parallel(rich, "m", tmp_path / "out.tmx", append=True).summary["sentences"] == 3
+
+
+def test_codes_pass_through_xliff(rich, tmp_path):
+    api.export_parallel(rich, "m", tmp_path / "out.xlf")
+    api.ingest_parallel(rich, "again", tmp_path / "out.xlf", **EN_DE)
+    api.export_parallel(rich, "again", tmp_path / "out.tmx")
+    assert api.show_unit(rich, "again", 1)["source"] == "Press <1/>Start<2/>.<3/>"
+    assert [code.text for code in etree.parse(tmp_path / "out.tmx").iter("bpt", "ept")] == ["<b>", "</b>"] * 2
+
+
+def test_a_correction_keeps_the_units_codes_and_properties(rich, cli, tmp_path):
+    assert "no code <4/>" in cli.fails("unit", "correct", "m", "1", "<4/>")
+    cli("unit", "correct", "m", "1", "Tippen Sie auf <1/>Start<2/> & warten.<3/>")
+    assert api.search_memory(rich, "Press Start.")[0]["target"] == "Tippen Sie auf Start & warten."
+    assert (len(api.kwic(rich, "warten", corpus="m.de")), api.kwic(rich, "drücken", corpus="m.de")) == (1, [])
+    api.export_parallel(rich, "m", tmp_path / "out.tmx")
+    unit = etree.parse(tmp_path / "out.tmx").find(".//tu")
+    assert "".join(unit.findall("tuv")[1].find("seg").itertext()) == "Tippen Sie auf <b>Start</b> & warten."
+    assert [prop.text for prop in unit.iter("prop")] == ["A", "B", "final"]
+    assert (unit.get("creationdate"), unit.get("changedate") > "2022") == ("20200102T030405Z", True)
+
+
+def test_appending_adds_only_what_the_memory_never_had(store, write, cli):
+    def append(pairs):
+        return api.ingest_parallel(store, "m", write("a.tmx", tmx(pairs)), append=True, **EN_DE).summary["sentences"]
+
+    assert [append(PAIRS[:4]), append(PAIRS[:4]), append(PAIRS[2:])] == [4, 4, 9]
+    cli("unit", "remove", "m", "2")
+    cli("unit", "correct", "m", "3", "Zwei Hähne tropfen.")
+    assert append(PAIRS) == 8
+    assert matches(store, "The valve is open.") == []
+    [added] = cli.json("unit", "add", "m", *PAIRS[1])
+    assert cli.json("unit", "add", "m", *PAIRS[1]) == [added]
+    assert matches(store, "The valve is open.") == [(added["unit"], 100)]
+    assert [row["aligned"] for row in api.kwic(store, "sell", corpus="m.en")] == [PAIRS[-1][1]]
+    assert "no unit 2" in cli.fails("unit", "show", "m", "2")
+
+
+def test_a_memory_is_appended_to_from_either_direction(store, write):
+    api.ingest_parallel(store, "m", [write("a.en", "A dog.\n"), write("a.de", "Ein Hund.\n")], **EN_DE)
+    files = [write("b.de", "Ein Hund.\nEine Katze.\n"), write("b.en", "A dog.\nA cat.\n")]
+    assert api.ingest_parallel(store, "m", files, source="de", target="en", append=True).summary["sentences"] == 2
+    assert api.search_memory(store, "A cat.")[0]["target"] == "Eine Katze."
+
+
+def test_a_unit_of_one_word_matches(rich):
+    assert (matches(rich, "FAQ"), matches(rich, "faq")) == ([(2, 100)], [(2, 99)])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_fuzzy_matches_are_those_of_a_scan(store, write, seed):
+    draw = random.Random(seed)
+    vocabulary = [f"w{letter}{other}" for letter in "abcdefghij" for other in "klmnopqr"]
+
+    def words(count):
+        return draw.choices(vocabulary, [1 / rank for rank in range(1, 81)], k=count)
+
+    def varied(tokens):
+        return [word for token in tokens for word in draw.choices([[token], [], words(1), words(2)], [6, 1, 1, 1])[0]]
+
+    bases = [words(draw.choice([1, 2, 3, 5, 8, 13, 30, 120])) for _ in range(60)]
+    units = [varied(base) or base for base in bases for _ in range(8)]
+    files = [write("a.en", "".join(" ".join(unit) + "\n" for unit in units)), write("a.de", "etwas\n" * len(units))]
+    api.ingest_parallel(store, "m", files, source_model="none", target_model="none", **EN_DE)
+    total = 0
+    for query in [*(varied(base) or base for base in bases), *([*base, "unseen"] for base in bases)]:
+        sizes = ((max(len(query), len(unit)), Levenshtein.distance(query, unit)) for unit in units)
+        scan = {(number, 100 * (size - distance) // size) for number, (size, distance) in enumerate(sizes, 1)}
+        expected = {match for match in scan if match[1] >= 50}
+        assert set(matches(store, " ".join(query), source="en", limit=0)) == expected, query
+        total += len(expected)
+    assert total > 500
+
+
+def test_a_common_form_means_its_common_lemma(store, write):
+    rows = ["Funds\tNNP\tFunds", *["funds\tNNS\tfund"] * 4, "fund\tNN\tfund", "left\tJJ\tleft", "left\tVBD\tleave"]
+    text = "".join(f"<s>\n{row}\n</s>\n" for row in [*rows, rows[-1]])
+    corpus = api.ingest_corpus(store, "c", write("c.vrt", text), lang="en")
+    assert store.column("SELECT key FROM unnest('{funds,left}'::text[]) form, lemma_of(%s, form)", [corpus.id]) == [
+        "fund",
+        "left",
+    ]
