@@ -1,0 +1,94 @@
+"""What review decisions mean, in termbases, in glossaries and in the sheet."""
+
+import openpyxl
+import pytest
+
+from glossbase import api
+from tests.integration.test_jobs import MANUAL, WORDS, xliff
+
+
+@pytest.fixture
+def acme(store, write, add_dictionary):
+    add_dictionary(store, "words", WORDS)
+    api.create_project(store, "acme", source="en", target="de", dictionaries=["words"])
+    with store.for_project("acme"):
+        api.terms(store, write("manual.txt", MANUAL + "We descale it. You must descale it, too.\n"), save="job")
+        yield store
+
+
+def termbase(store, folder, **options):
+    api.export_lexicon(store, "job", folder / "out.tbx", replace=True, **options)
+    with store.transaction(rollback=True):
+        api.ingest_glossary(store, "read", folder / "out.tbx")
+        return {(row["source"], row["target"], row["status"], row["pos"]) for row in api.show_glossary(store, "read")}
+
+
+def statuses(store, term):
+    return {row["target"]: row["status"] for row in api.show_lexicon(store, "job", term)}
+
+
+def test_a_termbase_holds_what_was_accepted_or_forbidden(acme, cli, tmp_path):
+    for line in (
+        "accept job boiler Kessel",
+        "accept job descale entkalken",
+        "reject job impeller Flügelrad",
+        "forbid job gasket Dichtung",
+        "dismiss job pressure",
+    ):
+        cli("lexicon", *line.split())
+    decided = {
+        ("boiler", "Kessel", "preferred", "NOUN"),
+        ("descale", "entkalken", "preferred", "VERB"),
+        ("gasket", "Dichtung", "forbidden", "NOUN"),
+    }
+    assert termbase(acme, tmp_path) == decided
+    proposed = termbase(acme, tmp_path, top=1) - decided
+    assert {status for _, _, status, _ in proposed} == {"unreviewed"}
+    assert {"impeller", "pressure"}.isdisjoint(source for source, *_ in proposed)
+
+
+def test_rejecting_forbids_nothing_and_a_dismissed_term_stays_away(acme, tmp_path):
+    api.review(acme, "job", "impeller", ["Flügelrad"], "rejected")
+    api.review(acme, "job", "gasket", ["Dichtung"], "forbidden")
+    api.review(acme, "job", "boiler", [], "dismissed")
+    listed = {row["term"]: row["translations"] for row in api.terms(acme, tmp_path / "manual.txt")}
+    assert (listed["impeller"], listed["gasket"], "boiler" in listed) == (["Flügelrad"], [], False)
+    api.review(acme, "job", "boiler", [], "open")
+    assert statuses(acme, "boiler") == {"Kessel": "proposed"}
+
+
+@pytest.mark.parametrize("typed", ["Dichtungen", "DICHTUNG", "O-Ring (blau)", "=1+1"])
+def test_a_correction_is_stored_as_typed_and_replaces_the_proposal(acme, tmp_path, typed):
+    api.correct(acme, "job", "gaskets", typed)
+    assert [target for target, status in statuses(acme, "gasket").items() if status != "rejected"] == [typed]
+    assert termbase(acme, tmp_path) == {("gasket", typed, "preferred", "NOUN")}
+
+
+def test_promoting_brings_accepted_terms_into_the_projects_check(acme, cli, write):
+    file = write("a.xlf", xliff([("The boiler has a gasket.", "Der Ofen hat ein Gummi.")]))
+    assert "no accepted term" in cli.fails("lexicon", "promote", "job")
+    cli("lexicon", "accept", "job", "boiler", "Kessel")
+    assert "lists no glossary" in cli.fails("check", file, "--project", "acme")
+    cli("lexicon", "promote", "job")
+    assert [row["expected"] for row in api.check(acme, file)] == [["Kessel"]]
+    assert cli.json("use") == []
+    cli("lexicon", "correct", "job", "boiler", "Ofen")
+    assert [row["change"] for row in cli.json("lexicon", "promote", "job")] == ["changed"]
+    assert api.check(acme, file) == []
+
+
+@pytest.mark.parametrize("name", ["sheet.xlsx", "sheet.csv"])
+def test_a_sheet_that_was_not_edited_changes_nothing(acme, tmp_path, name):
+    for number, text in enumerate(
+        ["Kes\x02sel", "\x1b[1mfett", "'t Hooft", "-5 °C", "a_x000D_b", "007", "x\u200by\x7f"]
+    ):
+        api.review(acme, "job", f"odd\x01{number}", [text], "accepted", note=text)
+    before = api.show_lexicon(acme, "job")
+    api.export_lexicon(acme, "job", tmp_path / name)
+    if name.endswith("xlsx"):
+        book = openpyxl.load_workbook(tmp_path / name)
+        header, *rows = book.active.values
+        assert "impeller" in next(row for row in rows if row[0] == "impeller")[header.index("sentence")]
+        book.save(tmp_path / name)
+    assert api.import_review(acme, "job", tmp_path / name) == []
+    assert api.show_lexicon(acme, "job") == before
