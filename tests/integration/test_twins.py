@@ -2,6 +2,7 @@
 
 import pytest
 
+from glossbase.lang.compounds import cuts, joining_forms
 from glossbase.lang.passage import passages
 
 TEXTS = {
@@ -20,3 +21,13 @@ def test_a_corpus_and_a_question_are_tagged_alike(store, add_corpus, lang):
     lemmas = {row["form"]: row["lemma"] for row in stored}
     expected = {"en": {"rose": "rose", "ROSE": "rise"}, "de": {"fängt": "anfangen", "Rotorblätter": "rotorblatt"}}
     assert expected[lang].items() <= lemmas.items()
+
+
+@pytest.mark.parametrize("lang", ["de", "nl", "sv", "en", "fr"])
+def test_sql_cuts_and_joins_compounds_as_python_does(store, lang):
+    for word in ("arbeitsplatz", "sonnenschein", "wind-energie", "kirche", "ei"):
+        assert set(store.column("SELECT joining_forms(rules_of(%s), %s)", [lang, word])) == set(
+            joining_forms(word, lang)
+        )
+        in_sql = store.stream("SELECT * FROM compound_cuts(rules_of(%s), %s)", [lang, word])
+        assert set(in_sql) == set(cuts(word, lang))
