@@ -45,7 +45,9 @@ def test_shell_examples(sample, cli, tmp_path, monkeypatch, name):
         run_example(cli, line)
 
 
-def test_the_whole_job(store, cli, write, tmp_path, monkeypatch):
+@pytest.fixture
+def job_lines(store, write, tmp_path, monkeypatch):
+    """The job's commands, with their files in the working directory."""
     monkeypatch.chdir(tmp_path)
     document = docx.Document()
     for paragraph in MANUAL.splitlines():
@@ -58,14 +60,28 @@ def test_the_whole_job(store, cli, write, tmp_path, monkeypatch):
         "manual.xlf",
         xliff([("Check the gaskets.", "Prüfen Sie die Dichtringe."), ("The boiler is hot.", "Der Ofen ist heiß.")]),
     )
-    for line in "".join(blocks(DOCS / "job.md", "sh")).splitlines():
+    return "".join(blocks(DOCS / "job.md", "sh")).splitlines()
+
+
+def test_the_projects_examples(job_lines, cli, write):
+    write("house.csv", "English;German\nboiler;Kessel\n")
+    write("client-2.csv", "English;German\ngasket;Dichtscheibe\n")
+    for line in job_lines[:5] + "".join(blocks(DOCS / "projects.md", "sh")).splitlines():
+        run_example(cli, line)
+
+
+def test_the_whole_job(job_lines, cli):
+    for line in job_lines:
         if "lexicon import" in line:
             book = openpyxl.load_workbook("review.xlsx")
             next(row for row in book.active.iter_rows() if row[0].value == "boiler")[3].value = "yes"
             book.save("review.xlsx")
         run_example(cli, line)
     assert [line.split()[1:5] for line in cli.out.splitlines()[1:]] == [["2", "missing", "boiler", "Kessel"]]
-    assert [(unit.source, unit.target) for unit in tbx.tbxfile.parsefile("manual.tbx").units] == [("boiler", "Kessel")]
+    assert [(unit.source, unit.target) for unit in tbx.tbxfile.parsefile("manual.tbx").units] == [
+        ("boiler", "Kessel"),
+        ("flange", "Flansch"),
+    ]
 
 
 def test_the_cookbook(store, cli):
