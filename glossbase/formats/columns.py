@@ -32,7 +32,7 @@ _ROLE_WORDS = {
     "forms": "plural forms",
     "usage": "usage",
     "gloss": "gloss",
-    "case": "case",
+    "case": "case sensitive",
     "aliases": "aliases",
     "language": "language lang locale sprache",
 }
@@ -82,7 +82,7 @@ def _heading(cell: str, wanted: Sequence[Wanted]) -> tuple[Column, str | None]:
         None,
     )
     if at is None:
-        if len(rest) > (role != "term"):
+        if len(rest) > (role not in ("term", "case")):  # not "use case", nor "ignore case"
             return Column(""), None
         return Column(role if roles or side is not None else "", side), None
     others = rest[:at] + rest[at + 1 :]

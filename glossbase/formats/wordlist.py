@@ -211,7 +211,9 @@ def _entry(source: Source, number: int, cells: Cells, tags: tuple[str, str]) -> 
     whole, sides = _status(source, number, cells, None), []
     for side, lang in enumerate(language_pair(*tags)):
         status = strictest([whole, _status(source, number, cells, side)])
-        terms = [_term(text, lang)._replace(status=status) for cell in cells["term", side] for text in _synonyms(cell)]
+        case = "sensitive" * any(fold(word) in _YES for word in cells["case", side] + cells["case", None])
+        listed = [text for cell in cells["term", side] for text in _synonyms(cell)]
+        terms = [_term(text, lang)._replace(status=status, case=case) for text in listed]
         if terms:
             said: dict[str, Any] = {}
             for role in ("gender", "usage", "gloss", "note", *TERM_LISTS):

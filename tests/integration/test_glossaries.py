@@ -87,6 +87,16 @@ def test_an_entry_applies_where_its_term_is(acme):
     }
 
 
+@pytest.mark.parametrize("name", ["out.csv", "out.tbx", "out.xlsx"])
+def test_whether_case_counts_is_loaded_and_exported(acme, write, tmp_path, name):
+    text = "en,de,Case-sensitive,Ignore case\nWord,Word,yes,\nvalve,Ventil,no,yes\n"
+    api.ingest_glossary(acme, "first", write("first.csv", text))
+    api.export_dictionary(acme, "first", tmp_path / name)
+    api.ingest_glossary(acme, "second", tmp_path / name)
+    for glossary in ("first", "second"):
+        assert [row["source"] for row in api.show_glossary(acme, glossary) if row["case_sensitive"]] == ["Word"]
+
+
 def test_every_change_is_kept_and_can_be_undone(acme, cli):
     states = [pairs(acme)]
     for line in ("add g hose Tülle --note thin", "add g hose Schlauch --forbidden", "remove g clamp"):
