@@ -92,7 +92,12 @@ def xliff_side(name: str, seg: str) -> Element:
 
 
 def _flat(seg: str) -> Element:
+    """A <hi> around text becomes a pair of codes."""
     element = parsed(seg)
+    for number, marked in enumerate(list(element.iter("hi")), 1000):
+        marked.insert(0, etree.Element("bpt", dict(marked.attrib), i=str(number)))
+        marked[0].tail, marked.text = marked.text, None
+        marked.append(etree.Element("ept", i=str(number)))
     etree.strip_tags(element, "hi")
     return element
 
@@ -113,4 +118,9 @@ def from_markers(text: str, old_seg: str) -> tuple[Element, int]:
             raise BadInput(f"there is no code <{number}/>; this side has {len(codes)}")
         seg.append(deepcopy(codes[number - 1]))
         seg[-1].tail = tail
+    for number in {code.get("i") for code in codes if code.tag == "bpt"}:
+        old, new = ([code.tag for code in some if code.get("i") == number] for some in (codes, seg))
+        if new not in ([], old):
+            marks = " and ".join(f"<{n}/>" for n, code in enumerate(codes, 1) if code.get("i") == number)
+            raise BadInput(f"the codes {marks} are a pair: keep both, once and in this order, or neither")
     return seg, len(codes) - len(set(rest[::2]))

@@ -28,6 +28,11 @@ class ListedTerm:
     case_sensitive: bool = False
     guessed: bool = False  # its part of speech, which then does not rule out a token that is spelt just as listed
 
+    @property
+    def is_cased(self) -> bool:
+        """Case always counts in a short abbreviation."""
+        return self.case_sensitive or (self.text.isupper() and len(self.text) < 5)
+
 
 @dataclass(frozen=True)
 class TermMatch:
@@ -59,6 +64,7 @@ class TermMatcher:
         for span, terms in sorted(by_span.items()):
             written = fold(" ".join(passage.tokens[place] for place in span))
             as_listed = [term for term in terms if fold(term.text) == written]
+            as_listed = [term for term in as_listed if term.is_cased and span[0]] or as_listed
             matches += [TermMatch(term, span) for term in as_listed or sorted(terms, key=lambda term: term.text)]
         return matches
 
@@ -83,8 +89,7 @@ class TermMatcher:
     def _is_meant(self, term: ListedTerm, passage: Passage, span: Span) -> bool:
         """Not "it" for IT, the adjective "light" for the noun, nor the noun "building" for build."""
         tokens = [passage.tokens[place] for place in span]
-        is_abbreviation = term.text.isupper() and len(term.text) < 5
-        if (term.case_sensitive or is_abbreviation) and not has_case_of(term.text, tokens, starts=span[0] == 0):
+        if term.is_cased and not has_case_of(term.text, tokens, starts=span[0] == 0):
             return False
         if span[1:] or not passage.pos[span[0]] or (passage.settled != span[0] and not is_word(tokens[0], self.lang)):
             return True  # a tagger only guesses at a word that no list has

@@ -9,7 +9,9 @@ from glossbase.errors import BadInput, NotFound
 from glossbase.formats.entries import Entry, Term
 from glossbase.lang.codes import language_pair, language_tag
 from glossbase.lang.tags import named_class
-from glossbase.projects.glossary_loads import begin_glossary, check_same_languages, differences
+from glossbase.lang.term_matching import ListedTerm
+from glossbase.lang.text import fold
+from glossbase.projects.glossary_loads import begin_glossary, check_same_languages, convert_dictionary, differences
 from glossbase.projects.glossary_pairs import GlossaryPair, glossary_key, pairs_with, read_pairs, write_change
 from glossbase.projects.resolver import chosen
 from glossbase.store import listing, objects
@@ -76,7 +78,7 @@ def add_to_glossary(
         book = glossary_to_edit(store, glossary, langs)
         lang = _term_language(store, book, *(langs or (None, None)))
         pairs = [_turned(pair, book, lang) for pair in pairs_with(store, book, lang, [entry.sources[0].text])]
-        rivals = [pair for pair in pairs if _is_same_term(pair, entry, bool(case_sensitive))]
+        rivals = _of_term(pairs, ListedTerm(entry.sources[0].text, entry.pos, bool(case_sensitive)))
         twins = _with_target(rivals, entry.targets[0].text, min(book.langs - {lang}))
         new = _edited(
             twins[0] if twins else None, entry, case_sensitive, note and typed(note, "a note", limits.NOTE_CHARS)
@@ -89,14 +91,15 @@ def add_to_glossary(
         about = f"{new.source.text} → {new.target.text}"
         there = ([_turned(pair, book, lang) for pair in side] for side in (removed, added))
         write_change(store, book, "forbid" if forbidden else "add", about, *there)
-        _tell_of_others(store, book)
     if others and not replace:
         progress.note(f"Still allowed, after it: {', '.join(pair.target.text for pair in others)}.", "replace")
     return [asdict(difference) for difference in differences(removed, added)]
 
 
 def glossary_to_edit(store: Store, name: str | None, langs: Langs | None) -> Object:
-    """The one that is named, or else the user's own, which then goes first. One that is missing is begun."""
+    """The one that is named, or else the user's own, which then goes first. One that is missing is begun,
+    and a dictionary of that name becomes it.
+    """
     project = objects.current_project(store)
     source, target = langs or (None, None)
     tags = objects.language_tags(store, source, target) if project or (source and target) else None
@@ -105,6 +108,9 @@ def glossary_to_edit(store: Store, name: str | None, langs: Langs | None) -> Obj
     if not (name := name or (codes and own_glossary(store, codes)) or None):
         raise BadInput("name the glossary, or its languages", "source", "target")
     objects.claim(store, "glossary", name, wait=True)
+    if objects.lookup(store, "dictionary", name):
+        objects.take_over(store, objects.find(store, "dictionary", name))
+        convert_dictionary(store, objects.find(store, "dictionary", name))
     is_new = bool(codes) and not objects.lookup(store, "glossary", name)
     if is_new and tags and codes:
         begin_glossary(store, name, {"source": codes[0], "target": codes[1], "tags": list(map(language_tag, tags))})
@@ -112,17 +118,14 @@ def glossary_to_edit(store: Store, name: str | None, langs: Langs | None) -> Obj
     glossary = for_editing(store, name)
     if codes:
         check_same_languages(glossary, codes)
+    objects.before_adding(store, glossary)
     project_id = project.id if project else None
-    ids = listing.listed(store, project_id, "glossary")
-    if (is_users_own and ids[:1] != [glossary.id]) or (is_new and not project):
-        listing.rewrite(store, project_id, "glossary", [glossary.id, *ids])
+    if (is_users_own and listing.listed(store, project_id, "glossary")[:1] != [glossary.id]) or (
+        is_new and not project
+    ):
+        listing.take_turn(store, project_id)
+        listing.rewrite(store, project_id, "glossary", [glossary.id, *listing.listed(store, project_id, "glossary")])
     return glossary
-
-
-def _tell_of_others(store: Store, glossary: Object) -> None:
-    project = objects.current_project(store)
-    if project and (others := listing.other_users(store, glossary.id, project.id)):
-        progress.note(f"Note: {glossary} is shared, so this counts for {', '.join(others)} too.")
 
 
 def _turned(pair: GlossaryPair, glossary: Object, lang: str) -> GlossaryPair:
@@ -130,10 +133,18 @@ def _turned(pair: GlossaryPair, glossary: Object, lang: str) -> GlossaryPair:
     return pair if lang == glossary.settings["source"] else with_fields(pair, entry=pair.entry.reversed())
 
 
-def _is_same_term(pair: GlossaryPair, entry: Entry, case_sensitive: bool = False) -> bool:
-    """The verb is another term than the noun, and so is Word where case counts."""
-    is_spelt_so = pair.source.text == entry.sources[0].text or not (case_sensitive or pair.source.case)
-    return is_spelt_so and (not entry.pos or pair.entry.pos in (None, entry.pos))
+def _of_term(pairs: Sequence[GlossaryPair], term: ListedTerm) -> list[GlossaryPair]:
+    """The verb is another term than the noun, US than us, and "to drain" than "drain" if the glossary has both."""
+    fitting = [
+        pair
+        for pair in pairs
+        if (not term.pos or pair.entry.pos in (None, term.pos))
+        and (
+            pair.source.text == term.text
+            or not (term.is_cased or ListedTerm(pair.source.text, None, bool(pair.source.case)).is_cased)
+        )
+    ]
+    return [pair for pair in fitting if fold(pair.source.text) == fold(term.text)] or fitting
 
 
 def _with_target(pairs: Sequence[GlossaryPair], target: str, lang: str) -> list[GlossaryPair]:
@@ -169,17 +180,15 @@ def remove_from_glossary(
         book = for_editing(store, glossary)
         lang = _term_language(store, book, lang)
         pairs = [_turned(pair, book, lang) for pair in pairs_with(store, book, lang, [typed(source)])]
-        removed = [pair for pair in pairs if not pos or pair.entry.pos == named_class(pos)]
-        if any(pair.source.case for pair in removed):
-            removed = [pair for pair in removed if pair.source.text == typed(source)] or removed
+        of_class = [pair for pair in pairs if not pos or pair.entry.pos == named_class(pos)]
+        removed = _of_term(of_class, ListedTerm(typed(source)))
         if target:
             removed = _with_target(removed, typed(target), min(book.langs - {lang}))
         about = f"{source} → {target}" if target else source
         if not removed:
-            has = f"; it has {', '.join(pair.target.text for pair in pairs)}" if pairs else ""
+            has = f"; it has {', '.join(' → '.join(pair.identity[:2]) for pair in pairs)}" if pairs else ""
             raise NotFound(f"{book} has no entry {about!r}{has}")
         write_change(store, book, "remove", about, [_turned(pair, book, lang) for pair in removed], [])
-        _tell_of_others(store, book)
     return [asdict(difference) for difference in differences(removed, [])]
 
 

@@ -70,7 +70,10 @@ def as_entries(pairs: Iterable[LexiconPair]) -> Iterator[Entry]:
 
 
 def find_term(store: Store, lexicon: Object, side: str, text: str, *, inflected: bool = True) -> LexiconTerm:
-    """As the lexicon or a decision has it, perhaps `inflected` otherwise; or else as it is typed."""
+    """As the lexicon or a decision has it, perhaps `inflected` otherwise; or else as it is typed.
+
+    An adjective is not taken for the lemma of another word: goods is not good.
+    """
     lang, text = lexicon.settings["langs"][side == "target"], " ".join(text.split())
     lemmas = " ".join(fold(lemmatize(word, lang)) for word in text.split()) if inflected else None
     decided = "source, source_text" if side == "source" else "key, target"
@@ -79,8 +82,10 @@ def find_term(store: Store, lexicon: Object, side: str, text: str, *, inflected:
         "SELECT key, text, pos FROM ("
         "    SELECT key, text, pos, id FROM lexicon_term WHERE lexicon_id = %(id)s AND side = %(side)s"
         f"   UNION ALL SELECT {decided}, pos, NULL FROM verdict WHERE lexicon_id = %(id)s) term"
-        " WHERE key IN (%(key)s, %(lemmas)s) OR fold(text) = %(key)s"
+        " WHERE %(key)s IN (key, fold(text)) OR key = %(lemmas)s AND coalesce(pos, '') NOT IN ('ADJ', 'ADV')"
         " ORDER BY fold(text) <> %(key)s, key <> %(key)s, id LIMIT 1",
         {"id": lexicon.id, "side": side, "key": fold(text), "lemmas": lemmas},
     )
+    if known and side == "source" and not inflected and fold(known[0].text) != fold(text):
+        return LexiconTerm(fold(text) + " ", text)  # another term has its key
     return known[0] if known else LexiconTerm(fold(text), text)

@@ -109,6 +109,8 @@ def use(
     }
     with store.transaction():
         project = objects.current_project(store)
+        if any(named.values()):
+            listing.take_turn(store, project.id if project else None)
         for role in forget:
             for cleared in choose("role", role, {role: [role] for role in named} | {"all": list(named)}):
                 listing.rewrite(store, project.id if project else None, cleared, [])

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from glossbase import limits
+from glossbase import limits, progress
 from glossbase.errors import BadInput, Busy, choose
 from glossbase.lang.tags import named_class
+from glossbase.lang.text import fold
 from glossbase.projects.glossary_edits import typed
 from glossbase.projects.lexicon_copies import follow_decision
 from glossbase.projects.lexicons import STATUSES, LexiconTerm, find_term, lexicon_pairs
@@ -22,12 +23,14 @@ _PUT = (
 
 
 @contextmanager
-def _deciding(store: Store, name: str, source: str) -> Iterator[tuple[Object, LexiconTerm]]:
+def _deciding(store: Store, name: str, source: str, inflected: bool = True) -> Iterator[tuple[Object, LexiconTerm]]:
     with store.transaction():
         lexicon = objects.find(store, "lexicon", name)
-        objects.check_not_foreign(store, lexicon)
+        objects.before_adding(store, lexicon)
         store.execute("SELECT pg_advisory_xact_lock(hashtext('review'), %s)", [lexicon.id])
-        term = find_term(store, lexicon, "source", typed(source))
+        term = find_term(store, lexicon, "source", typed(source), inflected=inflected)
+        if fold(term.text) != fold(typed(source)):
+            progress.note(f"Taking {source!r} for the term {term.text!r}.", once=True)
         yield lexicon, term
         follow_decision(store, lexicon, term)
 
@@ -42,24 +45,27 @@ def review(
     note: str | None = None,
     expected: str | None = None,
     respell: bool = False,
+    inflected: bool = True,
     pos: str | None = None,
 ) -> None:
     """Decide on translations, whether or not they were proposed; what is accepted or forbidden is stored as typed.
 
     `rejected` only turns a guess down, and `forbidden` bans it. `dismissed` says that the source is no term, and needs
     no targets. `proposed`, or `open`, takes a decision back; without targets, a dismissal. A `note` replaces the
-    pair's. With `respell`, the source is stored as typed too. If a pair's status is not `expected`, `Busy` is raised.
+    pair's. The source may be an `inflected` form of a term, which with `respell` is then spelt so.
+    If a pair's status is not `expected`, `Busy` is raised.
     """
     status = choose("status", status, {name: name for name in STATUSES} | {"open": "proposed"})
     if not targets and status not in ("dismissed", "proposed"):
         raise BadInput("name the translation to decide on")
     note = note and typed(note, "a note", limits.NOTE_CHARS)
-    with _deciding(store, name, source) as (lexicon, term):
+    with _deciding(store, name, source, inflected) as (lexicon, term):
         if respell or pos:
             term = replace(term, text=typed(source) if respell else term.text, pos=named_class(pos) or term.pos)
             query = "UPDATE verdict SET source_text = %s, pos = %s WHERE (lexicon_id, source) = (%s, %s)"
             store.execute(query, [term.text, term.pos, lexicon.id, term.key])
-        was_dismissed = bool(store.rows(_TAKE, [lexicon.id, term.key, ""]))
+        stays_dismissed = status == "rejected" and expected != "dismissed"
+        was_dismissed = not stays_dismissed and bool(store.rows(_TAKE, [lexicon.id, term.key, ""]))
         if status == "dismissed":
             store.execute(_PUT, [lexicon.id, term.key, "", term.text, "", status, note or None, term.pos])
             return

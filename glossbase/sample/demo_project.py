@@ -38,11 +38,20 @@ def load_sample(store: Store, name: str, *, replace: bool = False) -> None:
 
 
 def remove_sample(store: Store, name: str = "demo") -> None:
-    """With all that was made from it alone."""
+    """With all that was made from it alone. What the user has loaded or typed for it stays."""
     project = objects.lookup(store, "project", name)
     if not project or not project.is_demo:
         raise NotFound("the store has no demo")
-    objects.drop(store, "project", name)
+    with store.transaction():
+        for row in objects.list_objects(store):
+            is_users = row["project"] == name != row["name"] and not row["inputs"]
+            if is_users and "aligned_with" not in row["settings"]:
+                objects.set_project(store, objects.find(store, row["kind"], row["name"]), None)
+                note(f"Keeping your {row['kind']} {row['name']!r}.")
+        try:
+            objects.drop(store, "project", name)
+        except BadInput as error:
+            raise BadInput(str(error), command=f"drop project {name} --cascade") from None
 
 
 def _load(store: Store, name: str, replace: bool) -> None:

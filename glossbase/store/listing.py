@@ -11,12 +11,13 @@ def listed(store: Store, project_id: int | None, role: str) -> list[int]:
     return store.column(f"SELECT object_id FROM listing WHERE {_LIST} ORDER BY place", [project_id, role])
 
 
-def _take_turn(store: Store, project_id: int | None) -> None:
+def take_turn(store: Store, project_id: int | None) -> None:
+    """Before reading a list in order to change it."""
     store.execute("SELECT pg_advisory_xact_lock(hashtext('listing'), %s)", [project_id or 0])
 
 
 def rewrite(store: Store, project_id: int | None, role: str, ids: Sequence[int]) -> None:
-    _take_turn(store, project_id)
+    take_turn(store, project_id)
     store.execute(f"DELETE FROM listing WHERE {_LIST}", [project_id, role])
     store.execute(
         "INSERT INTO listing SELECT %s, %s, id, place FROM unnest(%s::int[]) WITH ORDINALITY listed (id, place)",
@@ -26,7 +27,7 @@ def rewrite(store: Store, project_id: int | None, role: str, ids: Sequence[int])
 
 def add_own(store: Store, project_id: int, role: str, object_id: int) -> None:
     """A project's own words go before those that it shares. Its corpus does not displace the one that ranks."""
-    _take_turn(store, project_id)
+    take_turn(store, project_id)
     ids = listed(store, project_id, role)
     if object_id not in ids:
         own = store.column("SELECT id FROM object WHERE project_id = %s", [project_id])
@@ -36,10 +37,10 @@ def add_own(store: Store, project_id: int, role: str, object_id: int) -> None:
 
 
 def other_users(store: Store, object_id: int, project_id: int | None) -> list[str]:
-    """For a message: who else lists a thing."""
+    """For a message: who else lists a thing, a part of it, or something made from it."""
     return store.column(
         "SELECT DISTINCT coalesce('project ' || quote_literal(name), 'the defaults') FROM listing l"
-        " LEFT JOIN object p ON p.id = l.project_id WHERE object_id = %s"
+        " LEFT JOIN object p ON p.id = l.project_id WHERE (object_id = %s OR object_id IN (SELECT dependents(%s)))"
         " AND l.project_id IS DISTINCT FROM %s ORDER BY 1",
-        [object_id, project_id],
+        [object_id, object_id, project_id],
     )

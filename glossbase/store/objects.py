@@ -17,7 +17,7 @@ from psycopg.types.json import Jsonb
 
 from glossbase import __version__, limits
 from glossbase.errors import BadInput, Busy, Cancelled, GlossbaseError, choose
-from glossbase.lang.codes import language_tag
+from glossbase.lang.codes import language_tag, primary_language
 from glossbase.progress import note, progress
 from glossbase.store import bulk, listing
 from glossbase.store.connection import Row, Store
@@ -142,7 +142,8 @@ def language_tags(store: Store, source: str | None, target: str | None, old: Obj
         if not usual:
             raise BadInput("name the source and the target language", "source", "target")
         first, second = usual.settings["tags"]
-        if language_tag(source or first)[:2] == second[:2] or language_tag(target or second)[:2] == first[:2]:
+        langs = primary_language(source or first), primary_language(target or second)
+        if langs[0] == usual.settings["target"] or langs[1] == usual.settings["source"]:
             first, second = second, first
         source, target = source or first, target or second
     return language_tag(source), language_tag(target)
@@ -155,23 +156,45 @@ def check_not_foreign(store: Store, thing: Object) -> None:
         raise BadInput(f"{thing} belongs to {owner}, not to {store.project!r}; choose another name")
 
 
-def take_over(store: Store, thing: Object) -> None:
-    """Before a project's words are loaded into a thing, it becomes that project's own; unless others use it."""
-    check_not_foreign(store, thing)
-    project = current_project(store)
-    if not project or thing.project_id:
+def take_over(store: Store, thing: Object, project: Object | None = None) -> None:
+    """Before a project's words go into a thing, it becomes that project's own; unless others use it.
+
+    The project is by default the store's. Outside any, a thing of the demo's becomes the user's.
+    """
+    project, owner = project or current_project(store), project_of(store, thing)
+    if project:
+        with store.for_project(project.name):
+            check_not_foreign(store, thing)
+    if not project and owner and owner.is_demo:
+        set_project(store, thing, None)
+    if not project or owner:
         return
     if project.is_demo:
         raise BadInput(f"{thing} is your own, and the demo needs its name; drop it, or use another store")
     if others := listing.other_users(store, thing.id, project.id):
-        raise BadInput(
-            f"{thing} is used by {', '.join(others)}, where the words of {project} would be seen; "
-            "choose another name, or leave the project out to change it for all"
-        )
-    query = "UPDATE object SET project_id = %s WHERE project_id IS NULL AND (id = %s OR id IN (SELECT dependents(%s)))"
-    store.execute(query, [project.id, thing.id, thing.id])
+        raise BadInput(f"{thing} is used by {', '.join(others)}, where the words of {project} would be seen")
+    set_project(store, thing, project.id)
+    note(f"From now on, {thing} belongs to {project}.")
     if thing.kind in ROLES:
         listing.add_own(store, project.id, ROLES[thing.kind], thing.id)
+
+
+def set_project(store: Store, thing: Object, project_id: int | None) -> None:
+    """With its parts, and what was made from it and has the same owner."""
+    store.execute(
+        "UPDATE object SET project_id = %s WHERE project_id IS NOT DISTINCT FROM %s"
+        " AND (id = %s OR id IN (SELECT dependents(%s)))",
+        [project_id, thing.project_id, thing.id, thing.id],
+    )
+
+
+def before_adding(store: Store, thing: Object) -> None:
+    """Words that are typed for a project may go into a shared glossary or lexicon, if the project lists it."""
+    project = current_project(store)
+    if not project or thing.project_id or thing.id not in listing.listed(store, project.id, thing.kind):
+        take_over(store, thing)
+    elif others := listing.other_users(store, thing.id, project.id):
+        note(f"Note: {thing} is shared, so this counts for {', '.join(others)} too.", once=True)
 
 
 def _project_for(store: Store, kind: str, inputs: Sequence[Object], old: Object | None) -> int | None:
@@ -262,7 +285,8 @@ def creating(
         inputs = list(inputs)
         project_id = owner.project_id if owner else _project_for(store, kind, inputs, old)
         if old and not owner and KINDS[kind] == "data":
-            take_over(store, old)
+            heir = by_ids(store, [project_id])[0] if project_id else None
+            take_over(store, old, heir if heir and not heir.is_demo else None)
         # The name comes last: until then it still means the old object.
         number = store.value(
             "INSERT INTO object (kind, settings, version, owner_id, project_id)"
@@ -360,7 +384,7 @@ def _trim_caches(store: Store) -> None:
 
 def outdate(store: Store, changed: Object, reason: str) -> None:
     """Lock an object that is changing, drop what was cached from it, and mark what was made from it."""
-    _lock(store, [changed.id])
+    _lock(store, [changed.owner_id or changed.id, changed.id])  # a whole before its part, as readers do
     made = dependents(store, changed)
     _lock(store, [found.id for found in made])
     _delete(store, [found.id for found in made if found.kind in CACHES])

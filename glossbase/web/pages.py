@@ -120,12 +120,11 @@ async def concordance(
         corpora = [row for row in values["contents"] if row["kind"] == "corpus"]
         if not corpora:
             return
-        name = (
-            corpus
-            or max(corpora, key=lambda row: (bool(row["default"]), not row["project"], row["summary"]["tokens"]))[
-                "name"
-            ]
-        )
+        try:
+            with api.notes(silent=True):
+                name = corpus or api.find_or_default(store, "corpus", None).name
+        except (BadInput, NotFound):  # the choice is the user's, and the form must show one
+            name = max(corpora, key=lambda row: row["summary"]["tokens"])["name"]
         values["corpus"], page = name, (PAGE_ROWS + 1, offset)
         values["asked"] = asked | {"corpus": name, "context": context if context >= 0 else None}
         if view == "freq":

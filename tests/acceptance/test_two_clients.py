@@ -155,6 +155,24 @@ def test_a_project_changes_nothing_of_anothers(clients, cli):
     )
 
 
+def test_a_clients_words_get_into_nothing_that_others_use(clients, cli):
+    for line in (
+        "ingest parallel common m.tmx --source en --target de",
+        "terms manual.txt --lang en --target de --save open-list",
+        "use --project beta --corpus common.de --lexicon open-list --add",
+    ):
+        cli(*line.split())
+    for line in (
+        "lexicon save zork-list general --replace",
+        "ingest parallel common m.tmx --append --project alpha",
+        "unit add common valve Zorkventil --project alpha",
+        "lexicon correct open-list flange Zorkflansch --project alpha",
+        "glossary add general valve Zorkventil --project alpha",
+    ):
+        assert "is used by project 'beta'" in cli.fails(*line.split()), line
+    assert "belongs to project 'beta'" in cli.fails("lexicon", "save", "zork-list", "quux-words", "--replace")
+
+
 def as_text(response):
     if not response.content.startswith(b"PK"):
         return response.text

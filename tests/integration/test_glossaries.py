@@ -97,6 +97,30 @@ def test_whether_case_counts_is_loaded_and_exported(acme, write, tmp_path, name)
         assert [row["source"] for row in api.show_glossary(acme, glossary) if row["case_sensitive"]] == ["Word"]
 
 
+def test_a_ban_keeps_to_its_part_of_speech_and_its_case(acme):
+    api.add_to_glossary(acme, "g", None, "load", "laden", pos="verb")
+    api.add_to_glossary(acme, "g", None, "load", "Laden", pos="noun", forbidden=True)
+    api.add_to_glossary(acme, "g", None, "word", "Wort")
+    api.add_to_glossary(acme, "g", None, "Word", "Wort", case_sensitive=True, forbidden=True)
+    for sentence, pos, expected in (
+        ("They [load] it.", "verb", ["laden"]),
+        ("A heavy [load].", "noun", []),
+        ("Type a [word].", "noun", ["Wort"]),
+        ("Open it in [Word].", "noun", []),
+    ):
+        assert words(acme, sentence) == expected
+        assert acme.column("SELECT translation FROM translate_for('acme', %s, %s)", [sentence, pos]) == expected
+
+
+def test_an_edit_keeps_to_its_term(acme, write):
+    api.ingest_glossary(acme, "h", write("h.tsv", "US\tUSA\nus\tuns\nto drain\tentleeren\ndrain\tAbfluss\n"))
+    assert changes(api.remove_from_glossary(acme, "h", "us")) == [("removed", "us", "uns")]
+    assert changes(api.add_to_glossary(acme, "h", None, "drain", "Ablauf", replace=True)) == [
+        ("changed", "drain", "Ablauf")
+    ]
+    assert [row["target"] for row in api.show_glossary(acme, "h")] == ["Ablauf", "entleeren", "USA"]
+
+
 def test_every_change_is_kept_and_can_be_undone(acme, cli):
     states = [pairs(acme)]
     for line in ("add g hose Tülle --note thin", "add g hose Schlauch --forbidden", "remove g clamp"):

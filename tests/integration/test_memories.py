@@ -1,12 +1,14 @@
 """Memories: what they keep, editing them, and a search that misses nothing."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from lxml import etree
 from rapidfuzz.distance import Levenshtein
 
 from glossbase import api
+from tests.acceptance.test_workbench import until
 from tests.integration.test_jobs import PAIRS, tmx
 
 EN_DE = {"source": "en", "target": "de"}
@@ -54,6 +56,7 @@ def test_codes_pass_through_xliff(rich, tmp_path):
 
 def test_a_correction_keeps_the_units_codes_and_properties(rich, cli, tmp_path):
     assert "no code <4/>" in cli.fails("unit", "correct", "m", "1", "<4/>")
+    assert "<1/> and <2/> are a pair" in cli.fails("unit", "correct", "m", "1", "<1/>Start")
     cli("unit", "correct", "m", "1", "Tippen Sie auf <1/>Start<2/> & warten.<3/>")
     assert api.search_memory(rich, "Press Start.")[0]["target"] == "Tippen Sie auf Start & warten."
     assert (len(api.kwic(rich, "warten", corpus="m.de")), api.kwic(rich, "drücken", corpus="m.de")) == (1, [])
@@ -85,6 +88,22 @@ def test_a_memory_is_appended_to_from_either_direction(store, write):
     files = [write("b.de", "Ein Hund.\nEine Katze.\n"), write("b.en", "A dog.\nA cat.\n")]
     assert api.ingest_parallel(store, "m", files, source="de", target="en", append=True).summary["sentences"] == 2
     assert api.search_memory(store, "A cat.")[0]["target"] == "Eine Katze."
+
+
+def test_a_correction_keeps_highlighted_text(store, write):
+    api.ingest_parallel(store, "m", write("a.tmx", tmx([("Stop", 'Bitte <hi type="b">halt</hi>!')])), **EN_DE)
+    assert api.show_unit(store, "m", 1)["target"] == "Bitte <1/>halt<2/>!"
+    assert api.correct_unit(store, "m", 1, "<1/>Halt<2/>!")["target"] == "<1/>Halt<2/>!"
+
+
+def test_a_reader_of_one_side_can_go_on_while_an_editor_waits(rich):
+    with ThreadPoolExecutor() as pool, api.connect(rich.url) as other:
+        with rich.transaction():
+            rich.value("SELECT object_id('corpus', 'm.de')")
+            added = pool.submit(api.add_unit, other, "m", "Stop.", "Halt.")
+            until(lambda: rich.value("SELECT count(*) FROM pg_locks WHERE NOT granted"))
+            assert api.kwic(rich, "Fragen", corpus="m.de")[0]["aligned"] == "FAQ"
+        assert added.result()["unit"] == 4
 
 
 def test_a_unit_of_one_word_matches(rich):

@@ -1,8 +1,11 @@
 """What is used: in a project, outside any, and beside the demo."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from glossbase import api
+from tests.acceptance.test_workbench import until
 from tests.integration.test_jobs import tmx, xliff
 from tests.messages import refused
 
@@ -94,6 +97,39 @@ def test_the_demo_gives_way_and_goes_with_one_command(sample, cli, add_dictionar
     cli("demo", "--remove")
     assert {row["name"] for row in cli.json("list")} == {"own", "texts"}
     assert "no demo" in cli.fails("demo", "--remove")
+
+
+def test_removing_the_demo_keeps_what_the_user_has_put_into_it(sample, cli, write):
+    cli("ingest", "corpus", "demo", write("mine.txt", "Mein Satz."), "--lang", "de", "--append")
+    cli("glossary", "add", "mine", "bank", "Gestade", "--project", "demo")
+    cli("unit", "add", "units", "A bank.", "Ein Ufer.", "--project", "demo")
+    cli("demo", "--remove")
+    assert {row["name"] for row in cli.json("list")} == {"demo", "mine", "units", "units.en", "units.de"}
+    assert cli.json("kwic", "Satz")
+
+
+def test_typing_for_a_project_into_an_unused_glossary_makes_it_its_own(shelf, cli):
+    cli("use", "--forget", "all")
+    cli("project", "create", "acme", *EN_DE)
+    cli("glossary", "add", "house", "nut", "Mutter", "--project", "acme")
+    assert [(row["name"], row["owner"]) for row in cli.json("project", "show", "acme")] == [("house", "acme")]
+
+
+def test_two_changes_to_a_list_both_count(shelf, write):
+    api.create_project(shelf, "acme", source="en", target="de")
+    with ThreadPoolExecutor() as pool, api.connect(shelf.url, project="acme") as other, shelf.for_project("acme"):
+        with shelf.transaction():
+            api.ingest_glossary(shelf, "own", write("g.tsv", "hose\tRohr\n"))
+            listed = pool.submit(api.use, other, glossaries=["house"], add=True)
+            until(lambda: shelf.value("SELECT count(*) FROM pg_locks WHERE NOT granted"))
+        assert [row["name"] for row in listed.result()] == ["own", "house"]
+
+
+def test_languages_whose_codes_begin_alike_stay_apart(store):
+    api.create_project(store, "p", source="fi", target="fil")
+    with store.for_project("p"):
+        api.add_unit(store, "m", "talo", "bahay")
+    assert api.kwic(store, "talo", corpus="m.fi")
 
 
 def test_the_released_commands_work_on_a_dictionary_that_became_a_glossary(shelf, cli, write, tmp_path):

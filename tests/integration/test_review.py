@@ -51,10 +51,11 @@ def test_rejecting_forbids_nothing_and_a_dismissed_term_stays_away(acme, tmp_pat
     api.review(acme, "job", "impeller", ["Flügelrad"], "rejected")
     api.review(acme, "job", "gasket", ["Dichtung"], "forbidden")
     api.review(acme, "job", "boiler", [], "dismissed")
+    api.review(acme, "job", "boiler", ["Ofen"], "rejected")
     listed = {row["term"]: row["translations"] for row in api.terms(acme, tmp_path / "manual.txt")}
     assert (listed["impeller"], listed["gasket"], "boiler" in listed) == (["Flügelrad"], [], False)
     api.review(acme, "job", "boiler", [], "open")
-    assert statuses(acme, "boiler") == {"Kessel": "proposed"}
+    assert statuses(acme, "boiler") == {"Kessel": "proposed", "Ofen": "rejected"}
 
 
 @pytest.mark.parametrize("typed", ["Dichtungen", "DICHTUNG", "O-Ring (blau)", "=1+1"])
@@ -62,6 +63,15 @@ def test_a_correction_is_stored_as_typed_and_replaces_the_proposal(acme, tmp_pat
     api.correct(acme, "job", "gaskets", typed)
     assert [target for target, status in statuses(acme, "gasket").items() if status != "rejected"] == [typed]
     assert termbase(acme, tmp_path) == {("gasket", typed, "preferred", "NOUN")}
+
+
+def test_a_typed_term_is_not_taken_for_another(acme, write):
+    api.review(acme, "job", "good", ["gut"], "accepted", pos="adj")
+    api.correct(acme, "job", "goods", "Waren")
+    api.import_review(acme, "job", write("added.csv", "en,de\ngaskets,Dichtsatz\n"))
+    accepted = {(row["source"], row["target"]) for row in api.show_lexicon(acme, "job", status="accepted")}
+    assert accepted == {("good", "gut"), ("goods", "Waren"), ("gaskets", "Dichtsatz")}
+    assert statuses(acme, "gasket") == {"Dichtung": "proposed"}
 
 
 def test_promoting_brings_accepted_terms_into_the_projects_check(acme, cli, write):

@@ -95,7 +95,9 @@ def fill_job(store, folder):
     for translation in ("Schelle", "Klemme"):
         api.add_to_glossary(store, "my-glossary.de-en", ("en", "de"), "clamp", translation)
     api.add_to_glossary(store, "my-glossary.en-fr", ("en", "fr"), "clamp", "collier")
+    api.add_to_glossary(store, "client", ("en", "de"), "nut", "Mutter")
     api.use(store, forget=["glossary"], glossaries=["client", "reviewed", "my-glossary.de-en"])
+    api.add_to_glossary(store, "my-glossary.de-DE-en-US", ("en-US", "de-DE"), "shim", "Passscheibe")
 
 
 def record(destination):

@@ -21,7 +21,7 @@ from glossbase.store.objects import KINDS
 from tests.migration import released
 
 RELEASES = sorted(path for path in Path(__file__).parent.iterdir() if path.name.isdigit())
-GLOSSARIES = ("client", "reviewed", "my-glossary.de-en", "my-glossary.en-fr")
+GLOSSARIES = ("client", "reviewed", "my-glossary.de-en", "my-glossary.en-fr", "my-glossary.de-DE-en-US")
 
 _DEFINITIONS = """
 WITH own AS (SELECT oid, relname, relkind FROM pg_class WHERE relnamespace = 'glossbase'::regnamespace
@@ -125,6 +125,8 @@ def assert_answers_as_before(release, cli, url):
             rows = [row | {"kind": "glossary", "inputs": []} if row["name"] in GLOSSARIES else row for row in rows]
             rows, now = (sorted(side, key=lambda row: (row["kind"], row["name"])) for side in (rows, now))
         rows = [{key: value for key, value in row.items() if not key.endswith("_parts")} for row in rows]
+        if name == "defaults":
+            rows = [row | {"languages": row["languages"].replace("de-DE-en-US", "de-en")} for row in rows]
         if name == "translate tuned":  # it has lost a feature, so its scores move a little
             rows = [{"translation": row["translation"], "score": pytest.approx(row["score"], abs=0.05)} for row in rows]
         assert len(now) == len(rows), name
@@ -151,7 +153,7 @@ def test_a_restored_backup_equals_a_new_store_and_answers_as_before(sample, rele
 
 
 @pytest.mark.parametrize("release", RELEASES[1:2])
-def test_what_served_as_a_glossary_becomes_one(old_url, cli):
+def test_what_served_as_a_glossary_becomes_one(old_url, cli, write):
     def run(line):
         return cli.json("--db", old_url, *line.split())
 
@@ -162,6 +164,9 @@ def test_what_served_as_a_glossary_becomes_one(old_url, cli):
     ]
     assert [row["translation"] for row in run("translate [clamp]")] == ["Klemme", "Schelle"]
     assert run("translate [nozzle]")[0]["translation"] == "Düse"
+    assert run("translate [shim]")[0]["translation"] == "Passscheibe"
+    assert run(f"ingest glossary client {write('client.csv', released.GLOSSARY)}") == []
+    assert run("glossary show client nut")[0]["by_hand"]
     run("glossary add client gasket Dichtung")
     assert run("translate [gasket]")[0]["translation"] == "Dichtung"
     assert run("unit correct old 2 Ventil!")[0]["source"] == "A valve!"

@@ -99,6 +99,10 @@ CREATE FUNCTION pg_temp.standing(term jsonb) RETURNS smallint IMMUTABLE RETURN C
     WHEN 'preferred' THEN 2 WHEN 'admitted' THEN 1 WHEN 'unreviewed' THEN -1 WHEN 'forbidden' THEN -2 ELSE 0 END;
 CREATE FUNCTION pg_temp.term(text text, standing int) RETURNS jsonb IMMUTABLE RETURN jsonb_strip_nulls(
     jsonb_build_object('text', text, 'status', ('{forbidden,unreviewed,NULL,admitted,preferred}'::text[])[standing + 3]));
+CREATE FUNCTION pg_temp.pair(source jsonb, source_standing int, target jsonb, target_standing int) RETURNS jsonb IMMUTABLE
+RETURN jsonb_build_object('sources', jsonb_build_array(pg_temp.term(source ->> 'text', source_standing)),
+                          'targets', jsonb_build_array(pg_temp.term(target ->> 'text', target_standing)));
+CREATE FUNCTION pg_temp.code(tag text) RETURNS text IMMUTABLE RETURN lower(substring(tag FROM '^[^-_]*'));
 -- An abbreviation is a term of its own.
 CREATE FUNCTION pg_temp.terms(listed jsonb) RETURNS TABLE (term jsonb, place bigint) IMMUTABLE LANGUAGE sql AS $$
     SELECT term, place FROM jsonb_array_elements(listed) WITH ORDINALITY t (term, place)
@@ -129,16 +133,19 @@ WITH entry AS (
           FROM converted c JOIN forbidden_pair f ON f.dictionary_id = c.id AND f.lang = c.source) pairs
     WHERE NOT EXISTS (SELECT FROM dictionary_sense WHERE dictionary_id = pairs.id)
 ), pair AS (
-    SELECT c.*, e.concept, 1000 * s.place + t.place AS place, s.term AS source_term, t.term AS target_term,
+    SELECT c.*, by_hand OR origin = 'file' AND e.data IN (  -- the shape in which a typed pair was stored
+               pg_temp.pair(s.term, 0, t.term, 2), pg_temp.pair(s.term, 2, t.term, 0)) AS typed,
+           e.concept, 1000 * s.place + t.place AS place, s.term AS source_term, t.term AS target_term,
            e.data || jsonb_build_object('sources', jsonb_build_array(s.term), 'targets', jsonb_build_array(t.term)) AS data
     FROM converted c JOIN entry e USING (id), pg_temp.terms(e.data -> 'sources') s, pg_temp.terms(e.data -> 'targets') t
 )
 INSERT INTO glossary_pair
 -- Of what was typed, the latest comes first. A pair that stands twice keeps its strictest status, and every remark.
 SELECT DISTINCT ON (id, source_term -> 'text', target_term -> 'text', data -> 'pos')
-       id, 1, NULL, 1000000 + CASE WHEN by_hand THEN max(concept) OVER (PARTITION BY id) - concept ELSE concept END, place, created_at, by_hand,
+       id, 1, NULL, 1000000 + CASE WHEN by_hand THEN max(concept) OVER (PARTITION BY id) - concept ELSE concept END, place,
+       created_at, typed,
        pg_temp.standing(source_term), pg_temp.standing(target_term),
-       pg_temp.glossary_key(source_term, source), pg_temp.glossary_key(target_term, target),
+       pg_temp.glossary_key(source_term, pg_temp.code(source)), pg_temp.glossary_key(target_term, pg_temp.code(target)),
        data || jsonb_strip_nulls(jsonb_build_object(
            'note', string_agg(data ->> 'note', '; ') OVER same, 'definition', string_agg(data ->> 'definition', '; ') OVER same))
 FROM pair WINDOW same AS (PARTITION BY id, source_term -> 'text', target_term -> 'text', data -> 'pos')
@@ -147,9 +154,12 @@ ORDER BY id, source_term -> 'text', target_term -> 'text', data -> 'pos', pg_tem
 
 INSERT INTO glossary_change
 SELECT id, 1, created_at, 'convert', 'from a dictionary', false, CASE WHEN NOT by_hand THEN origin END,
-       (SELECT jsonb_agg(entry) FROM glossary_pair WHERE glossary_id = c.id AND NOT c.by_hand)
+       (SELECT jsonb_agg(entry) FROM glossary_pair WHERE glossary_id = c.id AND NOT glossary_pair.by_hand)
 FROM converted c;
-UPDATE object o SET kind = 'glossary', settings = settings - '{lexicon,top}'::text[],
+UPDATE object o SET kind = 'glossary',
+    settings = jsonb_build_object('tags', jsonb_build_array(settings -> 'source', settings -> 'target'))
+        || settings - '{lexicon,top}'::text[]
+        || jsonb_build_object('source', pg_temp.code(settings ->> 'source'), 'target', pg_temp.code(settings ->> 'target')),
     summary = jsonb_build_object('pairs', (SELECT count(*) FROM glossary_pair WHERE glossary_id = o.id))
 WHERE id IN (SELECT id FROM converted);
 DELETE FROM listing WHERE role = 'dictionary' AND object_id IN (SELECT id FROM converted)
@@ -165,7 +175,7 @@ BEGIN
         EXECUTE format('DROP TABLE IF EXISTS translation_%s, dictionary_sense_%1$s', old);
     END LOOP;
 END $$;
-DROP FUNCTION pg_temp.glossary_key, pg_temp.standing, pg_temp.term, pg_temp.terms;
+DROP FUNCTION pg_temp.glossary_key, pg_temp.standing, pg_temp.pair, pg_temp.code, pg_temp.term, pg_temp.terms;
 
 -- Memories
 
@@ -221,7 +231,7 @@ UPDATE verdict v SET pos = t.pos FROM lexicon_term t WHERE (t.lexicon_id, t.side
 -- What format 0001 lacked: the languages' tags, and the strings of tags in a corpus.
 
 UPDATE object SET settings = settings || jsonb_build_object('tags', jsonb_build_array(settings -> 'source', settings -> 'target'))
-WHERE kind IN ('glossary', 'parallel') AND NOT settings ? 'tags';
+WHERE kind = 'parallel' AND NOT settings ? 'tags';
 
 DO $$
 DECLARE

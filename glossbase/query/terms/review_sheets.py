@@ -209,5 +209,6 @@ def _apply(store: Store, name: str, state: _State, old: _State | None, expected:
         expected=expected,
         note=state.note if state.note != was.note or (state.note and state[:2] != was[:2]) else None,
         respell=state.source != was.source,
+        inflected=bool(old),
         pos=state.pos if state.pos != was.pos or state.source != was.source else None,
     )

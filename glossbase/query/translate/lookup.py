@@ -11,6 +11,7 @@ from glossbase.lang import language
 from glossbase.lang.codes import language_code
 from glossbase.lang.text import fold, is_word, lemmatize, term_key
 from glossbase.projects.glossary_pairs import concepts_of, glossary_key, pairs_with
+from glossbase.projects.memory_units import sides
 from glossbase.projects.resolver import chosen, lacking
 from glossbase.store.connection import Row, Store
 from glossbase.store.dictionary_senses import sense_entry
@@ -187,6 +188,7 @@ def lookup(
         corpora = chosen(store, "corpus", [corpus] if corpus else [], beside=books)
         if not store.project:
             corpora.sort(key=lambda one: -one.summary["tokens"])
+        corpora += [side for memory in ([] if corpus else chosen(store, "memory")) for side in sides(store, memory)]
         rows: list[Row] = []
         for lang in langs:
             senses = find_senses(store, [one for one in books if lang in one.langs], lang, _keys(word, lang), _EXAMPLES)

@@ -54,7 +54,12 @@ END $$;
 COMMENT ON FUNCTION term_keys IS
     'The terms that begin in one of these ways. A phrase''s last word must begin as one of the pieces does';
 
--- A pair that anything forbids is forbidden, unless the user has since allowed it by hand.
+CREATE OR REPLACE FUNCTION is_cased(term text, case_sensitive boolean) RETURNS boolean LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN case_sensitive OR length(term) < 5 AND term COLLATE "und-x-icu" ~ '^[^[:lower:]]*[[:upper:]][^[:lower:]]*$';
+COMMENT ON FUNCTION is_cased IS 'Case always counts in a short abbreviation';
+
+-- A pair that anything forbids is forbidden, unless the user has since allowed it by hand. A ban does not reach a term
+-- of another part of speech, or one that differs where case counts.
 CREATE OR REPLACE FUNCTION rulings(owners int[], from_lang text, keys text[] DEFAULT NULL)
 RETURNS TABLE (term_key text, term text, key text, translation text, pos text, guessed boolean, case_sensitive boolean,
                forbidden boolean, owner_rank int, standing int, place int)
@@ -68,7 +73,7 @@ BEGIN
            case_sensitive, forbidden, owner_rank::int, standing::int,
            (row_number() OVER (PARTITION BY term_key ORDER BY forbidden, owner_rank, greatest(standing, 0) DESC, concept, place))::int
     FROM (
-        SELECT p.*, owner_rank, coalesce(
+        SELECT *, coalesce(
                    max(decided_at) FILTER (WHERE standing = -2) OVER pair
                    >= coalesce(max(decided_at) FILTER (WHERE by_hand AND standing > -2) OVER pair, '-infinity'),
                    false) AS forbidden,
@@ -76,13 +81,15 @@ BEGIN
                target.capital_nouns AND left(term, 1) = left(term_key, 1) AND standing > -2
                AND left(split_part(translation, ' ', -1), 1) <> left(split_part(key, ' ', -1), 1)
                AND right(key, 1) <> right(target.infinitive_ending, 1) AS looks_like_noun
-        FROM unnest(owners) WITH ORDINALITY o (owner, owner_rank), LATERAL (
-            SELECT * FROM term_pair WHERE keys IS NULL AND owner_id = owner AND lang = from_lang
-            UNION ALL
-            SELECT t.* FROM (SELECT DISTINCT unnest(keys)) k (wanted), LATERAL (
-                SELECT * FROM term_pair WHERE owner_id = owner AND lang = from_lang AND term_key = wanted OFFSET 0) t
-            OFFSET 0) p
-        WINDOW pair AS (PARTITION BY term_key, key)) ruled
+        FROM (SELECT p.*, owner_rank, bool_and(pos IS NOT NULL) OVER (PARTITION BY term_key, key) AS has_classes
+              FROM unnest(owners) WITH ORDINALITY o (owner, owner_rank), LATERAL (
+                  SELECT * FROM term_pair WHERE keys IS NULL AND owner_id = owner AND lang = from_lang
+                  UNION ALL
+                  SELECT t.* FROM (SELECT DISTINCT unnest(keys)) k (wanted), LATERAL (
+                      SELECT * FROM term_pair WHERE owner_id = owner AND lang = from_lang AND term_key = wanted OFFSET 0) t
+                  OFFSET 0) p) pairs
+        WINDOW pair AS (PARTITION BY term_key, key, CASE WHEN has_classes THEN pos END,
+                                     CASE WHEN is_cased(term, case_sensitive) THEN term END)) ruled
     WHERE forbidden = (standing = -2) ORDER BY 11;
 END $$;
 COMMENT ON FUNCTION rulings IS 'The allowed and the forbidden translations of some terms, or of all; the best first';

@@ -21,13 +21,14 @@ BEGIN
     INTO p.terms FROM (
         SELECT DISTINCT g.term_key, g.term, g.pos AS term_pos, a, b,
                CASE WHEN b - a > p.last - p.first THEN array_to_string(written[a:b], ' ') END AS span,
-               rank() OVER (PARTITION BY a, b ORDER BY g.term_key <> array_to_string(p.forms[a:b], ' ')) AS nearness
+               rank() OVER (PARTITION BY a, b ORDER BY g.term_key <> array_to_string(p.forms[a:b], ' '),
+                            a > 1 AND is_cased(g.term, g.case_sensitive) DESC) AS nearness
         FROM generate_series(greatest(p.first - 5, 1), p.first) a,
              generate_series(p.last, least(p.last + 5, cardinality(written))) b,
              unnest(ARRAY[r.glossaries::text, r.lexicons::text]) owners,
              rulings(owners::int[], r.lang, regular_bases(r.source, array_to_string(p.forms[a:b], ' '))) g
         WHERE owners <> '{}' AND (a < b OR pos_fits(g.pos, p.pos))
-          AND (NOT g.case_sensitive AND g.term !~ '^[[:upper:]]{1,4}$' OR array_to_string(written[a:b], ' ') ^@ g.term
+          AND (NOT is_cased(g.term, g.case_sensitive) OR array_to_string(written[a:b], ' ') ^@ g.term
                OR a = 1 AND array_to_string(written[a:b], ' ') ^@ (upper(left(g.term, 1)) || substr(g.term, 2)))
     ) matched WHERE nearness = 1;
     RETURN p;

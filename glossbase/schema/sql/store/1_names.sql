@@ -19,6 +19,8 @@ COMMENT ON FUNCTION object_exists IS 'Looks with a fresh snapshot, which sees a 
 CREATE OR REPLACE FUNCTION hold_object(object_id int) RETURNS int LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT AS $$
 BEGIN
+    -- A whole goes before its part, so that nobody who holds one side of a memory waits for the other.
+    PERFORM pg_advisory_xact_lock_shared(hashtext('glossbase'), owner_id) FROM object WHERE id = object_id;
     PERFORM pg_advisory_xact_lock_shared(hashtext('glossbase'), object_id);
     IF NOT object_exists(object_id) THEN
         RAISE 'another command has just dropped or replaced data that this one needs; run it again'
