@@ -259,7 +259,7 @@ def dismiss(name: Name, word: Word) -> None:
 def reset(
     name: Name,
     word: Word,
-    targets: Annotated[list[str] | None, Argument(help="[default: the term's dismissal]")] = None,
+    targets: Annotated[list[str] | None, Argument(help="[default: the term's dismissal, or else all]")] = None,
 ) -> None:
     """Take a decision back."""
     _review(name, word, targets, "proposed")

@@ -92,7 +92,8 @@ def emit(
 
 def emit_changes(rows: Sequence[Row], style: Format) -> None:
     """What a change has done to a glossary's pairs."""
-    emit(rows, style, ["change", "source", "target", "status", "was"] if rows or style is not Format.TABLE else ())
+    names = ["change", "source", "target", "status", "was", "proposed"]
+    emit(rows, style, [name for name in names if style is not Format.TABLE or any(row[name] for row in rows)])
 
 
 def _is_number(value: Any) -> bool:

@@ -63,17 +63,23 @@ def _as_version_14(element: Element) -> None:
             variant.set(LANG, lang)
 
 
+def _variant(unit: Element, tag: str) -> Element:
+    variants = [tuv for tuv in unit.iterchildren("tuv") if primary_language(language_of(tuv)) == primary_language(tag)]
+    return min(variants or unit.findall("tuv"), key=lambda tuv: (language_of(tuv) != tag, "-" in language_of(tuv)))
+
+
+def tags_in(tu: str | None, tags: Sequence[str]) -> list[str]:
+    """These language tags, as a unit writes them."""
+    return [_variant(parsed(tu), tag).get(LANG, tag) if tu else tag for tag in tags]
+
+
 def corrected_tu(tu: str, tags: Sequence[str], segs: Sequence[str], date: str) -> str:
-    """With these segs for the languages, changed at this date."""
+    """With these segs for the languages, changed at this date by nobody in particular."""
     unit = parsed(tu)
     for tag, seg in zip(tags, segs, strict=True):
-        variants = [
-            tuv for tuv in unit.iterchildren("tuv") if primary_language(language_of(tuv)) == primary_language(tag)
-        ]
-        variant = min(
-            variants or unit.findall("tuv"), key=lambda tuv: (language_of(tuv) != tag, "-" in language_of(tuv))
-        )
+        variant = _variant(unit, tag)
         variant.replace(variant.find("seg"), parsed(seg))
+    etree.strip_attributes(unit, "changeid")  # this change is not theirs
     unit.set("changedate", re.sub("[-:]", "", date))
     return as_xml(unit)
 

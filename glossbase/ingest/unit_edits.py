@@ -7,7 +7,7 @@ from typing import Any
 
 from glossbase import limits
 from glossbase.errors import BadInput
-from glossbase.formats.codes import as_xml, from_markers, text_seg, with_markers
+from glossbase.formats.codes import as_xml, from_markers, parsed, text_seg, with_markers
 from glossbase.formats.inline import plain_text
 from glossbase.formats.tmx import corrected_tu
 from glossbase.ingest.corpus import remove_sentence
@@ -85,7 +85,10 @@ def add_unit(store: Store, memory: str, source: str, target: str) -> Row:
 def correct_unit(
     store: Store, memory: str, number: int, target: str | None = None, *, source: str | None = None
 ) -> Row:
-    """Give a unit another target, or source. It keeps its number and its properties, and the codes that are marked."""
+    """Give a unit another target, or source. It keeps its number and its properties, and the codes that are marked.
+
+    The marks of a side without codes stand for those of the other.
+    """
     if target is None and source is None:
         raise BadInput("give the new target, or the new source", "source")
     with store.transaction(), Workers(1) as workers:
@@ -95,14 +98,15 @@ def correct_unit(
         texts, segs = [old.source, old.target], _segs(old)
         for side, text in enumerate((source, target)):
             if text is not None:
-                seg, left_out = from_markers(_side(text), segs[side])
+                has_codes = len(parsed(segs[side])) > 0
+                seg, left_out = from_markers(_side(text), segs[side if has_codes else 1 - side])
                 texts[side], segs[side] = _side(plain_text(seg)), as_xml(seg)
-                if left_out:
+                if left_out and has_codes:
                     note(f"{left_out} inline codes are gone. Marks such as <1/> keep them.", command="unit show")
         codes = [seg if seg != text_seg(text) else None for seg, text in zip(segs, texts, strict=True)]
-        date = _now()
+        date, metadata = _now(), {key: value for key, value in old.metadata.items() if key != "author"}
         tmx = old.tmx and corrected_tu(old.tmx, stored.settings["tags"], segs, date)
-        unit = MemoryUnit(number, texts[0], texts[1], old.metadata | {"date": date}, codes if any(codes) else None, tmx)
+        unit = MemoryUnit(number, texts[0], texts[1], metadata | {"date": date}, codes if any(codes) else None, tmx)
         documents = _unindex(store, stored, number)
         copy_units(store, f"memory_unit_{stored.id}", [unit])
         index_units(store, stored, number, number, workers)

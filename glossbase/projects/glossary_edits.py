@@ -41,7 +41,7 @@ def for_editing(store: Store, name: str) -> Object:
     """Editors of one glossary take turns. Readers notice nothing."""
     objects.claim(store, "glossary", name, wait=True)
     glossary = objects.find(store, "glossary", name)
-    objects.check_not_foreign(store, glossary)
+    objects.before_editing(store, glossary)
     return glossary
 
 
@@ -91,6 +91,7 @@ def add_to_glossary(
         about = f"{new.source.text} → {new.target.text}"
         there = ([_turned(pair, book, lang) for pair in side] for side in (removed, added))
         write_change(store, book, "forbid" if forbidden else "add", about, *there)
+        _tell_what_overrules(store, book, lang, new.source.text)
     if others and not replace:
         progress.note(f"Still allowed, after it: {', '.join(pair.target.text for pair in others)}.", "replace")
     return [asdict(difference) for difference in differences(removed, added)]
@@ -118,7 +119,6 @@ def glossary_to_edit(store: Store, name: str | None, langs: Langs | None) -> Obj
     glossary = for_editing(store, name)
     if codes:
         check_same_languages(glossary, codes)
-    objects.before_adding(store, glossary)
     project_id = project.id if project else None
     if (is_users_own and listing.listed(store, project_id, "glossary")[:1] != [glossary.id]) or (
         is_new and not project
@@ -126,6 +126,19 @@ def glossary_to_edit(store: Store, name: str | None, langs: Langs | None) -> Obj
         listing.take_turn(store, project_id)
         listing.rewrite(store, project_id, "glossary", [glossary.id, *listing.listed(store, project_id, "glossary")])
     return glossary
+
+
+def _tell_what_overrules(store: Store, glossary: Object, lang: str, term: str, *, is_gone: bool = False) -> None:
+    """An earlier glossary in the list; and once the term is gone from this one, any glossary or lexicon."""
+    owner = objects.project_of(store, glossary)
+    with store.for_project(owner.name if owner else store.project):
+        listed = [one for role in ("glossary", "lexicon") for one in chosen(store, role, langs=glossary.langs)]
+    ids = [one.id for one in listed]
+    for other in listed[: None if is_gone else ids.index(glossary.id)] if glossary.id in ids else ():
+        query = "SELECT translation || CASE WHEN forbidden THEN ' (forbidden)' ELSE '' END FROM rulings(%s, %s, %s)"
+        if other.id != glossary.id and (said := store.column(query, [[other.id], lang, [glossary_key(term, lang)]])):
+            how = "still counts" if is_gone else "goes first"
+            progress.note(f"Note: {other} {how}, and has {term} → {', '.join(said)}.")
 
 
 def _turned(pair: GlossaryPair, glossary: Object, lang: str) -> GlossaryPair:
@@ -189,6 +202,7 @@ def remove_from_glossary(
             has = f"; it has {', '.join(' → '.join(pair.identity[:2]) for pair in pairs)}" if pairs else ""
             raise NotFound(f"{book} has no entry {about!r}{has}")
         write_change(store, book, "remove", about, [_turned(pair, book, lang) for pair in removed], [])
+        _tell_what_overrules(store, book, lang, typed(source), is_gone=True)
     return [asdict(difference) for difference in differences(removed, [])]
 
 

@@ -24,7 +24,8 @@ class Difference:
     source: str
     target: str
     status: str | None
-    was: str | None = None  # of a conflict: what the glossary has, and keeps
+    was: str | None = None
+    proposed: str | None = None  # of a conflict: what the newer version has, where the glossary keeps `target`
 
 
 def begin_glossary(store: Store, name: str, settings: Mapping[str, Any]) -> Object:
@@ -74,6 +75,7 @@ def load_pairs(
     removed, added, report = list[GlossaryPair](), list[GlossaryPair](), list[Difference]()
     for term in changed:
         base, new, current = (versions.get(term, {}) for versions in (bases, news, currents))
+        new = news[term] = _as_typed(new, current)
         merged = _merge(base, new, current)
         if merged is None and not overwrite:
             report.append(_conflict(base, new, current))
@@ -97,6 +99,16 @@ def _by_term(pairs: Iterable[GlossaryPair]) -> dict[str, Version]:
     for pair in pairs:
         terms[fold(pair.source.text)][pair.identity] = pair
     return dict(terms)
+
+
+def _as_typed(new: Version, current: Version) -> Version:
+    """A pair that the user has typed without its part of speech is not another pair."""
+    typed = {identity[:2] for identity, pair in current.items() if pair.by_hand and not identity[2]}
+    pairs = (
+        replace(pair, entry=pair.entry._replace(pos=None)) if key[:2] in typed and key not in current else pair
+        for key, pair in new.items()
+    )
+    return {pair.identity: pair for pair in pairs}
 
 
 def _only_in(version: Version, other: Version) -> list[GlossaryPair]:
@@ -132,9 +144,8 @@ def _spelt(pairs: Iterable[GlossaryPair]) -> str:
 
 def _conflict(base: Version, new: Version, current: Version) -> Difference:
     term = next(iter((new or base).values())).source.text
-    return Difference(
-        "conflict", term, _spelt(new.values()) or "(removed)", None, _spelt(current.values()) or "(removed)"
-    )
+    kept, proposed = (_spelt(version.values()) or "(removed)" for version in (current, new))
+    return Difference("conflict", term, kept, None, proposed=proposed)
 
 
 def differences(removed: Sequence[GlossaryPair], added: Sequence[GlossaryPair]) -> Iterator[Difference]:

@@ -35,6 +35,7 @@ class LexiconTerm:
     key: str
     text: str
     pos: str | None = None
+    is_new: bool = False
 
 
 def lexicon_pairs(store: Store, lexicon: Object, source_key: str | None = None) -> list[LexiconPair]:
@@ -87,5 +88,5 @@ def find_term(store: Store, lexicon: Object, side: str, text: str, *, inflected:
         {"id": lexicon.id, "side": side, "key": fold(text), "lemmas": lemmas},
     )
     if known and side == "source" and not inflected and fold(known[0].text) != fold(text):
-        return LexiconTerm(fold(text) + " ", text)  # another term has its key
-    return known[0] if known else LexiconTerm(fold(text), text)
+        return LexiconTerm(fold(text) + " ", text, is_new=True)  # another term has its key
+    return known[0] if known else LexiconTerm(fold(text), text, is_new=True)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from glossbase import limits, progress
-from glossbase.errors import BadInput, Busy, choose
+from glossbase.errors import BadInput, Busy, NotFound, choose
 from glossbase.lang.tags import named_class
 from glossbase.lang.text import fold
 from glossbase.projects.glossary_edits import typed
@@ -26,11 +26,13 @@ _PUT = (
 def _deciding(store: Store, name: str, source: str, inflected: bool = True) -> Iterator[tuple[Object, LexiconTerm]]:
     with store.transaction():
         lexicon = objects.find(store, "lexicon", name)
-        objects.before_adding(store, lexicon)
+        objects.before_editing(store, lexicon)
         store.execute("SELECT pg_advisory_xact_lock(hashtext('review'), %s)", [lexicon.id])
         term = find_term(store, lexicon, "source", typed(source), inflected=inflected)
         if fold(term.text) != fold(typed(source)):
             progress.note(f"Taking {source!r} for the term {term.text!r}.", once=True)
+        elif term.is_new and inflected:
+            progress.note(f"The term {source!r} is new to {lexicon}.", once=True)
         yield lexicon, term
         follow_decision(store, lexicon, term)
 
@@ -51,9 +53,9 @@ def review(
     """Decide on translations, whether or not they were proposed; what is accepted or forbidden is stored as typed.
 
     `rejected` only turns a guess down, and `forbidden` bans it. `dismissed` says that the source is no term, and needs
-    no targets. `proposed`, or `open`, takes a decision back; without targets, a dismissal. A `note` replaces the
-    pair's. The source may be an `inflected` form of a term, which with `respell` is then spelt so.
-    If a pair's status is not `expected`, `Busy` is raised.
+    no targets. `proposed`, or `open`, takes a decision back; without targets, the term's dismissal or else all its
+    decisions. A `note` replaces the pair's. The source may be an `inflected` form of a term, which with `respell` is
+    then spelt so. If a pair's status is not `expected`, `Busy` is raised.
     """
     status = choose("status", status, {name: name for name in STATUSES} | {"open": "proposed"})
     if not targets and status not in ("dismissed", "proposed"):
@@ -69,6 +71,10 @@ def review(
         if status == "dismissed":
             store.execute(_PUT, [lexicon.id, term.key, "", term.text, "", status, note or None, term.pos])
             return
+        if not targets and not was_dismissed and not expected:
+            targets = [pair.target for pair in lexicon_pairs(store, lexicon, term.key) if pair.status != "proposed"]
+            if not targets:
+                raise NotFound(f"{lexicon} has no decision on {source!r}")
         is_as_typed = status in ("accepted", "forbidden")
         for text in map(typed, targets):
             target = find_term(store, lexicon, "target", text, inflected=not is_as_typed)
@@ -78,6 +84,8 @@ def review(
                 raise Busy(f"{term.text} → {text} was {was.replace('proposed', 'reset')} elsewhere meanwhile")
             remark = old["note"] if note is None else note or None
             if status != "proposed" or remark or pos or respell:
+                if is_as_typed and ";" in text:
+                    progress.note(f"{text!r} is stored as one translation; synonyms go one by one, or a row each.")
                 spelling = text if is_as_typed else old.get("target", target.text)
                 store.execute(_PUT, [lexicon.id, term.key, target.key, term.text, spelling, status, remark, term.pos])
 

@@ -12,8 +12,9 @@ from typing import Any
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 # Every method has these. The first three outweigh all else: a glossary's terms, a lexicon's accepted ones, and a
-# dictionary's preferred before its admitted ones. The others go with a lexicon's proposals and with compositions.
-FIXED_WEIGHTS = {"glossary": 120.0, "lexicon": 70.0, "status": 20.0, "proposal": 6.0, "parts": 3.0}
+# dictionary's preferred before its admitted ones. The others go with a lexicon's proposals, with compositions, and
+# with a memory's house term (see house_words in SQL), of which general text has too few to fit on.
+FIXED_WEIGHTS = {"glossary": 120.0, "lexicon": 70.0, "status": 20.0, "proposal": 6.0, "parts": 3.0, "house_word": 6.0}
 LISTED = ("glossary", "lexicon", "dictionary")  # the origins of a word's own entries
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

@@ -153,7 +153,7 @@ def check_not_foreign(store: Store, thing: Object) -> None:
     """Work for one project changes nothing of another's."""
     owner = project_of(store, thing)
     if store.project and owner and owner.name != store.project:
-        raise BadInput(f"{thing} belongs to {owner}, not to {store.project!r}; choose another name")
+        raise BadInput(f"{thing} belongs to {owner}, not to {store.project!r}; check the project and the name")
 
 
 def take_over(store: Store, thing: Object, project: Object | None = None) -> None:
@@ -188,8 +188,8 @@ def set_project(store: Store, thing: Object, project_id: int | None) -> None:
     )
 
 
-def before_adding(store: Store, thing: Object) -> None:
-    """Words that are typed for a project may go into a shared glossary or lexicon, if the project lists it."""
+def before_editing(store: Store, thing: Object) -> None:
+    """Work for a project may edit a shared glossary or lexicon, if the project lists it."""
     project = current_project(store)
     if not project or thing.project_id or thing.id not in listing.listed(store, project.id, thing.kind):
         take_over(store, thing)
@@ -258,6 +258,8 @@ def check_free(store: Store, kind: str, name: str, replace: bool) -> Object | No
         raise BadInput(f"{twin} has this name; choose another, or replace it", "replace")
     if old:
         check_not_foreign(store, old)
+    if old and not replace and kind in ("corpus", "parallel"):
+        raise BadInput(f"{old} exists already; choose another name, append to it or replace it", "append", "replace")
     if old and not replace:
         raise BadInput(f"{old} exists already; choose another name, or replace it", "replace")
     return old

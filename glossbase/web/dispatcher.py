@@ -66,12 +66,12 @@ class Dispatcher:
         return [job for job in self.jobs.values() if job.project == self.project_of(request)]
 
     async def ask(self, request: Request, work: Callable[["api.Store"], T]) -> tuple[T, list[str]]:
-        """The answer and its notes. The work ends at the time limit, or when the client has gone."""
+        """The answer and its notes. The work ends at the time limit; a question's also when the client has gone."""
         gone = threading.Event()
 
         def run() -> tuple[T, list[str]]:
             with (
-                self.pool.store(limits.QUERY_SECONDS, gone) as store,
+                self.pool.store(limits.QUERY_SECONDS, gone if request.method == "GET" else None) as store,
                 api.notes(silent=True) as notes,
                 store.for_project(self.project_of(request)),
             ):

@@ -170,6 +170,8 @@ def test_a_clients_words_get_into_nothing_that_others_use(clients, cli):
         "glossary add general valve Zorkventil --project alpha",
     ):
         assert "is used by project 'beta'" in cli.fails(*line.split()), line
+    cli("lexicon", "export", "zork-list", "review.csv")
+    assert "exported for project 'alpha'" in cli.fails("lexicon", "import", "quux-list", "review.csv")
     assert "belongs to project 'beta'" in cli.fails("lexicon", "save", "zork-list", "quux-words", "--replace")
 
 

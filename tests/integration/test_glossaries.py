@@ -55,6 +55,13 @@ def test_an_own_entry_lifts_a_shared_glossarys_ban(acme):
     assert words(acme, "a [clamp]") == ["Klemme", "Schelle"]
 
 
+def test_an_edit_says_what_overrules_it(acme, caplog):
+    api.add_to_glossary(acme, "later", None, "hose", "Tülle")
+    assert "glossary 'g' goes first, and has hose → Schlauch, Rohr (forbidden)" in caplog.text
+    api.remove_from_glossary(acme, "g", "hose")
+    assert "glossary 'later' still counts, and has hose → Tülle" in caplog.text
+
+
 def test_an_entry_applies_where_its_term_is(acme):
     api.add_to_glossary(acme, "g", None, "goods", "Waren", pos="noun")
     api.add_to_glossary(acme, "g", None, "Word", "Word", case_sensitive=True)
@@ -141,13 +148,14 @@ def test_a_newer_file_keeps_the_users_edits_and_names_conflicts(acme, write):
     api.add_to_glossary(acme, "g", None, "valve", "Ventil")
     api.add_to_glossary(acme, "g", None, "clamp", "Klemme", replace=True)
     api.remove_from_glossary(acme, "g", "hose", "Rohr")
+    conflict = ("conflict", "clamp", "Klemme (preferred)")
     newer = write("new.csv", FILE.replace("Schelle", "Bride").replace("nozzle,Düse", "pump,Pumpe"))
-    before, report = pairs(acme), [("added", "pump", "Pumpe"), ("conflict", "clamp", "Bride")]
+    before, report = pairs(acme), [("added", "pump", "Pumpe"), conflict]
     report.append(("removed", "nozzle", "Düse"))
     assert (changes(api.ingest_glossary(acme, "g", newer, dry_run=True)), pairs(acme)) == (report, before)
     assert changes(api.ingest_glossary(acme, "g", newer)) == report
     assert [pair[1] for pair in pairs(acme)] == ["Klemme", "Schlauch", "Pumpe", "Ventil"]
-    assert changes(api.ingest_glossary(acme, "g", newer)) == [("conflict", "clamp", "Bride")]
+    assert [row["proposed"] for row in api.ingest_glossary(acme, "g", newer)] == ["Bride"]
     assert changes(api.ingest_glossary(acme, "g", newer, overwrite=True)) == [("changed", "clamp", "Bride")]
     assert api.ingest_glossary(acme, "g", newer) == []
     api.undo_glossary(acme, "g")

@@ -90,6 +90,26 @@ def test_a_memory_is_appended_to_from_either_direction(store, write):
     assert api.search_memory(store, "A cat.")[0]["target"] == "Eine Katze."
 
 
+def test_a_side_that_has_lost_its_codes_gets_the_others(rich, tmp_path):
+    api.correct_unit(rich, "m", 1, "Start drücken.")
+    api.correct_unit(rich, "m", 1, "<1/>Start<2/> drücken.")
+    api.add_unit(rich, "m", "Stop.", "Halt.")
+    api.export_parallel(rich, "m", tmp_path / "out.tmx")
+    text = (tmp_path / "out.tmx").read_text()
+    assert (text.count("<bpt"), text.count('lang="de-AT"'), "desk 5" in text) == (2, 4, False)
+
+
+def test_the_memorys_usual_word_goes_first_and_one_unit_proves_little(store, write, add_dictionary, add_corpus):
+    add_dictionary(store, "d", "impeller\tFlügelrad\n")
+    add_corpus(store, "c", "das Flügelrad ist neu\n" * 50)
+    api.ingest_parallel(store, "m", write("a.tmx", tmx(PAIRS)), **EN_DE)
+    settings = api.Settings(memories=["m"])
+    assert api.translate(store, "The [impeller] is new.", settings)[0]["translation"] == "Laufrad"
+    add_dictionary(store, "more", "impeller\tLaufrad\n")
+    assert api.translate(store, "The [impeller] is new.", settings)[0]["translation"] == "Laufrad"
+    assert api.translate(store, "The [heart] is new.", settings)[0]["score"] < 0.2
+
+
 def test_a_correction_keeps_highlighted_text(store, write):
     api.ingest_parallel(store, "m", write("a.tmx", tmx([("Stop", 'Bitte <hi type="b">halt</hi>!')])), **EN_DE)
     assert api.show_unit(store, "m", 1)["target"] == "Bitte <1/>halt<2/>!"

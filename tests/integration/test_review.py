@@ -74,6 +74,20 @@ def test_a_typed_term_is_not_taken_for_another(acme, write):
     assert statuses(acme, "gasket") == {"Dichtung": "proposed"}
 
 
+def test_a_reset_opens_the_whole_term(acme, cli):
+    api.correct(acme, "job", "boiler", "Ofen")
+    cli("lexicon", "reset", "job", "boiler")
+    assert statuses(acme, "boiler") == {"Kessel": "proposed"}
+    assert "no decision on 'boiler'" in cli.fails("lexicon", "reset", "job", "boiler")
+
+
+def test_promoting_does_not_repeat_a_pair_that_was_typed(acme):
+    api.add_to_glossary(acme, "g", None, "boiler", "Kessel")
+    api.review(acme, "job", "boiler", ["Kessel"], "accepted")
+    assert api.promote_lexicon(acme, "job") + api.promote_lexicon(acme, "job") == []
+    assert len(api.show_glossary(acme, "g")) == 1
+
+
 def test_promoting_brings_accepted_terms_into_the_projects_check(acme, cli, write):
     file = write("a.xlf", xliff([("The boiler has a gasket.", "Der Ofen hat ein Gummi.")]))
     assert "no accepted term" in cli.fails("lexicon", "promote", "job")

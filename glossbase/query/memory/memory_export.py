@@ -7,6 +7,7 @@ from glossbase.files import compressed_output, output_format, text_output
 from glossbase.formats import bitext
 from glossbase.formats.records import Unit
 from glossbase.formats.sources import PathLike
+from glossbase.formats.tmx import tags_in
 from glossbase.projects.memory_units import all_units
 from glossbase.store import objects
 from glossbase.store.connection import Store
@@ -35,6 +36,8 @@ def export_parallel(
             return
         writers = {name: found.write for name, found in bitext.FORMATS.items() if found.write}
         write = writers[output_format(file, file_format, writers)]
+        query = "SELECT tmx FROM memory_unit WHERE memory_id = %s ORDER BY id LIMIT 1"
+        tags = tags_in(store.value(query, [memory.id]), tags)  # so that all units have the client's, such as de-AT
         records = (
             Unit(
                 [(tags[0], u.source), (tags[1], u.target)],

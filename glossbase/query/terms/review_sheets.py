@@ -44,11 +44,13 @@ class _Edit(NamedTuple):
     line: int
     now: _State
     exported: _State | None  # None for a row that the user has added
+    project: str | None  # whose lexicon it was exported from
 
 
 def review_sheet(store: Store, lexicon: Object, top: int) -> Iterator[list[Any]]:
-    """The last column keeps each row as it was, so that `import_review` sees what has been changed."""
+    """The last column keeps each row as it was, and its project, so that `import_review` sees what has been changed."""
     pairs, terms = lexicon_pairs(store, lexicon), source_sentences(store, lexicon)
+    owner = objects.project_of(store, lexicon)
     done = {pair.source_key for pair in pairs if pair.status == "accepted" or (pair.score or 0) >= doubt_below(lexicon)}
     yield [
         *lexicon.settings["langs"],
@@ -66,7 +68,8 @@ def review_sheet(store: Store, lexicon: Object, top: int) -> Iterator[list[Any]]
 
     def row(state: _State, about: Sequence[Any], key: str) -> list[Any]:
         sentence = terms[key].sentence if key in terms else None
-        return [*state[:3], "", state.note, *about, state.pos, sentence, json.dumps(state).replace("  ", " \\u0020")]
+        exported = json.dumps([*state, owner and owner.name]).replace("  ", " \\u0020")
+        return [*state[:3], "", state.note, *about, state.pos, sentence, exported]
 
     for pair in settled(pairs, top, with_noted=True):
         state = _State(pair.source, pair.target, pair.status, pair.note or "", (pair.pos or "").lower())
@@ -116,7 +119,8 @@ def _tables(source: Source, langs: Sequence[str]) -> list[tuple[list[str], Rows]
 
 def _edit(source: Source, line: int, row: dict[str, str], langs: Sequence[str]) -> _Edit:
     try:
-        old = _State(*json.loads(row[_EXPORTED])) if row.get(_EXPORTED) else None
+        exported = list(json.loads(row.get(_EXPORTED) or "[]"))
+        old = _State(*exported[:5]) if exported else None
         before = old or _State("", "", "", "")
         # A cell that says what it said stands for the very text that was exported.
         cells = (row.get(name, was) for name, was in zip((*langs, "status", "note", "pos"), before, strict=True))
@@ -134,7 +138,7 @@ def _edit(source: Source, line: int, row: dict[str, str], langs: Sequence[str]) 
         raise source.error(line, "lacks a term; to turn a pair down, keep it and write rejected")
     if before.target and not now.target and decided != "dismissed":
         raise source.error(line, "lacks its translation; to turn that down, keep it and write rejected")
-    return _Edit(line, now, old)
+    return _Edit(line, now, old, next(iter(exported[5:]), None))
 
 
 def import_review(
@@ -150,6 +154,9 @@ def import_review(
             for header, rows in _tables(source, langs)
             for line, cells in rows
         ]
+        owner = objects.project_of(store, lexicon)
+        for other in {edit.project for edit in edits} - {None, owner and owner.name}:
+            raise source.error(None, f"was exported for project {other!r}, and {lexicon} is not that project's")
         present, decided = {edit.now[:2] for edit in edits}, dict[tuple[str, ...], str]()
         for edit in edits:
             for state, expected, change in _steps(store, lexicon, edit, present):

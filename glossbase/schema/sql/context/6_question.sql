@@ -39,11 +39,18 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION lexicon_proposals IS 'The confident proposals of lexicons that were extracted from corpora';
 
+CREATE OR REPLACE FUNCTION house_words(remembered jsonb) RETURNS jsonb LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN (SELECT coalesce(jsonb_agg(jsonb_build_object('translation', key, 'features', '{"house_word": 1}'::jsonb)), '[]')
+        FROM jsonb_each(remembered) WHERE value @? '$ ? (@.share >= 0.5 && @.has_rivals == false)');
+COMMENT ON FUNCTION house_words IS 'Marks a translation that most of the memory''s units have: its only one, or an unlisted one';
+
 CREATE OR REPLACE FUNCTION ask(
     r resources, p marked_word, origins text[] DEFAULT NULL, given text[] DEFAULT NULL, offers jsonb DEFAULT '[]',
     by_form boolean DEFAULT false, encoded halfvec DEFAULT NULL, masked halfvec DEFAULT NULL)
 RETURNS question LANGUAGE sql STABLE
-RETURN (r, p, context_words(r, p), spanning_phrases(r, p), remembered_translations(r, p),
-        ruled_offers(r, p, (r).glossaries, 'glossary') || ruled_offers(r, p, (r).lexicons, 'lexicon')
-        || lexicon_proposals(r, p) || offers, origins, given, by_form, encoded, masked)::question;
+RETURN (SELECT (r, p, context_words(r, p), spanning_phrases(r, p), remembered,
+                ruled_offers(r, p, (r).glossaries, 'glossary') || ruled_offers(r, p, (r).lexicons, 'lexicon')
+                || lexicon_proposals(r, p) || house_words(remembered) || offers,
+                origins, given, by_form, encoded, masked)::question
+        FROM remembered_translations(r, p) remembered);
 COMMENT ON FUNCTION ask IS 'Prepares a question';

@@ -46,6 +46,7 @@ CREATE OR REPLACE VIEW feature (name, function, fitted, by_pos) AS VALUES
     ('encoder_sentence', 'encoder_features', true,  false),
     ('glossary',         'offered_features', false, false),
     ('lexicon',          'offered_features', false, false),
+    ('house_word',       'offered_features', false, false),
     ('proposal',         'offered_features', false, false),
     ('parts',            'offered_features', false, false),
     ('status',           'link_features',    false, false),

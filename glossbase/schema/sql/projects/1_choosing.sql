@@ -52,6 +52,9 @@ BEGIN
     FOREACH name IN ARRAY array_remove(named, 'none') LOOP
         ids := array_remove(ids, named_for(role, name, langs)) || named_for(role, name, langs);
     END LOOP;
+    FOR name IN SELECT o.name FROM object o WHERE o.id = ANY (ids) AND o.project_id <> owner LOOP
+        RAISE NOTICE 'Note: % is another project''s own.', quote_literal(name) USING ERRCODE = 'GB000';
+    END LOOP;
     IF 'none' = ANY (named) OR ids <> '{}' AND owner IS NULL THEN RETURN ids; END IF;
 
     -- 2. What is listed, where it fits. A project uses nothing else.
@@ -60,7 +63,7 @@ BEGIN
         WHERE l.project_id IS NOT DISTINCT FROM owner AND fits(o, langs) AND o.id <> ALL (ids || beside)
           AND (l.role = list AND l.object_id = o.id
                OR alone AND owner IS NOT NULL AND (list, l.role, o.kind) = ('corpus', 'memory', 'corpus'))
-        ORDER BY l.role, l.place, o.id);
+        ORDER BY l.role, l.place, o.settings ->> 'lang' <> setting(owner, 'target'), o.id);
     IF ids <> '{}' OR owner IS NOT NULL AND is_listable
        OR NOT alone AND role IN ('glossary', 'memory', 'lexicon') THEN
         RETURN ids;

@@ -36,7 +36,8 @@ DECLARE
     doubt float8 := strength(weights, 'doubt');
     -- About so often is any guess right, where nothing is known of the word.
     belief float8 := CASE WHEN doubt > 0 AND NOT EXISTS (
-        SELECT FROM unnest(pool) WHERE origin IN ('glossary', 'lexicon', 'dictionary', 'phrase', 'memory', 'parts', 'gold')
+        SELECT FROM unnest(pool) WHERE origin IN ('glossary', 'lexicon', 'dictionary', 'phrase', 'parts', 'gold')
+           OR strength(links, 'memory') > 0.34  -- a lone unit has a share of a third
     ) THEN 0.15 ELSE 1 END;
 BEGIN
     SELECT array_agg(name), array_agg(factor), jsonb_object_agg(name, factor) INTO names, factors, weights FROM (
