@@ -17,7 +17,7 @@ from glossbase.formats.sources import sources
 from glossbase.lang.text import fold
 from glossbase.query.translate.ranker import Ranker
 from glossbase.query.translate.suggestions import Suggestion
-from glossbase.store import objects
+from glossbase.store import drafts, objects
 
 # Each set's part in the fitting. The sense sets are balanced, so alone they would teach it to ignore frequency.
 SETS = {
@@ -158,7 +158,7 @@ def column(bench, sets, variant):
     cells = {}
     for found, answers in zip(sets, cross_validated([found.gold for found in sets], variant), strict=True):
         if found.name == "semeval":
-            with objects.creating(bench.store, "run", "joint", {"task": "test", "lang": "de"}, replace=True) as draft:
+            with drafts.creating(bench.store, "run", "joint", {"task": "test", "lang": "de"}, replace=True) as draft:
                 runs.store_answers(draft, answers)
             cells["SemEval 2010-test, German"] = bench.totals("joint", "test-de")
             continue

@@ -12,9 +12,10 @@ from glossbase.query.translate.marked_word import MarkedText, for_item
 from glossbase.query.translate.ranker import Ranker
 from glossbase.query.translate.settings import Settings
 from glossbase.query.translate.suggestions import Suggestion
-from glossbase.store import bulk, objects
+from glossbase.store import bulk, drafts, objects
 from glossbase.store.connection import Store
-from glossbase.store.objects import Draft, Object
+from glossbase.store.drafts import Draft
+from glossbase.store.objects import Object
 from glossbase.train.space_settings import SpaceSettings
 from glossbase.workers import cores
 
@@ -90,7 +91,7 @@ def predict(
     with store.transaction():
         found, ranker = prepare(store, task, settings or Settings())
         recorded = run_settings(ranker, found, guesses)
-        with objects.creating(store, "run", run, recorded, inputs=[found, *ranker.inputs], replace=replace) as draft:
+        with drafts.creating(store, "run", run, recorded, inputs=[found, *ranker.inputs], replace=replace) as draft:
             store_answers(draft, answer(ranker, found, connections))
     return objects.find(store, "run", run)
 
@@ -132,6 +133,6 @@ def predict_grid(
     """A run, RUN-A, RUN-B, for each combination of values."""
     runs = grid(run, settings or Settings(), values)
     for name, varied in runs if len(runs) > 1 else ():  # so that a mistake in the last shows before the first has run
-        objects.check_free(store, "run", name, replace)
+        drafts.check_free(store, "run", name, replace)
         prepare(store, task, varied)
     return [predict(store, task, name, varied, guesses=guesses, replace=replace) for name, varied in runs]

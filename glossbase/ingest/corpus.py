@@ -17,7 +17,7 @@ from glossbase.ingest.vocabulary import LEMMA_COLUMNS, WORD_COLUMNS, Vocabulary,
 from glossbase.ingest.writing import write_corpus, write_sentences
 from glossbase.lang.codes import language_code, language_tag
 from glossbase.progress import note, progress
-from glossbase.store import bulk, objects
+from glossbase.store import bulk, drafts, objects, ownership
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
 from glossbase.workers import Workers
@@ -50,7 +50,7 @@ def ingest_corpus(
         "drop_repeats": drop_repeats,
     }
     with (
-        objects.creating(store, "corpus", name, settings, replace=replace) as draft,
+        drafts.creating(store, "corpus", name, settings, replace=replace) as draft,
         Workers(processes, scheduler) as workers,
         closing(Spool(tagging.lang)) as spool,
     ):
@@ -83,7 +83,7 @@ def append_corpus(
         if lang and language_code(lang) != tagging.lang:
             raise BadInput(f"{corpus} is in '{tagging.lang}', not '{lang}'")
         inputs = sources(files, encoding, folders=True, lang=language_tag(lang or tagging.lang), columns=columns)
-        objects.take_over(store, corpus)
+        ownership.take_over(store, corpus)
         with Workers(processes, scheduler) as workers, closing(Spool(tagging.lang)) as spool:
             _read(spool, inputs, input_format, corpus.settings["files"], workers)
             repeats = {}

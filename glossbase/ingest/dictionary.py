@@ -11,11 +11,12 @@ from glossbase.formats.sources import PathLike, sources
 from glossbase.ingest.glossary import ingest_glossary
 from glossbase.lang.codes import language_pair
 from glossbase.lang.text import fold, is_word, term_key
-from glossbase.store import objects
+from glossbase.store import drafts, objects, ownership
 from glossbase.store.connection import Store
 from glossbase.store.dictionaries import Pair, write_dictionary
 from glossbase.store.dictionary_senses import sense_json
-from glossbase.store.objects import Draft, Object
+from glossbase.store.drafts import Draft
+from glossbase.store.objects import Object
 
 SUB_ENTRY_WEIGHT = 0.5
 ALIAS_WEIGHT = 0.5
@@ -47,10 +48,10 @@ def ingest_dictionary(
             store, name, file, source=source, target=target, input_format=input_format, replace=True, **reading
         )
         return objects.find(store, "glossary", name)
-    [read], tags = sources(file, folders=True, **reading), objects.language_tags(store, source, target)
+    [read], tags = sources(file, folders=True, **reading), ownership.language_tags(store, source, target)
     langs = language_pair(*tags)
     settings = {"source": langs[0], "target": langs[1], "tags": tags, "file": read.name, "input_format": input_format}
-    with objects.creating(store, "dictionary", name, settings, replace=replace) as draft:
+    with drafts.creating(store, "dictionary", name, settings, replace=replace) as draft:
         write_entries(draft, langs, read_entries(read, tags, input_format))
     return objects.find(store, "dictionary", name)
 

@@ -9,7 +9,7 @@ from glossbase.ingest.spool import Spool
 from glossbase.ingest.stored import stored_records
 from glossbase.ingest.tagging import Tagging
 from glossbase.ingest.writing import write_corpus
-from glossbase.store import objects
+from glossbase.store import drafts, objects
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
 from glossbase.workers import Workers
@@ -36,7 +36,7 @@ def draw_domain(
             "threshold": threshold,
             "top": top,
         }
-        with objects.creating(store, "corpus", name, settings, inputs=[general, small], replace=replace) as draft:
+        with drafts.creating(store, "corpus", name, settings, inputs=[general, small], replace=replace) as draft:
             ranked = store.rows(
                 "SELECT * FROM document_similarity(%s, %s) ORDER BY 2 DESC, 1 LIMIT %s", [corpus, core, top]
             )

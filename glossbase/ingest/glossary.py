@@ -11,7 +11,7 @@ from glossbase.lang.text import fold
 from glossbase.progress import note
 from glossbase.projects import glossary_loads
 from glossbase.projects.glossary_pairs import last_loaded, pairs_of, write_change
-from glossbase.store import objects
+from glossbase.store import objects, ownership
 from glossbase.store.connection import Row, Store
 from glossbase.store.objects import Object
 
@@ -41,7 +41,7 @@ def ingest_glossary(
     with store.transaction(rollback=dry_run):
         objects.claim(store, "glossary", name, wait=True)
         old = _existing(store, name, replace)
-        tags = objects.language_tags(store, source, target, old)
+        tags = ownership.language_tags(store, source, target, old)
         langs = language_pair(*tags)
         if old:
             glossary_loads.check_same_languages(old, langs)
@@ -74,7 +74,7 @@ def _existing(store: Store, name: str, replace: bool) -> Object | None:
     old = objects.lookup(store, "glossary", name) or (objects.lookup(store, "dictionary", name) if replace else None)
     if not old:
         return None
-    objects.take_over(store, old := objects.find(store, old.kind, name))
+    ownership.take_over(store, old := objects.find(store, old.kind, name))
     return (
         glossary_loads.convert_dictionary(store, objects.find(store, "dictionary", name))
         if old.kind == "dictionary"

@@ -9,7 +9,7 @@ from glossbase.formats.arpa import Ngram, read_arpa
 from glossbase.formats.sources import PathLike, Source, sources
 from glossbase.lang.codes import language_code
 from glossbase.progress import note
-from glossbase.store import bulk, ngrams, objects
+from glossbase.store import bulk, drafts, ngrams, objects
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
 
@@ -40,7 +40,7 @@ def import_lm(
     [source] = sources(file, encoding)
     choose("unit", unit, dict.fromkeys(("form", "lemma", "pos", "tag")))
     settings = {"file": source.name, "lang": lang and language_code(lang), "unit": unit, "lowercase": lowercase}
-    with objects.creating(store, "lm", name, settings, replace=replace) as draft:
+    with drafts.creating(store, "lm", name, settings, replace=replace) as draft:
         ids = {marker: number.to_bytes(4) for marker, number in ngrams.MARKERS.items()}
         store.execute(f"CREATE TEMP TABLE arpa ({', '.join(f'{name} {kind}' for name, kind in _COLUMNS.items())})")
         bulk.copy(store, "arpa", _COLUMNS, _rows(source, ids))

@@ -19,7 +19,7 @@ from glossbase.ingest.writing import write_corpus
 from glossbase.lang.codes import language_pair
 from glossbase.progress import note, progress
 from glossbase.projects.memory_units import MemoryUnit, append_units, copy_units, sides
-from glossbase.store import objects
+from glossbase.store import drafts, objects, ownership
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
 from glossbase.workers import Workers
@@ -57,7 +57,7 @@ def ingest_parallel(
     with store.transaction(), Workers(processes, scheduler) as workers:
         objects.claim(store, "parallel", name)
         old = objects.lookup(store, "parallel", name) if append else None
-        reader = _Reader(inputs, objects.language_tags(store, source, target, old), input_format)
+        reader = _Reader(inputs, ownership.language_tags(store, source, target, old), input_format)
         if old:
             _append(store, objects.find(store, "parallel", name), reader, workers)
         else:
@@ -84,7 +84,7 @@ def create_memory(
     """`units` gets the memory's settings and its counts, to add to."""
     langs = language_pair(*tags)
     settings = {"source": langs[0], "target": langs[1], "tags": tags, "files": []} | settings
-    with objects.creating(store, "parallel", name, settings, replace=replace) as draft:
+    with drafts.creating(store, "parallel", name, settings, replace=replace) as draft:
         counts = Counter(sentences=0, read=0, dropped_empty=0)
         copy_units(store, draft.partition("memory_unit"), units(draft.settings, counts))
         if not store.value(f"SELECT EXISTS (SELECT FROM memory_unit_{draft.id} WHERE '' NOT IN (source, target))"):
@@ -94,9 +94,7 @@ def create_memory(
         for side, tagging, other in zip(("source", "target"), taggings, reversed(langs), strict=True):
             about = asdict(tagging) | {"files": draft.settings["files"], "aligned_with": f"{name}.{other}"}
             with (
-                objects.creating(
-                    store, "corpus", f"{name}.{tagging.lang}", about, replace=replace, owner=draft
-                ) as part,
+                drafts.creating(store, "corpus", f"{name}.{tagging.lang}", about, replace=replace, owner=draft) as part,
                 closing(Spool(tagging.lang)) as spool,
             ):
                 spool.fill(_records(store, memory, side, 1, counts["read"]), workers)
@@ -104,7 +102,7 @@ def create_memory(
 
 
 def _append(store: Store, memory: Object, reader: "_Reader", workers: Workers) -> None:
-    objects.take_over(store, memory)
+    ownership.take_over(store, memory)
     if set(langs := language_pair(*reader.tags)) != memory.langs:
         raise BadInput(f"{memory} is for {'-'.join(memory.settings['tags'])}, not {'-'.join(langs)}")
     if reader.input_format == "tokenized" != memory.settings["input_format"]:

@@ -10,7 +10,7 @@ from glossbase.ingest.spool import Chunk, Spool
 from glossbase.ingest.tagging import Tagging
 from glossbase.ingest.writing import write_corpus
 from glossbase.progress import note
-from glossbase.store import objects, tokens
+from glossbase.store import drafts, objects, tokens
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
 from glossbase.store.wire import offsets
@@ -42,7 +42,7 @@ def retag(
             if not tagging.spacy_model:
                 raise BadInput(f"there is no tagger for '{old.lang}': install a spaCy model and name it", "spacy_model")
             with (
-                objects.remaking(store, corpus) as draft,
+                drafts.remaking(store, corpus) as draft,
                 Workers(processes) as workers,
                 closing(Spool(old.lang)) as spool,
             ):

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from glossbase.errors import BadInput, choose
 from glossbase.formats import semeval
 from glossbase.formats.sources import PathLike, Source, sources
-from glossbase.store import bulk, objects
+from glossbase.store import bulk, drafts, objects
 from glossbase.store.connection import Store
-from glossbase.store.objects import Draft, Object
+from glossbase.store.drafts import Draft
+from glossbase.store.objects import Object
 
 Files = Iterable[PathLike] | PathLike
 Keys = set[tuple[str, str]]
@@ -28,7 +29,7 @@ def ingest_task(store: Store, name: str, files: Files, *, replace: bool = False)
     if len(langs) > 1:
         raise BadInput(f"a task has one language; these files have {' and '.join(sorted(langs))}")
     settings = {"lang": langs.pop(), "files": [source.name for source in inputs]}
-    with objects.creating(store, "task", name, settings, replace=replace) as draft:
+    with drafts.creating(store, "task", name, settings, replace=replace) as draft:
         columns = {
             "task_id": "int4",
             "item": "text",
@@ -50,7 +51,7 @@ def ingest_gold(
     inputs, parents, known = sources(files, encoding), *_task(store, task)
     lines = list(_checked(inputs, known, f"task {task!r}"))
     settings = {"task": task, "lang": lines[0][1].lang, "files": [source.name for source in inputs]}
-    with objects.creating(store, "gold", name, settings, inputs=parents, replace=replace) as draft:
+    with drafts.creating(store, "gold", name, settings, inputs=parents, replace=replace) as draft:
         rows = [
             (draft.id, line.item, line.instance, key, *entry)
             for source, line in lines
@@ -95,7 +96,7 @@ def ingest_answers(
         "type": answer_type,
         "files": [source.name for source in inputs],
     }
-    with objects.creating(store, "run", name, settings, inputs=parents, replace=replace) as draft:
+    with drafts.creating(store, "run", name, settings, inputs=parents, replace=replace) as draft:
         _store_answers(draft, [line for _, line in lines])
     return objects.find(store, "run", name)
 

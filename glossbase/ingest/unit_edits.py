@@ -16,7 +16,7 @@ from glossbase.ingest.tagging import Tagging
 from glossbase.progress import note
 from glossbase.projects.glossary_edits import typed
 from glossbase.projects.memory_units import MemoryUnit, append_units, copy_units, find_unit, retire_unit, sides
-from glossbase.store import objects
+from glossbase.store import objects, ownership
 from glossbase.store.connection import Row, Store
 from glossbase.store.objects import Object
 from glossbase.workers import Workers
@@ -65,13 +65,13 @@ def add_unit(store: Store, memory: str, source: str, target: str) -> Row:
     with store.transaction(), Workers(1) as workers:
         objects.claim(store, "parallel", memory, wait=True)
         if store.project and not objects.lookup(store, "parallel", memory):
-            tags = objects.language_tags(store, None, None)
+            tags = ownership.language_tags(store, None, None)
             taggings = [Tagging.chosen(tag, "fast", None, 0) for tag in tags]
             create_memory(store, memory, tags, taggings, {"input_format": None, "max_ratio": 3.0}, only_this, workers)
             note(f"Began memory {memory!r}.")
             return _shown(memory, unit)
         stored = _for_editing(store, memory)
-        objects.take_over(store, stored)
+        ownership.take_over(store, stored)
         unit = replace(unit, id=stored.summary["read"] + 1)
         if not append_units(store, stored, [unit], unless_retired=False):
             query = "SELECT max(id) FROM memory_unit WHERE (memory_id, source, target) = (%s, %s, %s)"
@@ -93,7 +93,7 @@ def correct_unit(
         raise BadInput("give the new target, or the new source", "source")
     with store.transaction(), Workers(1) as workers:
         stored = _for_editing(store, memory)
-        objects.take_over(store, stored)
+        ownership.take_over(store, stored)
         old = find_unit(store, stored, number)
         texts, segs = [old.source, old.target], _segs(old)
         for side, text in enumerate((source, target)):

@@ -13,7 +13,7 @@ from glossbase.ingest.vocabulary import LEMMA_COLUMNS, WORD_COLUMNS, Vocabulary
 from glossbase.progress import progress
 from glossbase.store import bulk, wire
 from glossbase.store.connection import Store
-from glossbase.store.objects import Draft
+from glossbase.store.drafts import Draft
 from glossbase.workers import Workers
 
 _SENTENCE_COLUMNS = {

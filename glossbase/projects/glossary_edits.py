@@ -14,7 +14,7 @@ from glossbase.lang.text import fold
 from glossbase.projects.glossary_loads import begin_glossary, check_same_languages, convert_dictionary, differences
 from glossbase.projects.glossary_pairs import GlossaryPair, glossary_key, pairs_with, read_pairs, write_change
 from glossbase.projects.resolver import chosen
-from glossbase.store import listing, objects
+from glossbase.store import listing, objects, ownership
 from glossbase.store.connection import Row, Store
 from glossbase.store.objects import Object
 
@@ -41,7 +41,7 @@ def for_editing(store: Store, name: str) -> Object:
     """Editors of one glossary take turns. Readers notice nothing."""
     objects.claim(store, "glossary", name, wait=True)
     glossary = objects.find(store, "glossary", name)
-    objects.before_editing(store, glossary)
+    ownership.before_editing(store, glossary)
     return glossary
 
 
@@ -103,14 +103,14 @@ def glossary_to_edit(store: Store, name: str | None, langs: Langs | None) -> Obj
     """
     project = objects.current_project(store)
     source, target = langs or (None, None)
-    tags = objects.language_tags(store, source, target) if project or (source and target) else None
+    tags = ownership.language_tags(store, source, target) if project or (source and target) else None
     codes = language_pair(*tags) if tags else ()
     is_users_own = not name
     if not (name := name or (codes and own_glossary(store, codes)) or None):
         raise BadInput("name the glossary, or its languages", "source", "target")
     objects.claim(store, "glossary", name, wait=True)
     if objects.lookup(store, "dictionary", name):
-        objects.take_over(store, objects.find(store, "dictionary", name))
+        ownership.take_over(store, objects.find(store, "dictionary", name))
         convert_dictionary(store, objects.find(store, "dictionary", name))
     is_new = bool(codes) and not objects.lookup(store, "glossary", name)
     if is_new and tags and codes:
@@ -208,7 +208,7 @@ def remove_from_glossary(
 
 def _term_language(store: Store, glossary: Object, source: str | None, target: str | None = None) -> str:
     project = objects.current_project(store)
-    langs = language_pair(*objects.language_tags(store, source, target, project or glossary))
+    langs = language_pair(*ownership.language_tags(store, source, target, project or glossary))
     check_same_languages(glossary, langs)
     return langs[0]
 

@@ -9,7 +9,7 @@ from glossbase.errors import BadInput
 from glossbase.lang.text import fold
 from glossbase.progress import note
 from glossbase.projects.glossary_pairs import GlossaryPair, Identity, last_loaded, pairs_of, read_pairs, write_change
-from glossbase.store import listing, objects
+from glossbase.store import drafts, listing, objects
 from glossbase.store.connection import Store
 from glossbase.store.dictionaries import write_stop_words
 from glossbase.store.dictionary_senses import stored_entries
@@ -30,7 +30,7 @@ class Difference:
 
 def begin_glossary(store: Store, name: str, settings: Mapping[str, Any]) -> Object:
     """An empty one. `settings` have its source, its target and their tags."""
-    with objects.creating(store, "glossary", name, settings) as draft:
+    with drafts.creating(store, "glossary", name, settings) as draft:
         write_stop_words(draft, (settings["source"], settings["target"]))
     return objects.find(store, "glossary", name)
 
@@ -44,8 +44,8 @@ def convert_dictionary(store: Store, dictionary: Object) -> Object:
     settings = {"tags": [about["source"], about["target"]]} | {
         k: v for k, v in about.items() if k not in ("lexicon", "top")
     }
-    glossary = objects.change_kind(store, dictionary, "glossary", settings)
-    write_stop_words(objects.Draft(store, glossary.id, glossary.name, None, settings), glossary.langs)
+    glossary = drafts.change_kind(store, dictionary, "glossary", settings)
+    write_stop_words(drafts.Draft(store, glossary.id, glossary.name, None, settings), glossary.langs)
     write_change(store, glossary, "convert", "from a dictionary", [], pairs, origin=origin, loaded=pairs)
     for project_id in store.column("SELECT project_id FROM listing WHERE object_id = %s", [glossary.id]):
         listing.take_turn(store, project_id)

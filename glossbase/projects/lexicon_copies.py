@@ -10,7 +10,7 @@ from glossbase.projects import glossary_loads
 from glossbase.projects.glossary_edits import glossary_to_edit
 from glossbase.projects.glossary_pairs import last_loaded, pairs_of
 from glossbase.projects.lexicons import TERMBASE_STATUSES, LexiconPair, LexiconTerm, as_entries, termbase_pairs
-from glossbase.store import objects
+from glossbase.store import drafts, objects, ownership
 from glossbase.store.connection import Row, Store
 from glossbase.store.dictionaries import Pair, rewrite_source, write_dictionary
 from glossbase.store.objects import Object
@@ -28,7 +28,7 @@ def promote_lexicon(store: Store, name: str, glossary: str | None = None, *, ove
         owner, langs, origin = objects.project_of(store, lexicon), lexicon.settings["langs"], f"lexicon {name}"
         with store.for_project(owner.name if owner else store.project):
             book = glossary_to_edit(store, glossary, (langs[0], langs[1]))
-            objects.take_over(store, objects.find(store, "glossary", book.name))
+            ownership.take_over(store, objects.find(store, "glossary", book.name))
             entries = as_entries(termbase_pairs(store, lexicon, 0))
             pairs = pairs_of(entry if langs[0] == book.settings["source"] else entry.reversed() for entry in entries)
             if not pairs and not last_loaded(store, book, origin):
@@ -50,7 +50,7 @@ def save_as_dictionary(store: Store, name: str, dictionary: str, *, top: int = 1
         if not pairs:
             raise BadInput(f"{lexicon} has no accepted entry; accept some, or take proposals too", "top")
         settings = {"source": source, "target": target, "lexicon": name, "top": top}
-        with objects.creating(store, "dictionary", dictionary, settings, inputs=[lexicon], replace=replace) as draft:
+        with drafts.creating(store, "dictionary", dictionary, settings, inputs=[lexicon], replace=replace) as draft:
             write_dictionary(draft, (source, target), _weighted(pairs))
     return objects.find(store, "dictionary", dictionary)
 

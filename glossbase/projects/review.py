@@ -11,7 +11,7 @@ from glossbase.lang.text import fold
 from glossbase.projects.glossary_edits import typed
 from glossbase.projects.lexicon_copies import follow_decision
 from glossbase.projects.lexicons import STATUSES, LexiconTerm, find_term, lexicon_pairs
-from glossbase.store import objects
+from glossbase.store import objects, ownership
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
 
@@ -26,7 +26,7 @@ _PUT = (
 def _deciding(store: Store, name: str, source: str, inflected: bool = True) -> Iterator[tuple[Object, LexiconTerm]]:
     with store.transaction():
         lexicon = objects.find(store, "lexicon", name)
-        objects.before_editing(store, lexicon)
+        ownership.before_editing(store, lexicon)
         store.execute("SELECT pg_advisory_xact_lock(hashtext('review'), %s)", [lexicon.id])
         term = find_term(store, lexicon, "source", typed(source), inflected=inflected)
         if fold(term.text) != fold(typed(source)):

@@ -16,7 +16,7 @@ from glossbase.progress import note
 from glossbase.query.translate.settings import Settings
 from glossbase.query.translate.word import translate
 from glossbase.sample import FOLDER
-from glossbase.store import objects
+from glossbase.store import drafts, objects, ownership
 from glossbase.store.connection import Row, Store
 
 
@@ -31,7 +31,7 @@ def load_sample(store: Store, name: str, *, replace: bool = False) -> None:
             raise BadInput(f"{project} is your own, and the demo needs its name; use another store", "home")
         if not project:
             settings = {"source": "en", "target": "de", "tags": ["en", "de"], "demo": True}
-            with objects.creating(store, "project", name, settings):
+            with drafts.creating(store, "project", name, settings):
                 pass
         with store.for_project(name):
             _load(store, name, replace)
@@ -46,7 +46,7 @@ def remove_sample(store: Store, name: str = "demo") -> None:
         for row in objects.list_objects(store):
             is_users = row["project"] == name != row["name"] and not row["inputs"]
             if is_users and "aligned_with" not in row["settings"]:
-                objects.set_project(store, objects.find(store, row["kind"], row["name"]), None)
+                ownership.set_project(store, objects.find(store, row["kind"], row["name"]), None)
                 note(f"Keeping your {row['kind']} {row['name']!r}.")
         try:
             objects.drop(store, "project", name)

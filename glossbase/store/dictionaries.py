@@ -9,7 +9,8 @@ from glossbase.lang.taggers import stop_words
 from glossbase.lang.text import fold
 from glossbase.store import bulk
 from glossbase.store.connection import Store
-from glossbase.store.objects import Draft, Object
+from glossbase.store.drafts import Draft
+from glossbase.store.objects import Object
 
 
 class Pair(NamedTuple):

@@ -14,9 +14,10 @@ from glossbase.formats.sources import PathLike, sources
 from glossbase.lang import language
 from glossbase.progress import note, progress
 from glossbase.projects.memory_units import sides
-from glossbase.store import objects, tokens, wire
+from glossbase.store import drafts, objects, tokens, wire
 from glossbase.store.connection import Store
-from glossbase.store.objects import Draft, Object
+from glossbase.store.drafts import Draft
+from glossbase.store.objects import Object
 from glossbase.store.tokens import Sentences
 from glossbase.store.wire import Array
 from glossbase.workers import Workers
@@ -63,7 +64,7 @@ def align(store: Store, parallel: str, *, replace: bool = False) -> Object:
     with store.transaction():
         found = objects.find(store, "parallel", parallel)
         settings = {"aligner": "eflomal", "automatic": True}
-        with objects.creating(store, "alignment", parallel, settings, inputs=[found], replace=replace) as draft:
+        with drafts.creating(store, "alignment", parallel, settings, inputs=[found], replace=replace) as draft:
             texts = _texts(store, found, "lemmas")
             if long := int((np.maximum(texts[0].lengths, texts[1].lengths) >= _EFLOMAL_TOKENS).sum()):
                 note(f"{long:,} pairs have {_EFLOMAL_TOKENS:,} tokens or more, and get no links.")
@@ -96,7 +97,7 @@ def import_alignment(
                 f"links count the aligner's tokens, so load {found} as tokenized text", "input_format=tokenized"
             )
         settings = {"aligner": "imported", "files": [source.name for source in inputs]}
-        with objects.creating(store, "alignment", parallel, settings, inputs=[found], replace=replace) as draft:
+        with drafts.creating(store, "alignment", parallel, settings, inputs=[found], replace=replace) as draft:
             left, right = _texts(store, found, "words")
             directions = []
             for source in inputs:

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from glossbase.errors import BadInput
 from glossbase.projects.resolver import the_one
-from glossbase.store import objects, tokens
+from glossbase.store import drafts, objects, tokens
 from glossbase.store.connection import Store
 from glossbase.store.dictionaries import Pair, write_dictionary
 from glossbase.store.objects import Object
@@ -75,7 +75,7 @@ def train_em(
         if set(langs) != {base.settings["source"], base.settings["target"]}:
             raise BadInput(f"{base} is not for {'-'.join(langs)}, the corpora's languages")
         settings = {"source": langs[0], "target": langs[1], "learnt": "em", "iterations": iterations}
-        with objects.creating(store, "dictionary", name, settings, inputs=[*corpora, base], replace=replace) as draft:
+        with drafts.creating(store, "dictionary", name, settings, inputs=[*corpora, base], replace=replace) as draft:
             ids = {"source": corpora[0].id, "target": corpora[1].id, "dictionary": base.id}
             pairs = store.rows(_PAIRS, ids | {"lang": langs[0], "most": SOURCE_WORDS})
             if not pairs:

@@ -13,9 +13,10 @@ from glossbase import limits
 from glossbase.errors import BadInput, choose
 from glossbase.progress import note, progress
 from glossbase.projects.resolver import the_one
-from glossbase.store import ngrams, objects, tokens, wire
+from glossbase.store import drafts, ngrams, objects, tokens, wire
 from glossbase.store.connection import Store
-from glossbase.store.objects import Draft, Object
+from glossbase.store.drafts import Draft
+from glossbase.store.objects import Object
 from glossbase.store.wire import Array
 from glossbase.train import kneser_ney
 from glossbase.train.kneser_ney import Discounts, Shard
@@ -68,7 +69,7 @@ def train_lm(
             "hold_out": hold_out,
         }
         with (
-            objects.creating(store, "lm", name, settings, inputs=[source], replace=replace) as draft,
+            drafts.creating(store, "lm", name, settings, inputs=[source], replace=replace) as draft,
             Workers(processes, scheduler) as workers,
             tempfile.TemporaryFile() as text,
             tempfile.TemporaryFile() as shard_file,

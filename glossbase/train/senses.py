@@ -12,10 +12,11 @@ from glossbase.errors import BadInput
 from glossbase.lang.tags import UNKNOWN
 from glossbase.progress import note
 from glossbase.projects.resolver import the_one
-from glossbase.store import bulk, objects
+from glossbase.store import bulk, drafts, objects
 from glossbase.store.connection import Store
 from glossbase.store.dictionaries import Pair, write_dictionary
-from glossbase.store.objects import Draft, Object
+from glossbase.store.drafts import Draft
+from glossbase.store.objects import Object
 from glossbase.store.wire import Array
 from glossbase.train import clustering
 from glossbase.train.alignment import align
@@ -49,7 +50,7 @@ def induce_senses(
     Parallel text without a current alignment is aligned first.
     """
     filters = filters or Filters()
-    objects.check_free(store, "senses", name, replace)
+    drafts.check_free(store, "senses", name, replace)
     text = the_one(store, "memory", parallel)
     alignment = objects.lookup(store, "alignment", text.name)
     if not alignment or (alignment.stale and alignment.settings["aligner"] == "eflomal"):
@@ -58,7 +59,7 @@ def induce_senses(
     settings = {"parallel": text.name, "source": langs[0], "target": langs[1], **asdict(filters)}
     with store.transaction():
         inputs = [text, objects.find(store, "alignment", text.name)]
-        with objects.creating(store, "senses", name, settings, inputs=inputs, replace=replace) as draft:
+        with drafts.creating(store, "senses", name, settings, inputs=inputs, replace=replace) as draft:
             lexicon = AlignedLexicon.extract(store, text, filters)
             if untagged := [
                 lang for lang, units in zip(langs, (lexicon.source, lexicon.target), strict=True) if not units.tagged
@@ -69,7 +70,7 @@ def induce_senses(
                     "no pair of words passes the filters; lower the least count, or load more parallel text",
                     "min_count",
                 )
-            with objects.creating(store, "dictionary", name, settings, replace=replace, owner=draft) as part:
+            with drafts.creating(store, "dictionary", name, settings, replace=replace, owner=draft) as part:
                 write_dictionary(part, langs, _pairs(lexicon))
             _write(draft, lexicon)
     return objects.find(store, "senses", name)

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from glossbase.store import wire
-from glossbase.store.objects import Draft
+from glossbase.store.drafts import Draft
 from glossbase.store.wire import Array
 from glossbase.train.transforms import Matrix
 

@@ -11,9 +11,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from glossbase.store import objects, tokens, wire
+from glossbase.store import drafts, objects, tokens, wire
 from glossbase.store.connection import Store
-from glossbase.store.objects import Draft, Object
+from glossbase.store.drafts import Draft
+from glossbase.store.objects import Object
 from glossbase.store.wire import Array
 from glossbase.train import space_index, transforms
 from glossbase.train.space_settings import SpaceSettings, space_of
@@ -50,7 +51,7 @@ def space_for(
         with store.transaction():
             objects.claim(store, "space", name, wait=True)
             if not objects.lookup(store, "space", name):
-                with objects.creating(store, "space", name, recorded, inputs=[corpus]) as draft:
+                with drafts.creating(store, "space", name, recorded, inputs=[corpus]) as draft:
                     _fill(draft, *sample_matrix(store, corpus, sorted(candidates), method, settings), method, settings)
     return objects.find(store, "space", name)
 

@@ -9,7 +9,7 @@ from glossbase import limits
 from glossbase.errors import BadInput
 from glossbase.progress import note, progress
 from glossbase.projects.resolver import newest_model, the_one
-from glossbase.store import objects, tokens, wire
+from glossbase.store import drafts, objects, tokens, wire
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
 from glossbase.workers import cores
@@ -44,7 +44,7 @@ def train_vectors(
             "epochs": epochs,
             "seed": seed,
         }
-        with objects.creating(store, "vectors", name, settings, inputs=[source], replace=replace) as draft:
+        with drafts.creating(store, "vectors", name, settings, inputs=[source], replace=replace) as draft:
             query = "SELECT id, pos FROM lemma WHERE corpus_id = %s AND content AND count >= %s"
             tags = dict(store.stream(query, [source.id, min_count]))
             if len(tags) < 2:

@@ -19,7 +19,7 @@ from glossbase.query.translate.marked_word import word_at
 from glossbase.query.translate.ranker import Ranker
 from glossbase.query.translate.settings import Settings
 from glossbase.query.translate.suggestions import Suggestion
-from glossbase.store import bulk, objects
+from glossbase.store import bulk, drafts, objects, ownership
 from glossbase.store.connection import Row, Store
 from glossbase.workers import cores
 
@@ -59,7 +59,7 @@ def terms(
     For a project, the languages are by default its own, and the terms are translated.
     """
     if store and store.project:
-        lang, target = objects.language_tags(store, lang, target)
+        lang, target = ownership.language_tags(store, lang, target)
     if not lang:
         raise BadInput("name the document's language", "lang")
     if (target or save) and not (store and target):
@@ -78,7 +78,7 @@ def terms(
     connections = 1 if store.in_transaction else cores()
     with store.transaction():
         if save:
-            objects.check_free(store, "lexicon", save, replace)
+            drafts.check_free(store, "lexicon", save, replace)
         Ranker(store, settings)  # so that vectors which it trains are there for every connection
     with store.transaction():
         with notes(silent=True):
@@ -172,7 +172,7 @@ def _save(ranker: Ranker, name: str, translated: Sequence[_Term], replace: bool)
     project = store.project or next((owner.name for owner in owners if owner and not owner.is_demo), None)
     with (
         store.for_project(project),
-        objects.creating(store, "lexicon", name, {"langs": langs}, replace=replace) as draft,
+        drafts.creating(store, "lexicon", name, {"langs": langs}, replace=replace) as draft,
     ):
         targets = {fold(one.translation): one.translation for term in translated for one in term.translations}
         numbers = {key: number for number, key in enumerate(targets)}

@@ -14,9 +14,10 @@ from glossbase.formats.dictionaries import read_pairs
 from glossbase.formats.sources import PathLike
 from glossbase.progress import note, progress
 from glossbase.projects.resolver import chosen
-from glossbase.store import bulk, objects, wire
+from glossbase.store import bulk, drafts, objects, wire
 from glossbase.store.connection import Store
-from glossbase.store.objects import Draft, Object
+from glossbase.store.drafts import Draft
+from glossbase.store.objects import Object
 from glossbase.store.wire import Array
 from glossbase.train.lexicon import article, combined, general
 from glossbase.train.lexicon.inputs import COMBINED, Extraction, HeldOut, Inputs
@@ -58,7 +59,7 @@ def extract_lexicon(
         recorded |= {"min_count": inputs.least(0), "general": [found.name for found in large]}
         parents = [*memories, *inputs.corpora, inputs.seed, *filter(None, inputs.references)]
         with (
-            objects.creating(store, "lexicon", name, recorded, inputs=parents, replace=replace) as draft,
+            drafts.creating(store, "lexicon", name, recorded, inputs=parents, replace=replace) as draft,
             progress("Extracting"),
         ):
             source, target = inputs.side(0), inputs.side(1)

@@ -1,0 +1,200 @@
+"""Creating and replacing named things: each is built as a draft, and appears whole."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from psycopg.types.json import Jsonb
+
+from glossbase import __version__, limits
+from glossbase.errors import BadInput, Cancelled
+from glossbase.progress import note, progress
+from glossbase.store import bulk, listing
+from glossbase.store.connection import Store
+from glossbase.store.objects import (
+    CACHES,
+    KINDS,
+    ROLES,
+    Object,
+    by_ids,
+    check_not_foreign,
+    check_unowned,
+    claim,
+    current_project,
+    delete,
+    dependents,
+    find,
+    lookup,
+    outdate,
+)
+from glossbase.store.ownership import project_for, take_over
+
+_SHARING_NAMES = {"dictionary": "glossary", "glossary": "dictionary"}  # an option may name either
+# What passes from an object to the one that replaces it.
+_HEIRLOOMS = (("dependency", "input_id"), ("verdict", "lexicon_id"), ("listing", "object_id"))
+
+
+@dataclass
+class Draft:
+    """An object under construction. Nobody else sees it until `creating` commits."""
+
+    store: Store
+    id: int
+    name: str
+    old: Object | None  # what it replaces
+    settings: dict[str, Any]
+    project_id: int | None = None
+    summary: dict[str, Any] = field(default_factory=dict)
+    partitions: set[str] = field(default_factory=set)
+    parts: list["Draft"] = field(default_factory=list)
+
+    def partition(self, table: str) -> str:
+        """This object's part of a partitioned table. It gets its indexes when it is complete."""
+        if table not in self.partitions:
+            bulk.create_partition(self.store, table, self.id)
+            self.partitions.add(table)
+        return f"{table}_{self.id}"
+
+    def copy(self, table: str, columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> None:
+        """Bulk-load this object's partition of `table`."""
+        bulk.copy(self.store, self.partition(table), columns, rows)
+
+
+def check_free(store: Store, kind: str, name: str, replace: bool) -> Object | None:
+    """Refuse a bad or taken name. Returns the object that is to be replaced."""
+    if len(name) > limits.NAME_CHARS or not re.fullmatch(r"\w[\w.+ -]*(?<! )", name):
+        raise BadInput(
+            f"{name[:120]!r} cannot be a name: use up to {limits.NAME_CHARS} letters, digits, spaces and . _ + -"
+        )
+    old = lookup(store, kind, name)
+    if twin := kind in _SHARING_NAMES and lookup(store, _SHARING_NAMES[kind], name):
+        raise BadInput(f"{twin} has this name; choose another, or replace it", "replace")
+    if old:
+        check_not_foreign(store, old)
+    if old and not replace and kind in ("corpus", "parallel"):
+        raise BadInput(f"{old} exists already; choose another name, append to it or replace it", "append", "replace")
+    if old and not replace:
+        raise BadInput(f"{old} exists already; choose another name, or replace it", "replace")
+    return old
+
+
+@contextmanager
+def creating(
+    store: Store,
+    kind: str,
+    name: str,
+    settings: Mapping[str, Any],
+    *,
+    inputs: Iterable[Object] = (),
+    replace: bool = False,
+    owner: Draft | None = None,
+) -> Iterator[Draft]:
+    """Build an object in one transaction: it appears whole, or the store stays as it was."""
+    with store.transaction():
+        claim(store, kind, name)
+        old = check_free(store, kind, name, replace)
+        if old and old.owner_id and not owner:
+            check_unowned(store, old)
+        if old and owner and not old.owner_id:
+            raise BadInput(f"{old} exists already and would be overwritten; choose another name")
+        inputs = list(inputs)
+        project_id = owner.project_id if owner else project_for(store, kind, inputs, old)
+        if old and not owner and KINDS[kind] == "data":
+            heir = by_ids(store, [project_id])[0] if project_id else None
+            take_over(store, old, heir if heir and not heir.is_demo else None)
+        # The name comes last: until then it still means the old object.
+        number = store.value(
+            "INSERT INTO object (kind, settings, version, owner_id, project_id)"
+            " VALUES (%s, %s, %s, %s, %s) RETURNING id",
+            [kind, Jsonb(dict(settings)), __version__, owner and owner.id, project_id],
+        )
+        draft, project = Draft(store, number, name, old, dict(settings), project_id), current_project(store)
+        project = project if kind in ROLES and not owner else None  # which will list it
+        if project and not (langs := Object(number, kind, name, draft.settings, {}).langs) <= project.langs:
+            raise BadInput(
+                f"{project} is for {'-'.join(project.settings['tags'])}, and {'-'.join(sorted(langs))} does not fit"
+            )
+        made_from_old = {old.id, *(found.id for found in dependents(store, old))} if old else set()
+        for source in {source.id: source for source in inputs}.values():
+            if source.id in made_from_old:
+                raise BadInput(f"{old} cannot be replaced by something made from it; use another name")
+            store.execute("SELECT hold_object(%s)", [source.id])
+            store.execute("INSERT INTO dependency VALUES (%s, %s)", [draft.id, source.id])
+        yield draft
+        with progress("Indexing") if kind not in CACHES else nullcontext():
+            _index(draft)
+        if owner:
+            owner.parts.append(draft)
+        else:
+            _publish(draft, cache=kind in CACHES)
+        if project:
+            listing.add_own(store, project.id, ROLES[kind], number)
+
+
+@contextmanager
+def remaking(store: Store, old: Object) -> Iterator[Draft]:
+    """Build an object anew from its own data. It keeps its name, its inputs and its owners."""
+    with store.transaction():
+        claim(store, old.kind, old.name)
+        number = store.value(
+            "INSERT INTO object (kind, settings, version, owner_id, project_id, stale)"
+            " VALUES (%s, '{}', %s, %s, %s, %s) RETURNING id",
+            [old.kind, __version__, old.owner_id, old.project_id, old.stale],
+        )
+        store.execute(
+            "INSERT INTO dependency SELECT %s, input_id FROM dependency WHERE object_id = %s", [number, old.id]
+        )
+        draft = Draft(store, number, old.name, old, dict(old.settings), old.project_id, dict(old.summary))
+        yield draft
+        _index(draft)
+        _publish(draft, cache=False)
+
+
+def change_kind(store: Store, old: Object, kind: str, settings: Mapping[str, Any]) -> Object:
+    """An empty object of another kind in the place of this one."""
+    number = store.value(
+        "INSERT INTO object (kind, settings, version, project_id) VALUES (%s, %s, %s, %s) RETURNING id",
+        [kind, Jsonb(dict(settings)), __version__, old.project_id],
+    )
+    _publish(Draft(store, number, old.name, old, dict(settings)), cache=False, quietly=True)
+    return find(store, kind, old.name)
+
+
+def _index(draft: Draft) -> None:
+    for table in sorted(draft.partitions):
+        bulk.index_partition(draft.store, table, draft.id)
+
+
+def _publish(whole: Draft, *, cache: bool, quietly: bool = False) -> None:
+    """Give an object and its parts their names. Whatever may wait comes before attaching, which others wait for."""
+    store, drafts = whole.store, [whole, *whole.parts]
+    if whole.old:
+        outdate(store, whole.old, f"{whole.old} was replaced")
+        for draft in drafts:
+            for table, column in _HEIRLOOMS if draft.old else ():
+                query = f"UPDATE {table} SET {column} = %s WHERE {column} = %s"
+                store.execute(query, [draft.id, draft.old and draft.old.id])
+        delete(store, [whole.old.id])
+        if not quietly:
+            store.after_commit.append(partial(note, f"Replaced {whole.old} in {store}."))
+    for draft in drafts:
+        store.execute(
+            "UPDATE object SET name = %s, settings = %s, summary = %s WHERE id = %s",
+            [draft.name, Jsonb(draft.settings), Jsonb(draft.summary), draft.id],
+        )
+    attach = partial(bulk.attach_partitions, store, [(table, d.id) for d in drafts for table in d.partitions])
+    if cache:  # it is built in the middle of longer work, and read by its partitions' own names
+        store.before_commit.append(attach)
+        store.after_commit.append(partial(_trim_caches, store))
+    else:
+        attach()
+
+
+def _trim_caches(store: Store) -> None:
+    """Drop the oldest spaces and encodings that nobody is using, beyond the limit."""
+    with suppress(Cancelled), store.transaction():
+        query = "SELECT id FROM surplus_caches() id WHERE pg_try_advisory_xact_lock(hashtext('glossbase'), id)"
+        delete(store, store.column(query))
