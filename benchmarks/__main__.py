@@ -12,6 +12,7 @@ PARTS = (
     "in_context",
     "technical",
     "terms",
+    "editing",
     "report",
     "taggers",
     "ranker",
