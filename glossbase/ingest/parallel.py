@@ -19,6 +19,7 @@ from glossbase.ingest.writing import write_corpus
 from glossbase.lang.codes import language_pair
 from glossbase.progress import note, progress
 from glossbase.projects.memory_units import MemoryUnit, append_units, copy_units, sides
+from glossbase.projects.unit_fingerprints import write_fingerprints
 from glossbase.store import drafts, objects, ownership
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
@@ -97,7 +98,7 @@ def create_memory(
                 drafts.creating(store, "corpus", f"{name}.{tagging.lang}", about, replace=replace, owner=draft) as part,
                 closing(Spool(tagging.lang)) as spool,
             ):
-                spool.fill(_records(store, memory, side, 1, counts["read"]), workers)
+                _read_side(store, memory, side, 1, counts["read"], spool, workers)
                 write_corpus(part, spool, tagging, workers)
 
 
@@ -120,7 +121,7 @@ def index_units(store: Store, memory: Object, first: int, last: int, workers: Wo
     for side, corpus in zip(("source", "target"), sides(store, memory), strict=True):
         corpus.settings["files"] = memory.settings["files"]
         with closing(Spool(corpus.settings["lang"])) as spool:
-            spool.fill(_records(store, memory, side, first, last), workers)
+            _read_side(store, memory, side, first, last, spool, workers)
             if spool.types:
                 extend_corpus(store, corpus, spool, workers, after=first - 1)
 
@@ -129,6 +130,12 @@ def changed(store: Store, memory: Object, how: str, units: int = 0, read: int = 
     """After so many units were added, and so many numbers used."""
     objects.outdate(store, memory, f"{memory} {how}")
     objects.update(store, memory, sentences=units, read=read)
+
+
+def _read_side(store: Store, memory: Object, side: str, first: int, last: int, spool: Spool, workers: Workers) -> None:
+    spool.fill(_records(store, memory, side, first, last), workers)
+    batches = (chunk.sentences for chunk in spool)
+    write_fingerprints(store, memory, spool.lang, map(str, spool.types), batches, after=first - 1)
 
 
 def _records(store: Store, memory: Object, side: str, first: int, last: int) -> Iterator[CorpusRecord]:

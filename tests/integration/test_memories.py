@@ -143,8 +143,9 @@ def test_fuzzy_matches_are_those_of_a_scan(store, write, seed):
 
     bases = [words(draw.choice([1, 2, 3, 5, 8, 13, 30, 120])) for _ in range(60)]
     units = [varied(base) or base for base in bases for _ in range(8)]
-    files = [write("a.en", "".join(" ".join(unit) + "\n" for unit in units)), write("a.de", "etwas\n" * len(units))]
-    api.ingest_parallel(store, "m", files, source_model="none", target_model="none", **EN_DE)
+    for name, part in (("a", units[:300]), ("b", units[300:])):
+        files = write("m.en", "".join(" ".join(unit) + "\n" for unit in part)), write("m.de", f"{name}\n" * len(part))
+        api.ingest_parallel(store, "m", files, source_model="none", target_model="none", append=True, **EN_DE)
     total = 0
     for query in [*(varied(base) or base for base in bases), *([*base, "unseen"] for base in bases)]:
         sizes = ((max(len(query), len(unit)), Levenshtein.distance(query, unit)) for unit in units)

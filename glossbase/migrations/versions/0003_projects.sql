@@ -219,6 +219,31 @@ BEGIN
     END LOOP;
 END $$;
 
+CREATE TABLE unit_fingerprint (
+    memory_id integer NOT NULL REFERENCES object ON DELETE CASCADE, lang text NOT NULL, size integer NOT NULL,
+    ids bytea NOT NULL, tokens bytea NOT NULL
+);
+CREATE INDEX unit_fingerprint_size ON unit_fingerprint (memory_id, lang, size);
+COMMENT ON TABLE unit_fingerprint IS 'Units of one length, for fuzzy search; see glossbase/projects/unit_fingerprints.py';
+COMMENT ON COLUMN unit_fingerprint.size IS 'Tokens';
+COMMENT ON COLUMN unit_fingerprint.ids IS 'Eight bytes each, the high ones first';
+COMMENT ON COLUMN unit_fingerprint.tokens IS 'The first byte of each folded token''s SHA-256';
+
+DO $$
+DECLARE
+    side object;
+BEGIN
+    FOR side IN SELECT c.* FROM object c JOIN object m ON m.id = c.owner_id WHERE (c.kind, m.kind) = ('corpus', 'parallel') LOOP
+        EXECUTE format($insert$
+            INSERT INTO unit_fingerprint SELECT $1, $2, size, string_agg(int8send(id), ''), string_agg(codes, '') FROM (
+                SELECT s.id, count(*) AS size, string_agg(code, '' ORDER BY i) AS codes
+                FROM sentence_%1$s s CROSS JOIN unnest(words) WITH ORDINALITY t (word, i)
+                JOIN (SELECT id, substr(sha256(convert_to(key, 'UTF8')), 1, 1) AS code FROM word_%1$s OFFSET 0) w ON w.id = t.word
+                GROUP BY s.id) unit GROUP BY size, id / 131072$insert$, side.id)
+        USING side.owner_id, side.settings ->> 'lang';
+    END LOOP;
+END $$;
+
 -- Review
 
 ALTER TABLE lexicon_term ADD pos text;

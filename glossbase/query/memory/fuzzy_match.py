@@ -1,23 +1,19 @@
 """A memory's units that are like a text: just those that a scan of all would find.
 
-The match is 100 x (1 - the edit distance in tokens / the longer one's length). A unit that reaches m% therefore has at
-least m% of the longer one's tokens in common with the text, and so one of the text's rarest tokens. SQL finds the
-units that pass those two tests, and only they are compared.
+The match is 100 x (1 - the edit distance in tokens / the longer one's length).
 """
 
-import math
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rapidfuzz.distance import Levenshtein
 
 from glossbase.lang.text import fold
+from glossbase.projects.unit_fingerprints import units_like
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
 
 LEAST_MATCH = 50
-_MOST_TERMS = 40  # of the sum that counts common tokens; a longer text's other tokens share the last
 
 
 @dataclass(frozen=True)
@@ -39,13 +35,16 @@ def words_with(store: Store, corpus: Object, tokens: Sequence[str]) -> list[Stor
     return store.records(StoredWord, query, [list({fold(token) for token in tokens})])
 
 
-def fuzzy_matches(store: Store, corpus: Object, tokens: Sequence[str], words: Sequence[StoredWord]) -> list[FuzzyMatch]:
+def fuzzy_matches(
+    store: Store, memory: Object, corpus: Object, tokens: Sequence[str], words: Sequence[StoredWord]
+) -> list[FuzzyMatch]:
     """The best first, and of equal ones the latest. `words` are the corpus's for these tokens. Other case costs 1."""
     keys, by_id = [fold(token) for token in tokens], {word.id: word for word in words}
     numbers = {key: number for number, key in enumerate(keys, 1)}
     ours, number_of = [numbers[key] for key in keys], {word.id: numbers[word.key] for word in words}
-    matches = []
-    for row in store.rows(_candidates_sql(corpus, keys, words), binary=True):
+    matches, alike = [], units_like(store, memory, corpus.settings["lang"], tokens, LEAST_MATCH)
+    query = f"SELECT id, words FROM sentence_{corpus.id} WHERE id = ANY (%b::bigint[])"
+    for row in store.rows(query, [alike], binary=True):
         theirs = [number_of.get(word, 0) for word in row["words"]]
         longer = max(len(ours), len(theirs))
         match = 100 * (longer - Levenshtein.distance(ours, theirs)) // longer
@@ -54,27 +53,6 @@ def fuzzy_matches(store: Store, corpus: Object, tokens: Sequence[str], words: Se
         if match >= LEAST_MATCH:
             matches.append(FuzzyMatch(row["id"], match))
     return sorted(matches, key=lambda found: (-found.match, -found.unit))
-
-
-def _candidates_sql(corpus: Object, keys: list[str], words: Sequence[StoredWord]) -> str:
-    size, repeats, frequency = len(keys), Counter(keys), Counter[str]()
-    for word in words:
-        frequency[word.key] += word.count
-    rarest_first = sorted(keys, key=lambda key: (frequency[key], key))
-    needed = math.ceil(size * LEAST_MATCH / 100)
-
-    def has(some: Sequence[str]) -> str:
-        wanted = set(some)
-        return f"words && '{{{','.join(str(word.id) for word in words if word.key in wanted)}}}'::int[]"
-
-    known = [key for key in dict.fromkeys(rarest_first) if frequency[key]]
-    groups = [[key] for key in known[:_MOST_TERMS]] + [known[_MOST_TERMS:]]
-    common = " + ".join(f"({has(group)})::int * {sum(map(repeats.__getitem__, group))}" for group in groups)
-    return (
-        f"SELECT id, words FROM sentence_{corpus.id} WHERE {has(rarest_first[: size - needed + 1])}"
-        f" AND cardinality(words) BETWEEN {needed} AND {100 * size // LEAST_MATCH}"
-        f" AND 100 * ({common}) >= {LEAST_MATCH} * greatest(cardinality(words), {size})"
-    )
 
 
 def differences(ours: Sequence[str], theirs: Sequence[str]) -> tuple[list[range], list[str]]:

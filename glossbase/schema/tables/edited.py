@@ -9,6 +9,7 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     SmallInteger,
     Text,
     UniqueConstraint,
@@ -87,6 +88,17 @@ table(
     "What has been corrected or removed in a memory, so that appending does not bring it back",
     owner_column("memory_id"),
     key_column("digest", comment="unit_digest()"),
+)
+
+table(
+    "unit_fingerprint",
+    "Units of one length, for fuzzy search; see glossbase/projects/unit_fingerprints.py",
+    Column("memory_id", Integer, ForeignKey("object.id", ondelete="CASCADE"), nullable=False),
+    column("lang", Text),
+    column("size", Integer, "Tokens"),
+    column("ids", LargeBinary, "Eight bytes each, the high ones first"),
+    column("tokens", LargeBinary, "The first byte of each folded token's SHA-256"),
+    Index("unit_fingerprint_size", "memory_id", "lang", "size"),
 )
 
 table(

@@ -1,0 +1,61 @@
+"""A byte for each token of a memory's units, so that all of them can be compared with a text in milliseconds.
+
+Different tokens may share a byte, which only makes two texts seem more alike. So a scan misses no unit, and what it
+finds must be checked. That is also why the fingerprint of a unit that has been removed or corrected may stay.
+"""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+
+from glossbase.lang.text import fold
+from glossbase.store import bulk
+from glossbase.store.connection import Store
+from glossbase.store.objects import Object
+from glossbase.store.tokens import Sentences
+
+_COLUMNS = {"memory_id": "int4", "lang": "text", "size": "int4", "ids": "bytea", "tokens": "bytea"}
+_ID = np.dtype(">i8")
+_READ = "SELECT size, ids, tokens FROM unit_fingerprint WHERE memory_id = %s AND lang = %s AND size BETWEEN %s AND %s"
+
+
+def fingerprint(tokens: Iterable[str]) -> bytes:
+    return bytes(hashlib.sha256(fold(token).encode()).digest()[0] for token in tokens)
+
+
+def write_fingerprints(
+    store: Store, memory: Object, lang: str, forms: Iterable[str], batches: Iterable[Sentences], after: int
+) -> None:
+    """Of sentences whose tokens index `forms`, and whose ids count on from `after`."""
+    codes = np.frombuffer(fingerprint(forms), np.uint8)
+
+    def rows() -> Iterator[tuple[object, ...]]:
+        for batch in batches:
+            starts = np.cumsum(batch.lengths) - batch.lengths
+            for size in np.unique(batch.lengths).tolist():
+                own = batch.lengths == size
+                tokens = codes[batch.tokens[starts[own, None] + np.arange(size)]]
+                yield memory.id, lang, size, (batch.ids[own] + after).astype(_ID).tobytes(), tokens.tobytes()
+
+    bulk.copy(store, "unit_fingerprint", _COLUMNS, rows())
+
+
+def units_like(store: Store, memory: Object, lang: str, tokens: Sequence[str], least: int) -> list[int]:
+    """All the units that match by `least` per cent or more, and perhaps a few others."""
+    ours, found = fingerprint(tokens), []
+    is_ours = bytes(code in ours for code in range(256))
+    for row in store.rows(_READ, [memory.id, lang, len(ours) * least // 100, 100 * len(ours) // least], binary=True):
+        size, theirs = row["size"], row["tokens"]
+        edits = max(size, len(ours)) * (100 - least) // 100
+        # Each token that the two do not share costs an edit.
+        shared = np.einsum(
+            "ij->i", np.frombuffer(theirs.translate(is_ours), np.uint8).reshape(-1, size), dtype=np.uint16
+        )
+        places = np.flatnonzero(shared >= max(size, len(ours)) - edits)
+        texts = np.frombuffer(theirs, f"V{size}")[places].tolist()
+        distances = process.cdist([ours], texts, scorer=Levenshtein.distance, score_cutoff=edits)[0]
+        found += np.frombuffer(row["ids"], _ID)[places[distances <= edits]].tolist()
+    return found
