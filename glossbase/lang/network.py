@@ -9,7 +9,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -32,6 +32,7 @@ _BATCH_TOKENS = 1000
 _CLUES = 10  # a form has so many, the form itself first
 
 
+@lru_cache(10_000)  # one question after another has the same common words
 def clues(form: str, lang: str) -> list[str]:
     text = plain(form) or form
     low = re.sub(r"\d", "0", text.lower())

@@ -6,19 +6,20 @@ finds must be checked. That is also why the fingerprint of a unit that has been 
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
+from typing import TYPE_CHECKING
 
-import numpy as np
-from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from glossbase.lang.text import fold
 from glossbase.store import bulk
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
-from glossbase.store.tokens import Sentences
+
+if TYPE_CHECKING:
+    from glossbase.store.tokens import Sentences
 
 _COLUMNS = {"memory_id": "int4", "lang": "text", "size": "int4", "ids": "bytea", "tokens": "bytea"}
-_ID = np.dtype(">i8")
 _READ = "SELECT size, ids, tokens FROM unit_fingerprint WHERE memory_id = %s AND lang = %s AND size BETWEEN %s AND %s"
 
 
@@ -27,9 +28,11 @@ def fingerprint(tokens: Iterable[str]) -> bytes:
 
 
 def write_fingerprints(
-    store: Store, memory: Object, lang: str, forms: Iterable[str], batches: Iterable[Sentences], after: int
+    store: Store, memory: Object, lang: str, forms: Iterable[str], batches: Iterable["Sentences"], after: int
 ) -> None:
     """Of sentences whose tokens index `forms`, and whose ids count on from `after`."""
+    import numpy as np
+
     codes = np.frombuffer(fingerprint(forms), np.uint8)
 
     def rows() -> Iterator[tuple[object, ...]]:
@@ -38,7 +41,7 @@ def write_fingerprints(
             for size in np.unique(batch.lengths).tolist():
                 own = batch.lengths == size
                 tokens = codes[batch.tokens[starts[own, None] + np.arange(size)]]
-                yield memory.id, lang, size, (batch.ids[own] + after).astype(_ID).tobytes(), tokens.tobytes()
+                yield memory.id, lang, size, (batch.ids[own] + after).astype(">i8").tobytes(), tokens.tobytes()
 
     bulk.copy(store, "unit_fingerprint", _COLUMNS, rows())
 
@@ -48,14 +51,23 @@ def units_like(store: Store, memory: Object, lang: str, tokens: Sequence[str], l
     ours, found = fingerprint(tokens), []
     is_ours = bytes(code in ours for code in range(256))
     for row in store.rows(_READ, [memory.id, lang, len(ours) * least // 100, 100 * len(ours) // least], binary=True):
-        size, theirs = row["size"], row["tokens"]
-        edits = max(size, len(ours)) * (100 - least) // 100
+        size, ids, theirs = row["size"], row["ids"], row["tokens"]
+        longer = max(size, len(ours))
+        edits = longer * (100 - least) // 100
         # Each token that the two do not share costs an edit.
-        shared = np.einsum(
-            "ij->i", np.frombuffer(theirs.translate(is_ours), np.uint8).reshape(-1, size), dtype=np.uint16
-        )
-        places = np.flatnonzero(shared >= max(size, len(ours)) - edits)
-        texts = np.frombuffer(theirs, f"V{size}")[places].tolist()
-        distances = process.cdist([ours], texts, scorer=Levenshtein.distance, score_cutoff=edits)[0]
-        found += np.frombuffer(row["ids"], _ID)[places[distances <= edits]].tolist()
+        for place in _with_enough(theirs.translate(is_ours), size, longer - edits):
+            if Levenshtein.distance(ours, theirs[place * size : (place + 1) * size]) <= edits:
+                found.append(int.from_bytes(ids[place * 8 : (place + 1) * 8]))
     return found
+
+
+def _with_enough(marks: bytes, size: int, least: int) -> Iterable[int]:
+    """Which runs of `size` marks, each 0 or 1, sum to `least` or more.
+
+    All are summed at once, as the bytes of one long number: importing NumPy would take longer than the search.
+    """
+    runs = range(len(marks) // size)
+    if size > 255:
+        return runs
+    sums = sum(int.from_bytes(marks[column::size]) for column in range(size)).to_bytes(len(runs))
+    return compress(runs, sums.translate(bytes(min(least, 256)).ljust(256, b"\1")))

@@ -32,10 +32,12 @@ MARKED_WORD = (
 CONTEXT = f"context_words({RESOURCES}, {MARKED_WORD})"
 
 _TERM_TOKENS = 8  # how far before a word a term may begin
-_RANK = (
-    f"SELECT * FROM rank_candidates(ask({RESOURCES}, {MARKED_WORD}, %(origins)s, %(given)s::text[], %(offers)s::jsonb,"
-    " %(by_form)s, %(encoded)s::halfvec, %(masked)s::halfvec), %(weights)s::jsonb)"
-)
+_RANK = f"""
+SELECT c.*, ARRAY(SELECT word FROM unnest((q).context) word WHERE form = ANY (evidence))::text AS cues
+FROM (SELECT ask({RESOURCES}, {MARKED_WORD}, %(origins)s, %(given)s::text[], %(offers)s::jsonb,
+                 %(by_form)s, %(encoded)s::halfvec, %(masked)s::halfvec) AS q OFFSET 0) asked,
+     rank_candidates(q, %(weights)s::jsonb) c
+"""
 _TERMS = """
 SELECT DISTINCT term_key, term, pos, case_sensitive
 FROM rulings(%(ids)s::int[], %(lang)s, term_keys(%(ids)s::int[], %(lang)s, %(starts)s::text[], %(pieces)s))

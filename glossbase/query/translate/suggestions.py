@@ -37,4 +37,5 @@ class Suggestion:
     term: str | None = None  # as a glossary or a lexicon lists it
     loose: bool = False  # a generator's guess, which never ranks above all of the word's own entries
     features: Mapping[str, Any] = field(default_factory=dict)
+    cues: str = "{}"  # the evidence's translations, as the SQL function example takes them
     sentence_id: int | None = None  # the nearest sample, in a vector space

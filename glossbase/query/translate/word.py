@@ -33,10 +33,9 @@ TRANSLATE_COLUMNS = (
 _DOUBTFUL = 0.2  # a first score below this gets a note
 _EXAMPLES = f"""
 SELECT coalesce((SELECT spell(corpus_id, words, glued) FROM sentence WHERE corpus_id = %(corpus)s AND id = c.id),
-                example({RESOURCES}, c.key, context.words, string_to_array(c.evidence, ' ')))
-FROM (SELECT {CONTEXT} AS words OFFSET 0) context,
-     unnest(%(keys)s::text[], %(evidence)s::text[], %(ids)s::bigint[]) WITH ORDINALITY c (key, evidence, id, i)
-ORDER BY i
+                example({RESOURCES}, c.key, c.cues::context_word[], string_to_array(c.evidence, ' ')))
+FROM unnest(%(keys)s::text[], %(evidence)s::text[], %(cues)s::text[], %(ids)s::bigint[])
+     WITH ORDINALITY c (key, evidence, cues, id, i) ORDER BY i
 """
 _UNIT = """
 SELECT CASE setting(memory_id, 'source') WHEN %s THEN source || ' → ' || target ELSE target || ' → ' || source END
@@ -84,6 +83,7 @@ def _examples(ranker: Ranker, answer: Answer, limit: int) -> list[str | None]:
     about = {
         "keys": [one.translation for one in shown],
         "evidence": [" ".join(one.evidence) for one in shown],
+        "cues": [one.cues for one in shown],
         "ids": [one.sentence_id for one in shown],
     }
     return ranker.store.column(_EXAMPLES, ranker.params(answer.word, corpus=ranker.corpus.id, **about))

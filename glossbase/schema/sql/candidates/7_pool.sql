@@ -143,7 +143,7 @@ BEGIN
     ), chosen AS (
         SELECT key, translation, origin, links FROM pooled
         WHERE q.given IS NULL AND origin <> 'forbidden' AND (is_offered OR origin = ANY (coalesce(q.origins, ARRAY[origin])))
-          AND (origin = 'glossary' OR NOT is_forbidden(r, terms, key))
+          AND (r.forbidding = '{}' OR origin = 'glossary' OR NOT is_forbidden(r, terms, key))
         UNION ALL SELECT fold(g), g, 'gold', links FROM unnest(q.given) g LEFT JOIN pooled ON key = fold(g)
     )
     SELECT c.key, c.translation, c.origin, l.id,

@@ -26,15 +26,6 @@ BEGIN ATOMIC
 END;
 COMMENT ON FUNCTION likely_translations IS 'The content lemmas of the corpus that translate some spellings of a word';
 
-CREATE OR REPLACE FUNCTION glossary_translations(r resources, terms text[])
-RETURNS TABLE (id int, key text, count bigint, weight float8) LANGUAGE plpgsql STABLE
-SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
-BEGIN
-    RETURN QUERY SELECT l.id, l.key, l.count, l.count ^ 0.3::float8 / g.place
-    FROM rulings(r.glossaries, r.lang, terms) g, lemma_of(r.corpus, g.key) l WHERE l.content AND NOT g.forbidden;
-END $$;
-COMMENT ON FUNCTION glossary_translations IS 'As likely_translations, from the glossaries';
-
 CREATE OR REPLACE FUNCTION context_words(r resources, p marked_word, most int DEFAULT 8)
 RETURNS context_word[] LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
@@ -42,6 +33,11 @@ DECLARE
     far CONSTANT int := 30;  -- the distance of a word in another sentence
 BEGIN
     RETURN ARRAY(
+        WITH glossed AS MATERIALIZED (
+            SELECT g.term_key, l.id, l.key, l.count, l.count ^ 0.3::float8 AS weight FROM unnest(r.glossaries) owner, LATERAL (
+                SELECT term_key, key FROM term_pair WHERE owner_id = owner AND lang = r.lang AND standing > -2
+                AND term_key = ANY (p.forms || p.lemmas || p.around) OFFSET 0) g, lemma_of(r.corpus, g.key) l
+            WHERE l.content)
         SELECT (c.place, c.distance, c.form, c.lemma, t.ids, t.keys, t.shares, t.counts)::context_word
         FROM (SELECT DISTINCT ON (lemma) * FROM (
                   SELECT place::int, form, lemma, tag, greatest(p.first - place, place - p.last)::int AS distance
@@ -55,7 +51,7 @@ BEGIN
             FROM (SELECT *, weight / sum(weight) OVER () AS share
                   FROM (SELECT id, key, count, sum(weight) AS weight FROM (
                             SELECT * FROM likely_translations(r, c.lemma || array_remove(ARRAY[c.form], c.lemma), c.tag, most)
-                            UNION ALL SELECT * FROM glossary_translations(r, ARRAY[c.lemma, c.form]) WHERE r.glossaries <> '{}'
+                            UNION ALL SELECT id, key, count, weight FROM glossed WHERE term_key IN (c.lemma, c.form)
                         ) listed GROUP BY id, key, count ORDER BY 4 DESC, id) summed) shared) t
         WHERE t.ids IS NOT NULL ORDER BY c.place, c.lemma);
 END $$;

@@ -95,7 +95,7 @@ BEGIN
                  lemma_of(source, lemma) l
             WHERE place NOT BETWEEN p.first AND p.last AND lemma <> p.word GROUP BY 1, 2
         ), vote AS MATERIALIZED (
-            SELECT m.memory, c.sentence_id, c.dice, CASE WHEN c.first = c.last THEN l.pos END AS pos,
+            SELECT m.memory, c.sentence_id, c.dice, l.pos, l.key AS lemma_key,
                    CASE WHEN c.first = c.last THEN l.text
                         WHEN c.first < c.last THEN spell(m.target, c.their_words[c.first:c.last], '{}') END AS text,
                    exp(least(0.6 * (
@@ -104,13 +104,13 @@ BEGIN
                        FROM cue WHERE cue.source = m.source AND id = ANY (c.lemmas) AND weight > 0), 12)) AS weight
             FROM unnest(r.memories, r.memory_sources, r.memory_targets) m (memory, source, target),
                  memory_choices(m.source, m.target, p.word, 400, listed) c
-            LEFT JOIN LATERAL (SELECT * FROM lemma l WHERE l.corpus_id = m.target AND l.id = c.their_lemmas[c.first]
-                               OFFSET 0) l ON true
+            LEFT JOIN LATERAL (SELECT * FROM lemma l WHERE c.first = c.last
+                               AND l.corpus_id = m.target AND l.id = c.their_lemmas[c.first] OFFSET 0) l ON true
         )
         SELECT coalesce(jsonb_object_agg(key, facts), '{}') FROM (
-            SELECT fold(text) AS key, jsonb_build_object(
-                'translation', mode() WITHIN GROUP (ORDER BY text), 'fits', bool_or(pos_fits(pos, p.pos)),
-                'has_rivals', min(fold(text)) = ANY (listed) AND count(min(text)) OVER () > 1, 'dice', coalesce(max(dice), 1),
+            SELECT coalesce(lemma_key, fold(text)) AS key, jsonb_build_object(
+                'translation', min(text COLLATE "C"), 'fits', bool_or(pos_fits(pos, p.pos)),
+                'has_rivals', fold(min(text)) = ANY (listed) AND count(min(text)) OVER () > 1, 'dice', coalesce(max(dice), 1),
                 'share', count(*) / (sum(count(*)) OVER () + 2.0),
                 'expert', sum(weight) / (sum(sum(weight)) OVER () + 2),
                 'example', (array_agg(jsonb_build_array(memory, sentence_id) ORDER BY weight DESC, sentence_id))[1]) AS facts

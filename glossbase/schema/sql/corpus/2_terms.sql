@@ -22,6 +22,7 @@ BEGIN ATOMIC
     FROM (SELECT) one LEFT JOIN lemma_by_key(corpus, wanted) own ON true, LATERAL (
         (SELECT l.id, l.key, l.text, l.pos, l.content, l.count
          FROM (SELECT w.lemma_id, w.count, w.pos FROM word w WHERE w.corpus_id = corpus AND w.key = wanted
+               AND (own.count >= 100 AND own.pos NOT IN ('PROPN', 'X')) IS NOT TRUE  -- no slip of a tagger is so common
                ORDER BY w.count + 0 DESC, w.id + 0 LIMIT 1) w,
               LATERAL (SELECT l.id, l.key, l.text, l.pos, l.content, l.count FROM lemma l
                        WHERE l.corpus_id = corpus AND l.id = w.lemma_id OFFSET 0) l

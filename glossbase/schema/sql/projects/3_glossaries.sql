@@ -12,15 +12,15 @@ COMMENT ON VIEW glossary_entry IS 'The pairs that each glossary has now';
 CREATE OR REPLACE VIEW term_pair (
     owner_id, lang, term_key, term, key, translation, pos, standing, case_sensitive, by_hand, decided_at, concept, place)
 AS
-SELECT glossary_id, setting(glossary_id, 'source'), source_key, entry #>> '{sources,0,text}', target_key,
+SELECT g.id, g.settings ->> 'source', source_key, entry #>> '{sources,0,text}', target_key,
        entry #>> '{targets,0,text}', entry ->> 'pos', target_standing, entry #> '{sources,0}' ? 'case', by_hand,
        decided_at, concept, place
-FROM glossary_pair WHERE removed_in IS NULL
+FROM object g JOIN glossary_pair ON glossary_id = g.id WHERE removed_in IS NULL
 UNION ALL
-SELECT glossary_id, setting(glossary_id, 'target'), target_key, entry #>> '{targets,0,text}', source_key,
+SELECT g.id, g.settings ->> 'target', target_key, entry #>> '{targets,0,text}', source_key,
        entry #>> '{sources,0,text}', entry ->> 'pos', source_standing, entry #> '{targets,0}' ? 'case', by_hand,
        decided_at, concept, place
-FROM glossary_pair WHERE removed_in IS NULL
+FROM object g JOIN glossary_pair ON glossary_id = g.id WHERE removed_in IS NULL
 UNION ALL  -- a dictionary that an option names as a glossary. Its other direction has the term's spelling
 SELECT dictionary_id, lang, source, coalesce((
            SELECT min(b.target) FROM translation b
@@ -68,6 +68,9 @@ LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET plan_cache_mode = force
 DECLARE
     target language_rules := rules_of((array_remove(langs_among(owners[:1]), from_lang))[1]);
 BEGIN
+    IF keys IS NULL THEN
+        keys := ARRAY(SELECT DISTINCT term_key FROM term_pair WHERE owner_id = ANY (owners) AND lang = from_lang);
+    END IF;
     RETURN QUERY
     SELECT term_key, term, key, translation, coalesce(pos, CASE WHEN looks_like_noun THEN 'NOUN' END), pos IS NULL,
            case_sensitive, forbidden, owner_rank::int, standing::int,
@@ -83,11 +86,7 @@ BEGIN
                AND right(key, 1) <> right(target.infinitive_ending, 1) AS looks_like_noun
         FROM (SELECT p.*, owner_rank, bool_and(pos IS NOT NULL) OVER (PARTITION BY term_key, key) AS has_classes
               FROM unnest(owners) WITH ORDINALITY o (owner, owner_rank), LATERAL (
-                  SELECT * FROM term_pair WHERE keys IS NULL AND owner_id = owner AND lang = from_lang
-                  UNION ALL
-                  SELECT t.* FROM (SELECT DISTINCT unnest(keys)) k (wanted), LATERAL (
-                      SELECT * FROM term_pair WHERE owner_id = owner AND lang = from_lang AND term_key = wanted OFFSET 0) t
-                  OFFSET 0) p) pairs
+                  SELECT * FROM term_pair WHERE owner_id = owner AND lang = from_lang AND term_key = ANY (keys) OFFSET 0) p) pairs
         WINDOW pair AS (PARTITION BY term_key, key, CASE WHEN has_classes THEN pos END,
                                      CASE WHEN is_cased(term, case_sensitive) THEN term END)) ruled
     WHERE forbidden = (standing = -2) ORDER BY 11;

@@ -6,18 +6,22 @@ RETURNS text LANGUAGE plpgsql SET search_path FROM CURRENT SET enable_seqscan = 
 SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     own int[] := lemma_ids(r.corpus, fold(term));
-    forms int[] := first_word_ids(r, term);
-    strongest int[] := (SELECT ids FROM unnest(context) WHERE form = evidence[1] LIMIT 1);
-    wanted int[] := ARRAY(SELECT unnest(ids) FROM unnest(context) WHERE form = ANY (evidence));
+    forms int[];
+    strongest int[];
+    wanted int[];
     chosen bigint;
 BEGIN
     IF own IS NULL THEN RETURN NULL; END IF;
-    SELECT id INTO chosen FROM (
-        SELECT id, lemmas FROM sentence
-        WHERE strongest IS NOT NULL AND corpus_id = r.corpus AND lemmas @> own AND lemmas && strongest
-          AND (words && forms AND (cardinality(own) = 1 OR run_start(lemmas, own) IS NOT NULL)) IS TRUE LIMIT 12) s
-    ORDER BY (SELECT count(*) FROM unnest(wanted) w WHERE w = ANY (lemmas)) - abs(cardinality(lemmas) - 14) / 15.0 DESC,
-             id LIMIT 1;
+    IF evidence <> '{}' THEN
+        forms := first_word_ids(r, term);
+        strongest := (SELECT ids FROM unnest(context) WHERE form = evidence[1] LIMIT 1);
+        wanted := ARRAY(SELECT unnest(ids) FROM unnest(context) WHERE form = ANY (evidence));
+        SELECT id INTO chosen FROM (
+            SELECT id, lemmas FROM sentence WHERE corpus_id = r.corpus AND lemmas @> own AND lemmas && strongest
+              AND (words && forms AND (cardinality(own) = 1 OR run_start(lemmas, own) IS NOT NULL)) IS TRUE LIMIT 12) s
+        ORDER BY (SELECT count(*) FROM unnest(wanted) w WHERE w = ANY (lemmas)) - abs(cardinality(lemmas) - 14) / 15.0 DESC,
+                 id LIMIT 1;
+    END IF;
     chosen := coalesce(chosen, (profile_of(r, term)).example_id);
     RETURN (SELECT spell(r.corpus, words, glued) FROM sentence WHERE corpus_id = r.corpus AND id = chosen);
 END $$;
