@@ -7,7 +7,7 @@ from dataclasses import asdict, replace as with_fields
 from glossbase import limits, progress
 from glossbase.errors import BadInput, NotFound
 from glossbase.formats.entries import Entry, Term
-from glossbase.lang.codes import language_pair, language_tag
+from glossbase.lang.codes import language_pair
 from glossbase.lang.tags import named_class
 from glossbase.lang.term_matching import ListedTerm
 from glossbase.lang.text import fold
@@ -114,7 +114,7 @@ def glossary_to_edit(store: Store, name: str | None, langs: Langs | None) -> Obj
         convert_dictionary(store, objects.find(store, "dictionary", name))
     is_new = bool(codes) and not objects.lookup(store, "glossary", name)
     if is_new and tags and codes:
-        begin_glossary(store, name, {"source": codes[0], "target": codes[1], "tags": list(map(language_tag, tags))})
+        begin_glossary(store, name, {"source": codes[0], "target": codes[1], "tags": tags})
         progress.note(f"Began glossary {name!r}.")
     glossary = for_editing(store, name)
     if codes:
@@ -123,8 +123,7 @@ def glossary_to_edit(store: Store, name: str | None, langs: Langs | None) -> Obj
     if (is_users_own and listing.listed(store, project_id, "glossary")[:1] != [glossary.id]) or (
         is_new and not project
     ):
-        listing.take_turn(store, project_id)
-        listing.rewrite(store, project_id, "glossary", [glossary.id, *listing.listed(store, project_id, "glossary")])
+        listing.add(store, project_id, "glossary", glossary.id, first=True)
     return glossary
 
 

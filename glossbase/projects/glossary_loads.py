@@ -48,8 +48,7 @@ def convert_dictionary(store: Store, dictionary: Object) -> Object:
     write_stop_words(drafts.Draft(store, glossary.id, glossary.name, None, settings), glossary.langs)
     write_change(store, glossary, "convert", "from a dictionary", [], pairs, origin=origin, loaded=pairs)
     for project_id in store.column("SELECT project_id FROM listing WHERE object_id = %s", [glossary.id]):
-        listing.take_turn(store, project_id)
-        listing.rewrite(store, project_id, "glossary", [*listing.listed(store, project_id, "glossary"), glossary.id])
+        listing.add(store, project_id, "glossary", glossary.id)
     store.execute("DELETE FROM listing WHERE object_id = %s AND role = 'dictionary'", [glossary.id])
     note(f"Dictionary {glossary.name!r} is now a glossary, which can be edited.")
     return objects.find(store, "glossary", glossary.name)

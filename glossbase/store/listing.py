@@ -25,6 +25,13 @@ def rewrite(store: Store, project_id: int | None, role: str, ids: Sequence[int])
     )
 
 
+def add(store: Store, project_id: int | None, role: str, object_id: int, *, first: bool = False) -> None:
+    """At the end, unless it is listed; or `first`, wherever it was."""
+    take_turn(store, project_id)
+    ids = listed(store, project_id, role)
+    rewrite(store, project_id, role, [object_id, *ids] if first else [*ids, object_id])
+
+
 def add_own(store: Store, project_id: int, role: str, object_id: int) -> None:
     """A project's own words go before those that it shares. Its corpus does not displace the one that ranks."""
     take_turn(store, project_id)
