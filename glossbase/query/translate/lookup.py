@@ -188,7 +188,6 @@ def lookup(
         corpora = chosen(store, "corpus", [corpus] if corpus else [], beside=books)
         if not store.project:
             corpora.sort(key=lambda one: -one.summary["tokens"])
-        corpora += [side for memory in ([] if corpus else chosen(store, "memory")) for side in sides(store, memory)]
         rows: list[Row] = []
         for lang in langs:
             senses = find_senses(store, [one for one in books if lang in one.langs], lang, _keys(word, lang), _EXAMPLES)
@@ -199,6 +198,8 @@ def lookup(
                 f"no entry for {word!r} in {', '.join(one.name for one in books)}"
                 + (f"; near spellings: {', '.join(near)}" if near else "")
             )
+        if not corpus and {row["target"] for row in rows} - {lang for one in corpora for lang in one.langs}:
+            corpora += [side for memory in chosen(store, "memory") for side in sides(store, memory)]
         return _with_frequencies(store, rows, corpora)
 
 
