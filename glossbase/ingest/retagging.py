@@ -49,7 +49,7 @@ def retag(
                 draft.settings |= asdict(tagging)
                 _fill(spool, store, corpus)
                 write_corpus(draft, spool, tagging, workers)
-                if corpus.settings.get("attributes"):
+                if corpus.settings["attributes"]:
                     note(f"Its further attributes are gone: {', '.join(corpus.settings['attributes'])}.")
     return [objects.find(store, "corpus", own) for own in names]
 

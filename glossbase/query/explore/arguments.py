@@ -41,7 +41,7 @@ def compile_query(store: Store, corpus: Object, query: str, literal: bool = Fals
         return json.dumps({"text": query}, ensure_ascii=False)
     if len(query) <= limits.PATTERN_CHARS and not store.value("SELECT looks_like_cql(%s)", [query]):
         return query
-    pattern = cql.parse(query, corpus.settings.get("attributes", ()), partial(metadata_keys, store, corpus))
+    pattern = cql.parse(query, corpus.settings["attributes"], partial(metadata_keys, store, corpus))
     return json.dumps(pattern, ensure_ascii=False)
 
 

@@ -16,6 +16,4 @@ def export_corpus(
     lines = writers[output_format(file, file_format, writers)]
     with store.transaction(), text_output(file, replace=replace) as out:
         found = find_corpus(store, corpus)
-        out.writelines(
-            line + "\n" for line in lines(stored_records(store, found), found.settings.get("attributes", ()))
-        )
+        out.writelines(line + "\n" for line in lines(stored_records(store, found), found.settings["attributes"]))

@@ -22,7 +22,7 @@ def _as_cql(store: Store, query: str) -> str:
 
 def lines_of_item(store: Store, query: str, by: str, item: str | None, *, corpus: str | None = None) -> Row:
     """For a row of `freq`."""
-    if by not in _ATTRIBUTES and by not in find_corpus(store, corpus).settings.get("attributes", ()):
+    if by not in _ATTRIBUTES and by not in find_corpus(store, corpus).settings["attributes"]:
         return {"query": query, "where": f"{by}={item}" if item else None}
     name, flag, words = _ATTRIBUTES.get(by, by), "%c" * (by == "lower"), (item or "").split(" ")
     if not query or words[1:]:

@@ -41,7 +41,7 @@ def freq(
         raise BadInput(
             "n-grams and a part of speech do not go with a query; say that in the query", "ngram", "pos", "query"
         )
-    if unit in (units := (*_UNITS, *found.settings.get("attributes", ()))):
+    if unit in (units := (*_UNITS, *found.settings["attributes"])):
         return store.call("match_freq", query=compile_query(store, found, query), unit=unit, **shared)
     keys = metadata_keys(store, found)
     key = unit if unit in keys else re.sub("^(doc|text|s)_", "", unit)
