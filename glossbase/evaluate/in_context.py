@@ -10,6 +10,7 @@ from glossbase.lang.passage import tagged
 from glossbase.progress import note, progress
 from glossbase.query.translate.answers import rank
 from glossbase.query.translate.glossing import content_words
+from glossbase.query.translate.listed_terms import with_terms
 from glossbase.query.translate.marked_word import MarkedText, analyse
 from glossbase.query.translate.ranker import Ranker
 from glossbase.query.translate.suggestions import Suggestion
@@ -42,9 +43,8 @@ def answer_items(ranker: Ranker, items: Sequence[Item], connections: int | None 
     asked, unreadable = {}, 0
     for number, item in enumerate(items):
         try:
-            [asked[number]] = ranker.with_terms(
-                [ranker.as_listed(analyse(MarkedText.parse(item.sentence), ranker.lang))]
-            )
+            word = analyse(MarkedText.parse(item.sentence), ranker.lang)
+            [asked[number]] = with_terms(ranker, [ranker.as_listed(word)])
         except BadInput:
             unreadable += 1
     if unreadable:

@@ -8,6 +8,7 @@ from typing import Any
 from glossbase.errors import BadInput, choose
 from glossbase.progress import note, progress
 from glossbase.query.translate.answers import rank
+from glossbase.query.translate.listed_terms import with_terms
 from glossbase.query.translate.marked_word import MarkedText, for_item
 from glossbase.query.translate.ranker import Ranker
 from glossbase.query.translate.settings import Settings
@@ -48,9 +49,8 @@ def answer(ranker: Ranker, task: Object, connections: int | None) -> Iterator[An
     instances = ranker.store.rows(
         "SELECT item, id, context, heads FROM instance WHERE task_id = %s ORDER BY item, position", [task.id]
     )
-    items = ranker.with_terms(
-        [for_item(MarkedText(row["context"], *row["heads"][:2]), row["item"], ranker.lang) for row in instances]
-    )
+    words = [for_item(MarkedText(row["context"], *row["heads"][:2]), row["item"], ranker.lang) for row in instances]
+    items = list(with_terms(ranker, words))
     ranked = rank(ranker, items, connections or cores())
     with progress("Predicting", len(items)) as advance:
         for row, word, candidates in zip(instances, items, ranked, strict=True):

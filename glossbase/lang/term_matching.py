@@ -34,10 +34,7 @@ class ListedTerm:
         return self.case_sensitive or (self.text.isupper() and len(self.text) < 5)
 
 
-@dataclass(frozen=True)
-class TermMatch:
-    term: ListedTerm
-    span: Span
+Matches = dict[Span, list[ListedTerm]]  # in the text's order
 
 
 class TermMatcher:
@@ -49,7 +46,7 @@ class TermMatcher:
                 for key in spelling[0]:
                     self._by_first_word[key].append((spelling, term))
 
-    def matches(self, passage: Passage, *, inside_words: bool = True) -> list[TermMatch]:
+    def matches(self, passage: Passage, *, inside_words: bool = True) -> Matches:
         """Also those that overlap. Where a term is written just as listed, no other counts for these tokens.
 
         With `inside_words`, a term may be a piece of a word that is none itself: trigger-based.
@@ -60,12 +57,12 @@ class TermMatcher:
             for span, term in self._starting(passage, keys, start):
                 if self._is_meant(term, passage, span):
                     by_span[span][term] = None
-        matches = []
+        matches = {}
         for span, terms in sorted(by_span.items()):
             written = fold(" ".join(passage.tokens[place] for place in span))
             as_listed = [term for term in terms if fold(term.text) == written]
             as_listed = [term for term in as_listed if term.is_cased and span[0]] or as_listed
-            matches += [TermMatch(term, span) for term in as_listed or sorted(terms, key=lambda term: term.text)]
+            matches[span] = as_listed or sorted(terms, key=lambda term: term.text)
         return matches
 
     def _keys(self, passage: Passage, place: int, inside_words: bool) -> Keys:
@@ -120,18 +117,14 @@ def _spellings(term: str, lang: str) -> Iterator[list[Keys]]:
             yield [frozenset([word_key(spelling[0], lang)])]
 
 
-def longest_matches(matches: Iterable[TermMatch]) -> list[tuple[Span, list[ListedTerm]]]:
+def longest_matches(matches: Matches) -> Matches:
     """Of terms that overlap, the longest."""
-    by_span: defaultdict[Span, list[ListedTerm]] = defaultdict(list)
-    for match in matches:
-        by_span[match.span].append(match.term)
-    taken: set[int] = set()
-    for span in sorted(by_span, key=lambda span: (-len(span), span)):
+    taken, longest = set[int](), []
+    for span in sorted(matches, key=len, reverse=True):
         if taken.isdisjoint(span):
             taken.update(span)
-        else:
-            del by_span[span]
-    return sorted(by_span.items(), key=lambda item: item[0])
+            longest.append(span)
+    return {span: matches[span] for span in sorted(longest)}
 
 
 def beginnings(passage: Passage, places: Iterable[int]) -> list[str]:

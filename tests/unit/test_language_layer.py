@@ -30,8 +30,8 @@ MATCHES = [
 def test_a_term_matches_where_it_really_is(term, sentence, expected):
     [passage] = passages([sentence], "en")
     matches = TermMatcher([term], "en").matches(passage)
-    assert [" ".join(passage.tokens[place] for place in match.span) for match in matches] == expected
-    assert all(fold(term.text).startswith(tuple(beginnings(passage, match.span[:1]))) for match in matches)
+    assert [" ".join(passage.tokens[place] for place in span) for span in matches] == expected
+    assert all(fold(term.text).startswith(tuple(beginnings(passage, span[:1]))) for span in matches)
 
 
 def test_phrases_follow_the_languages_order_and_stay_in_their_sentence():

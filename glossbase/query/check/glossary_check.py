@@ -47,8 +47,8 @@ class Checker:
     def findings(self, source: Passage, target: Sequence[str]) -> Iterator[Finding]:
         """One for each term, however often it stands in the segment."""
         matches, reported = longest_matches(self.matcher.matches(source)), set()
-        allowed = [self._places(terms, "allowed", target) for _, terms in matches]
-        for (span, terms), right in zip(matches, allowed, strict=True):
+        allowed = [self._places(terms, "allowed", target) for terms in matches.values()]
+        for (span, terms), right in zip(matches.items(), allowed, strict=True):
             expected = list(dict.fromkeys(text for term in terms for text in self.rules[term].allowed))
             # A forbidden word may be, or be part of, an allowed translation of a term in the segment.
             wrong = [

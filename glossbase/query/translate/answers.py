@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from glossbase.query.translate.composing import from_parts
+from glossbase.query.translate.listed_terms import with_terms
 from glossbase.query.translate.marked_word import MarkedWord
 from glossbase.query.translate.ranker import Ranker
 from glossbase.query.translate.suggestions import Offer, Suggestion
@@ -30,7 +31,7 @@ class Answer:
 
 
 def answers(ranker: Ranker, words: Sequence[MarkedWord], connections: int = 1) -> Iterator[Answer]:
-    words = ranker.with_terms([ranker.as_listed(word) for word in words])
+    words = list(with_terms(ranker, [ranker.as_listed(word) for word in words]))
     for answer in map(Answer, words, rank(ranker, words, connections)):
         offers = [] if answer.is_known else [offer for provider in PROVIDERS for offer in provider(ranker, answer.word)]
         if offers:

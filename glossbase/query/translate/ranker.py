@@ -11,7 +11,6 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from glossbase.errors import BadInput
-from glossbase.lang.term_matching import ListedTerm, TermMatch, TermMatcher, beginnings
 from glossbase.lang.text import fold, lemmatize
 from glossbase.progress import note
 from glossbase.query.translate.marked_word import MarkedWord
@@ -31,16 +30,11 @@ MARKED_WORD = (
 )
 CONTEXT = f"context_words({RESOURCES}, {MARKED_WORD})"
 
-_TERM_TOKENS = 8  # how far before a word a term may begin
 _RANK = f"""
 SELECT c.*, ARRAY(SELECT word FROM unnest((q).context) word WHERE form = ANY (evidence))::text AS cues
 FROM (SELECT ask({RESOURCES}, {MARKED_WORD}, %(origins)s, %(given)s::text[], %(offers)s::jsonb,
                  %(by_form)s, %(encoded)s::halfvec, %(masked)s::halfvec) AS q OFFSET 0) asked,
      rank_candidates(q, %(weights)s::jsonb) c
-"""
-_TERMS = """
-SELECT DISTINCT term_key, term, pos, case_sensitive
-FROM rulings(%(ids)s::int[], %(lang)s, term_keys(%(ids)s::int[], %(lang)s, %(starts)s::text[], %(pieces)s))
 """
 # Only the list of words is read: never the votes, nor which instance has which.
 _GOLD_WORDS = """
@@ -122,25 +116,6 @@ class Ranker:
             return replace(word, word=listed, governing=None)
         return replace(word, word=listed, phrasal=None)
 
-    def with_terms(self, words: Sequence[MarkedWord]) -> list[MarkedWord]:
-        """With the terms of glossaries and lexicons that each word is in, as the check would find them."""
-        if not (self.resources.glossaries or self.resources.lexicons):
-            return list(words)
-        results = []
-        for passage, group in groupby(words, lambda word: word.passage):
-            own = list(group)
-            starts = {start for word in own for start in range(max(word.first - _TERM_TOKENS, 0), word.first)}
-            pieces = " ".join([*own[0].forms, *passage.lemmas])
-            asked = {"lang": self.lang, "starts": beginnings(passage, starts), "pieces": pieces}
-            keys = {
-                ListedTerm(row["term"], row["pos"], row["case_sensitive"]): row["term_key"]
-                for owners in filter(None, (self.resources.glossaries, self.resources.lexicons))
-                for row in self.store.rows(_TERMS, asked | {"ids": [owner.id for owner in owners]})
-            }
-            matches = TermMatcher(keys, self.lang).matches(passage, inside_words=False)
-            results += [replace(word, terms=_terms_over(word, matches, keys)) for word in own]
-        return results
-
     def by_word(
         self, work: Callable[[Store, list[MarkedWord]], list[T]], words: Sequence[MarkedWord], connections: int
     ) -> Iterator[T]:
@@ -172,16 +147,3 @@ class Ranker:
                 while not wait([future], 0.1).done:
                     self.store.check()
                 yield from future.result()
-
-
-def _terms_over(word: MarkedWord, matches: Sequence[TermMatch], keys: Mapping[ListedTerm, str]) -> list[dict[str, Any]]:
-    """As the field `terms` of the SQL type marked_word."""
-    marked, tokens = set(range(word.first - 1, word.last)), word.passage.tokens
-    terms = []
-    for match in matches:
-        if marked <= set(match.span):
-            space = " " if match.span[-1] - match.span[0] < len(match.span) else " … "
-            span = space.join(tokens[place] for place in match.span) if len(match.span) > len(marked) else None
-            about = {"term": match.term.text, "pos": match.term.pos, "span": span, "size": len(match.span)}
-            terms.append({"key": keys[match.term]} | about)
-    return terms

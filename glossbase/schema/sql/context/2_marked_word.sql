@@ -3,7 +3,7 @@
 -- Folded tokens, of which first to last are the word to translate. pos lists what it may be, the likeliest first, or
 -- is NULL for anything. tags are the tokens' parts of speech, if known. governing is the word with a preposition
 -- that follows. around has lemmas from nearby sentences. terms are those of glossaries and lexicons that the word
--- is in: objects with the key, the term and its pos, the span if that is more than the word, and its size in tokens.
+-- is in: rows of `rulings` with their origin, the span if that is more than the word, and its size in tokens.
 CREATE TYPE marked_word AS (
     forms text[], lemmas text[], first int, last int, word text, pos text[],
     tags text[], governing text, around text[], terms jsonb);

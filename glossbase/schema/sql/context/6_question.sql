@@ -4,23 +4,27 @@
 -- from the caller. It is an object with `translation`, and any of `origin`, `span`, `links` and `features`. Without an
 -- origin, it only lends its features to a candidate; the origin `forbidden` keeps the translation out.
 
-CREATE OR REPLACE FUNCTION ruled_offers(r resources, p marked_word, owners int[], origin text) RETURNS jsonb
-LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+CREATE OR REPLACE FUNCTION rulers(r resources) RETURNS TABLE (origin text, owners int[]) LANGUAGE sql IMMUTABLE
+BEGIN ATOMIC
+    SELECT * FROM (VALUES ('glossary', (r).glossaries), ('lexicon', (r).lexicons)) v WHERE column2 <> '{}';
+END;
+COMMENT ON FUNCTION rulers IS 'The glossaries and the lexicons in use. Each kind rules on terms by itself';
+
+CREATE OR REPLACE FUNCTION ruled_offers(terms jsonb) RETURNS jsonb LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
-    IF owners = '{}' OR coalesce(p.terms, '[]') = '[]' THEN RETURN '[]'; END IF;
     RETURN (
         SELECT coalesce(jsonb_agg(jsonb_build_object(
             'translation', translation, 'key', key, 'span', span,
             'origin', CASE WHEN forbidden THEN 'forbidden' ELSE origin END, 'features', jsonb_build_object(origin, tier),
-            'links', jsonb_build_object('forward', 1.0 / place, 'backward', 1, 'term', term)) ORDER BY tier DESC, place), '[]')
+            'links', jsonb_build_object('forward', 1.0 / place, 'backward', 1, 'term', term))
+            ORDER BY origin, tier DESC, place), '[]')
         FROM (
             -- A longer term goes first, then an earlier glossary, then a better status. The context decides the rest.
-            SELECT g.*, t.span, CASE WHEN origin = 'glossary' THEN dense_rank() OVER (
-                       ORDER BY NOT forbidden, t.size, owner_rank DESC, greatest(standing, 0))
-                   ELSE t.size::numeric / max(t.size) OVER () END AS tier
-            FROM jsonb_to_recordset(p.terms) t (key text, term text, pos text, span text, size int),
-                 rulings(owners, r.lang, ARRAY[t.key]) g
-            WHERE (g.term, g.pos) IS NOT DISTINCT FROM (t.term, t.pos)) ruled);
+            SELECT *, CASE WHEN origin = 'glossary' THEN dense_rank() OVER (
+                       PARTITION BY origin ORDER BY NOT forbidden, size, owner_rank DESC, greatest(standing, 0))
+                   ELSE size::numeric / max(size) OVER (PARTITION BY origin) END AS tier
+            FROM jsonb_to_recordset(terms) t (origin text, term text, key text, translation text, forbidden boolean,
+                                              owner_rank int, standing int, place int, span text, size int)) ruled);
 END $$;
 COMMENT ON FUNCTION ruled_offers IS 'What glossaries, or the decisions of lexicons, say of the terms that the word is in';
 
@@ -49,8 +53,7 @@ CREATE OR REPLACE FUNCTION ask(
     by_form boolean DEFAULT false, encoded halfvec DEFAULT NULL, masked halfvec DEFAULT NULL)
 RETURNS question LANGUAGE sql STABLE
 RETURN (SELECT (r, p, context_words(r, p), spanning_phrases(r, p), remembered,
-                ruled_offers(r, p, (r).glossaries, 'glossary') || ruled_offers(r, p, (r).lexicons, 'lexicon')
-                || lexicon_proposals(r, p) || house_words(remembered) || offers,
+                ruled_offers((p).terms) || lexicon_proposals(r, p) || house_words(remembered) || offers,
                 origins, given, by_form, encoded, masked)::question
         FROM remembered_translations(r, p) remembered);
 COMMENT ON FUNCTION ask IS 'Prepares a question';

@@ -17,17 +17,15 @@ BEGIN
     p.lemmas := ARRAY(SELECT lookup_spelling(r, form || regular_bases(r.source, form), NULL) FROM unnest(p.forms) form);
     p.word := array_to_string(p.forms[p.first:p.last], ' ');
     p.word := lookup_spelling(r, p.word || regular_bases(r.source, p.word), p.pos);
-    SELECT jsonb_agg(jsonb_build_object('key', term_key, 'term', term, 'pos', term_pos, 'span', span, 'size', b - a + 1))
-    INTO p.terms FROM (
-        SELECT DISTINCT g.term_key, g.term, g.pos AS term_pos, a, b,
+    SELECT jsonb_agg(matched) INTO p.terms FROM (
+        SELECT origin, g.*, b - a + 1 AS size,
                CASE WHEN b - a > p.last - p.first THEN array_to_string(written[a:b], ' ') END AS span,
                rank() OVER (PARTITION BY a, b ORDER BY g.term_key <> array_to_string(p.forms[a:b], ' '),
                             a > 1 AND is_cased(g.term, g.case_sensitive) DESC) AS nearness
         FROM generate_series(greatest(p.first - 5, 1), p.first) a,
              generate_series(p.last, least(p.last + 5, cardinality(written))) b,
-             unnest(ARRAY[r.glossaries::text, r.lexicons::text]) owners,
-             rulings(owners::int[], r.lang, regular_bases(r.source, array_to_string(p.forms[a:b], ' '))) g
-        WHERE owners <> '{}' AND (a < b OR pos_fits(g.pos, p.pos))
+             rulers(r), rulings(owners, r.lang, regular_bases(r.source, array_to_string(p.forms[a:b], ' '))) g
+        WHERE (a < b OR pos_fits(g.pos, p.pos))
           AND (NOT is_cased(g.term, g.case_sensitive) OR array_to_string(written[a:b], ' ') ^@ g.term
                OR a = 1 AND array_to_string(written[a:b], ' ') ^@ (upper(left(g.term, 1)) || substr(g.term, 2)))
     ) matched WHERE nearness = 1;

@@ -1,0 +1,38 @@
+"""The terms of glossaries and lexicons that a marked word is in, as the check would find them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from glossbase.lang.term_matching import ListedTerm, TermMatcher, beginnings
+from glossbase.query.translate.marked_word import MarkedWord
+from glossbase.query.translate.ranker import RESOURCES, Ranker
+from glossbase.store.connection import Row
+
+_TERM_TOKENS = 8  # how far before a word a term may begin
+_RULINGS = f"""
+SELECT origin, g.* FROM rulers({RESOURCES}),
+    rulings(owners, %(lang)s, term_keys(owners, %(lang)s, %(starts)s, %(pieces)s)) g
+"""
+
+
+def with_terms(ranker: Ranker, words: Sequence[MarkedWord]) -> Iterator[MarkedWord]:
+    """Fills `terms`, with one query for each passage."""
+    if not (ranker.resources.glossaries or ranker.resources.lexicons):
+        yield from words
+        return
+    for passage, group in groupby(words, lambda word: word.passage):
+        own, rulings = list(group), defaultdict[ListedTerm, list[Row]](list)
+        starts = {start for word in own for start in range(max(word.first - _TERM_TOKENS, 0), word.first)}
+        near = {"starts": beginnings(passage, starts), "pieces": " ".join([*own[0].forms, *passage.lemmas])}
+        for row in ranker.store.rows(_RULINGS, near | {"r": ranker.resources.literal, "lang": ranker.lang}):
+            rulings[ListedTerm(row["term"], row["pos"], row["case_sensitive"])].append(row)
+        matches = TermMatcher(rulings, ranker.lang).matches(passage, inside_words=False)
+        for word in own:
+            marked, ruled = set(range(word.first - 1, word.last)), []
+            for span in filter(marked.issubset, matches):
+                space = " " if span[-1] - span[0] < len(span) else " … "
+                written = space.join(passage.tokens[place] for place in span) if len(span) > len(marked) else None
+                ruled += [row | {"span": written, "size": len(span)} for term in matches[span] for row in rulings[term]]
+            yield replace(word, terms=ruled)
