@@ -234,12 +234,14 @@ def _entry(source: Source, number: int, cells: Cells, tags: tuple[str, str]) -> 
     if not all(sides):
         source.skip(number, "no translation" if sides[0] else "no source term")
         return None
+    if unknown := tuple(text for text in cells["pos", None] if not word_class(text)):
+        source.skips.add("an unknown part of speech, which is kept as a label", f"{unknown[0][:30]!r} in line {number}")
     return Entry(
         sides[0],
         sides[1],
         next(filter(None, map(word_class, cells["pos", None])), None),
         parse_weight(source, number, next(iter(cells["weight", None]), "1")),
-        labels=tuple(cells["labels", None]),
+        labels=(*cells["labels", None], *unknown),
         definition="; ".join(cells["definition", None]),
         note="; ".join(cells["note", None]),
     )

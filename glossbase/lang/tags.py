@@ -1,5 +1,6 @@
 """Tagged words, and the tag sets and word classes that files use."""
 
+import unicodedata
 from typing import NamedTuple
 
 from glossbase.errors import BadInput
@@ -65,7 +66,8 @@ _CLASSES = {label: pos for pos, labels in _WORD_CLASSES.items() for label in lab
 
 def word_class(label: str) -> str | None:
     """The universal part of speech for a dictionary's or a user's label, such as `vt`, `noun` or `NN`."""
-    return _CLASSES.get(label.strip(" .").lower()) or universal_pos(label.strip())
+    label = unicodedata.normalize("NFKC", label).strip()
+    return _CLASSES.get(label.strip(" .").lower()) or universal_pos(label)
 
 
 def named_class(label: str | None) -> str | None:

@@ -128,6 +128,13 @@ def test_a_workbooks_numbers_are_never_ambiguous(tmp_path):
     assert [entry.weight for entry in entries(tmp_path / "a.xlsx")] == [1.234, 35]
 
 
+def test_an_unknown_part_of_speech_is_kept_as_a_label(write):
+    source = Source(write("g.csv", "en,de,pos\ndog,Hund,\uff4e\uff4f\uff55\uff4e\nas well,auch,idiom\n"))
+    read = list(read_dictionary(source, ("en", "de"), None))
+    assert [(entry.pos, entry.labels) for entry in read] == [("NOUN", ()), (None, ("idiom",))]
+    assert list(source.skips.places.values()) == [["'idiom' in line 3"]]
+
+
 def test_a_third_column_is_a_part_of_speech_or_a_weight(write):
     assert [(e.pos, e.weight) for e in entries(write("a.csv", "go;gehen;verb\ndog;Hund;0,25\n"))] == [
         ("VERB", 1),
