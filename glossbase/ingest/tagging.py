@@ -98,10 +98,15 @@ def analysed(spool: Spool, tagging: Tagging, workers: Workers, known: Iterable[W
     with closing(Spool(tagging.lang)) as tagged:
         with progress("Tagging", int(counts.sum())) as advance:
             analyser = Analyser(tagging.lang, types, _tagger(spool, tagging, bare, workers), form_counts, known)
-            for chunk in spool:
+            for chunk in spool if analyser.tagger else ():
                 words = analyser(chunk.sentences.tokens, chunk.sentences.lengths, ~chunk.glued)
                 tagged.add(replace(chunk, sentences=replace(chunk.sentences, tokens=words)))
                 advance(len(words))
-        result = Analysed(tagged, analyser.words, origin)
+            # Without a tagger each type is one word, so the text stays as it is.
+            result = (
+                Analysed(tagged, analyser.words, origin)
+                if analyser.tagger
+                else Analysed(spool, analyser.untagged(), origin)
+            )
         del analyser
         yield result

@@ -118,6 +118,10 @@ class Analyser:
             self._join_particles(words, rows, bare)
         return words
 
+    def untagged(self) -> list[Word]:
+        """The word of each type, where there is no tagger."""
+        return [self._word(form, 0) for form in range(len(self.types))]
+
     def _in_usual_case(self, tokens: list[int], tagger: Tagger) -> list[int]:
         new = [token for token in dict.fromkeys(tokens) if token not in self._recased]
         if forms := [usual_case(self.forms[token], self.lang) for token in new]:

@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import chain
+from itertools import chain, groupby, repeat
 from pathlib import Path
 from typing import Any
 
@@ -29,31 +29,30 @@ REACH = 3
 _WIDTH, _HIDDEN = 40, 128
 _MOST_CLUES = 26_000
 _BATCH_TOKENS = 1000
+_DIGIT = re.compile(r"\d")
 _CLUES = 10  # a form has so many, the form itself first
 
 
 @lru_cache(10_000)  # one question after another has the same common words
 def clues(form: str, lang: str) -> list[str]:
     text = plain(form) or form
-    low = re.sub(r"\d", "0", text.lower())
-    shape = re.sub(
-        r"(.)\1+", r"\1", "".join("A" if c.isupper() else "a" if c.isalpha() else c for c in re.sub(r"\d", "0", text))
-    )
+    zeroed = _DIGIT.sub("0", text)
+    low, shape = zeroed.lower(), "".join("A" if c.isupper() else "a" if c.isalpha() else c for c in zeroed)
+    shape = "".join(c for c, _ in groupby(shape))
     # What the dictionary makes of it, as written and in lower case, tells much about a rare word.
-    known = [
-        f"{lemma[0].isupper():d}{lemma == spelt:d}{lemma[-2:]}"
+    known = {
+        spelt: f"{lemma[0].isupper():d}{lemma == spelt:d}{lemma[-2:]}"
+        for spelt in {text, text.lower()}
         if is_word(spelt, lang) and (lemma := lemmatize(spelt, lang))
-        else ""
-        for spelt in (text, text.lower())
-    ]
+    }
     ends = [f"{size}{text[0].isupper():d}{low[-size:]}" for size in (1, 2, 3, 5)]
     return [
         f"w{low}",
         f"W{text}" if text != low else "W",
         f"s{shape[:5]}",
         f"p{low[:3]}",
-        f"k{known[0]}",
-        f"l{known[1]}",
+        f"k{known.get(text, '')}",
+        f"l{known.get(text.lower(), '')}",
         *ends,
     ]
 
@@ -77,7 +76,7 @@ class Network:
 
     def _ids(self, forms: Sequence[str]) -> Numbers:
         """A row for each form, and a last one of zeros for the gap between sentences."""
-        found = (self.clue_ids.get(clue, 0) for form in forms for clue in clues(form, self.lang))
+        found = map(self.clue_ids.get, chain.from_iterable(clues(form, self.lang) for form in forms), repeat(0))
         return np.fromiter(chain(found, [0] * _CLUES), np.int32).reshape(-1, _CLUES)
 
     def _forward(self, windows: Numbers) -> tuple[Numbers, Numbers]:
