@@ -24,12 +24,6 @@ class StoredWord:
     count: int
 
 
-@dataclass(frozen=True)
-class FuzzyMatch:
-    unit: int
-    match: int
-
-
 def words_with(store: Store, corpus: Object, tokens: Sequence[str]) -> list[StoredWord]:
     query = f"SELECT id, key, form, count FROM word_{corpus.id} WHERE key = ANY (%s)"
     return store.records(StoredWord, query, [list({fold(token) for token in tokens})])
@@ -37,8 +31,8 @@ def words_with(store: Store, corpus: Object, tokens: Sequence[str]) -> list[Stor
 
 def fuzzy_matches(
     store: Store, memory: Object, corpus: Object, tokens: Sequence[str], words: Sequence[StoredWord]
-) -> list[FuzzyMatch]:
-    """The best first, and of equal ones the latest. `words` are the corpus's for these tokens. Other case costs 1."""
+) -> dict[int, int]:
+    """By unit: the best first, then the latest. `words` are the corpus's for these tokens. Other case costs 1."""
     keys, by_id = [fold(token) for token in tokens], {word.id: word for word in words}
     numbers = {key: number for number, key in enumerate(keys, 1)}
     ours, number_of = [numbers[key] for key in keys], {word.id: numbers[word.key] for word in words}
@@ -51,8 +45,8 @@ def fuzzy_matches(
         if ours == theirs and [by_id[word].form for word in row["words"]] != list(tokens):
             match -= 1
         if match >= LEAST_MATCH:
-            matches.append(FuzzyMatch(row["id"], match))
-    return sorted(matches, key=lambda found: (-found.match, -found.unit))
+            matches.append((match, row["id"]))
+    return {unit: match for match, unit in sorted(matches, reverse=True)}
 
 
 def differences(ours: Sequence[str], theirs: Sequence[str]) -> tuple[list[range], list[str]]:

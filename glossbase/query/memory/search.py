@@ -91,9 +91,7 @@ def _search(store: Store, memory: Object, text: str, langs: Sequence[str]) -> _S
 
 def _hits(store: Store, search: _Search, limit: int | None, pairs: int) -> list[Hit]:
     tokens, hits = search.tokens, []
-    matches = {
-        found.unit: found.match for found in fuzzy_matches(store, search.memory, search.source, tokens, search.words)
-    }
+    matches = fuzzy_matches(store, search.memory, search.source, tokens, search.words)
     if len(tokens) <= _PHRASE_TOKENS and not (len(tokens) > 2 and tokens[-1] in ".!?"):
         counted = translations(store, search.memory, search.source, search.target, tokens)
         if sum(len(translation.uses) for translation in counted) == SAMPLE:
