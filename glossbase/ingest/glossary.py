@@ -13,7 +13,6 @@ from glossbase.projects import glossary_loads
 from glossbase.projects.glossary_pairs import last_loaded, pairs_of, write_change
 from glossbase.store import objects, ownership
 from glossbase.store.connection import Row, Store
-from glossbase.store.objects import Object
 
 
 def ingest_glossary(
@@ -40,7 +39,12 @@ def ingest_glossary(
     [read] = sources(file, encoding, folders=True, columns=columns, sheets=sheets, statuses=statuses or {})
     with store.transaction(rollback=dry_run):
         objects.claim(store, "glossary", name, wait=True)
-        old = _existing(store, name, replace)
+        if replace and objects.lookup(store, "dictionary", name):  # it becomes the glossary
+            glossary_loads.convert_dictionary(
+                store, ownership.take_over(store, objects.find(store, "dictionary", name))
+            )
+        if old := objects.lookup(store, "glossary", name):
+            ownership.take_over(store, objects.find(store, "glossary", name))
         tags = ownership.language_tags(store, source, target, old)
         langs = language_pair(*tags)
         if old:
@@ -49,8 +53,7 @@ def ingest_glossary(
         is_turned = old and old.settings["source"] != langs[0]
         pairs = pairs_of(entry.reversed() if is_turned else entry for entry in entries)
         if not old:
-            settings = {"source": langs[0], "target": langs[1], "tags": tags, "file": read.name}
-            glossary = glossary_loads.begin_glossary(store, name, settings)
+            glossary = glossary_loads.begin_glossary(store, name, tags, file=read.name)
             write_change(store, glossary, "load", read.name, [], pairs, origin="file", loaded=pairs)
             report = []
             note(f"{'Would store' if dry_run else 'Stored'} {glossary}: {len(pairs):,} pairs.")
@@ -67,16 +70,3 @@ def ingest_glossary(
     if dry_run:
         note("Nothing was changed.")
     return list(map(asdict, report))
-
-
-def _existing(store: Store, name: str, replace: bool) -> Object | None:
-    """With `replace`, a dictionary of that name becomes the glossary."""
-    old = objects.lookup(store, "glossary", name) or (objects.lookup(store, "dictionary", name) if replace else None)
-    if not old:
-        return None
-    ownership.take_over(store, old := objects.find(store, old.kind, name))
-    return (
-        glossary_loads.convert_dictionary(store, objects.find(store, "dictionary", name))
-        if old.kind == "dictionary"
-        else old
-    )

@@ -70,8 +70,7 @@ def add_unit(store: Store, memory: str, source: str, target: str) -> Row:
             create_memory(store, memory, tags, taggings, {"input_format": None, "max_ratio": 3.0}, only_this, workers)
             note(f"Began memory {memory!r}.")
             return _shown(memory, unit)
-        stored = _for_editing(store, memory)
-        ownership.take_over(store, stored)
+        stored = ownership.take_over(store, _for_editing(store, memory))
         unit = replace(unit, id=stored.summary["read"] + 1)
         if not append_units(store, stored, [unit], unless_retired=False):
             query = "SELECT max(id) FROM memory_unit WHERE (memory_id, source, target) = (%s, %s, %s)"
@@ -92,8 +91,7 @@ def correct_unit(
     if target is None and source is None:
         raise BadInput("give the new target, or the new source", "source")
     with store.transaction(), Workers(1) as workers:
-        stored = _for_editing(store, memory)
-        ownership.take_over(store, stored)
+        stored = ownership.take_over(store, _for_editing(store, memory))
         old = find_unit(store, stored, number)
         texts, segs = [old.source, old.target], _segs(old)
         for side, text in enumerate((source, target)):

@@ -40,17 +40,37 @@ def typed(text: str, what: str = "a term", most: int = limits.TERM_CHARS) -> str
 def for_editing(store: Store, name: str) -> Object:
     """Editors of one glossary take turns. Readers notice nothing."""
     objects.claim(store, "glossary", name, wait=True)
-    glossary = objects.find(store, "glossary", name)
-    ownership.before_editing(store, glossary)
+    return ownership.before_editing(store, objects.find(store, "glossary", name))
+
+
+def glossary_to_edit(store: Store, name: str | None, source: str | None, target: str | None) -> Object:
+    """One that is missing is begun, and a dictionary of that name becomes it. Without a name, it is the user's own."""
+    has_languages = store.project or (source and target)
+    if not name:
+        if not has_languages:
+            raise BadInput("name the glossary, or its languages", "source", "target")
+        return _own_glossary(store, ownership.language_tags(store, source, target))
+    objects.claim(store, "glossary", name, wait=True)
+    if objects.lookup(store, "dictionary", name):
+        convert_dictionary(store, ownership.take_over(store, objects.find(store, "dictionary", name)))
+    elif has_languages and not objects.lookup(store, "glossary", name):
+        begun = begin_glossary(store, name, ownership.language_tags(store, source, target))
+        progress.note(f"Began {begun}.")
+        if not store.project:
+            listing.add(store, None, "glossary", begun.id, first=True)
+    return for_editing(store, name)
+
+
+def _own_glossary(store: Store, tags: tuple[str, str]) -> Object:
+    """The project's first own one, or one for these languages. From now on it goes first."""
+    name, project_id = f"my-glossary.{'-'.join(sorted(language_pair(*tags)))}", None
+    if project := objects.current_project(store):
+        own = (one.name for one in chosen(store, "glossary") if one.project_id == project.id)
+        name, project_id = next(own, f"{project.name[:80]}.glossary"), project.id
+    glossary = glossary_to_edit(store, name, *tags)
+    if listing.listed(store, project_id, "glossary")[:1] != [glossary.id]:
+        listing.add(store, project_id, "glossary", glossary.id, first=True)
     return glossary
-
-
-def own_glossary(store: Store, langs: Sequence[str]) -> str:
-    """The name of the glossary for the user's own pairs: the project's first own one, or one for these languages."""
-    if not (project := objects.current_project(store)):
-        return f"my-glossary.{'-'.join(sorted(langs))}"
-    own = [glossary.name for glossary in chosen(store, "glossary") if glossary.project_id == project.id]
-    return own[0] if own else f"{project.name[:80]}.glossary"
 
 
 def add_to_glossary(
@@ -75,9 +95,9 @@ def add_to_glossary(
         (Term(typed(source)),), (Term(typed(target), "forbidden" if forbidden else "preferred"),), named_class(pos)
     )
     with store.transaction():
-        book = glossary_to_edit(store, glossary, langs)
-        lang = _term_language(store, book, *(langs or (None, None)))
-        pairs = [_turned(pair, book, lang) for pair in pairs_with(store, book, lang, [entry.sources[0].text])]
+        book = glossary_to_edit(store, glossary, *(langs := langs or (None, None)))
+        lang = _term_language(store, book, *langs)
+        pairs = _turned(pairs_with(store, book, lang, [entry.sources[0].text]), book, lang)
         rivals = _of_term(pairs, ListedTerm(entry.sources[0].text, entry.pos, bool(case_sensitive)))
         twins = _with_target(rivals, entry.targets[0].text, min(book.langs - {lang}))
         new = _edited(
@@ -89,42 +109,12 @@ def add_to_glossary(
         demoted = [] if replace else [_with_status(pair, "admitted") for pair in outgoing]
         removed, added = [*twins, *outgoing], [new, *demoted]
         about = f"{new.source.text} → {new.target.text}"
-        there = ([_turned(pair, book, lang) for pair in side] for side in (removed, added))
+        there = _turned(removed, book, lang), _turned(added, book, lang)
         write_change(store, book, "forbid" if forbidden else "add", about, *there)
         _tell_what_overrules(store, book, lang, new.source.text)
     if others and not replace:
         progress.note(f"Still allowed, after it: {', '.join(pair.target.text for pair in others)}.", "replace")
     return [asdict(difference) for difference in differences(removed, added)]
-
-
-def glossary_to_edit(store: Store, name: str | None, langs: Langs | None) -> Object:
-    """The one that is named, or else the user's own, which then goes first. One that is missing is begun,
-    and a dictionary of that name becomes it.
-    """
-    project = objects.current_project(store)
-    source, target = langs or (None, None)
-    tags = ownership.language_tags(store, source, target) if project or (source and target) else None
-    codes = language_pair(*tags) if tags else ()
-    is_users_own = not name
-    if not (name := name or (codes and own_glossary(store, codes)) or None):
-        raise BadInput("name the glossary, or its languages", "source", "target")
-    objects.claim(store, "glossary", name, wait=True)
-    if objects.lookup(store, "dictionary", name):
-        ownership.take_over(store, objects.find(store, "dictionary", name))
-        convert_dictionary(store, objects.find(store, "dictionary", name))
-    is_new = bool(codes) and not objects.lookup(store, "glossary", name)
-    if is_new and tags and codes:
-        begin_glossary(store, name, {"source": codes[0], "target": codes[1], "tags": tags})
-        progress.note(f"Began glossary {name!r}.")
-    glossary = for_editing(store, name)
-    if codes:
-        check_same_languages(glossary, codes)
-    project_id = project.id if project else None
-    if (is_users_own and listing.listed(store, project_id, "glossary")[:1] != [glossary.id]) or (
-        is_new and not project
-    ):
-        listing.add(store, project_id, "glossary", glossary.id, first=True)
-    return glossary
 
 
 def _tell_what_overrules(store: Store, glossary: Object, lang: str, term: str, *, is_gone: bool = False) -> None:
@@ -140,9 +130,10 @@ def _tell_what_overrules(store: Store, glossary: Object, lang: str, term: str, *
             progress.note(f"Note: {other} {how}, and has {term} → {', '.join(said)}.")
 
 
-def _turned(pair: GlossaryPair, glossary: Object, lang: str) -> GlossaryPair:
+def _turned(pairs: list[GlossaryPair], glossary: Object, lang: str) -> list[GlossaryPair]:
     """From the glossary's direction to that of `lang`, or back."""
-    return pair if lang == glossary.settings["source"] else with_fields(pair, entry=pair.entry.reversed())
+    is_turned = lang != glossary.settings["source"]
+    return [with_fields(pair, entry=pair.entry.reversed()) if is_turned else pair for pair in pairs]
 
 
 def _of_term(pairs: Sequence[GlossaryPair], term: ListedTerm) -> list[GlossaryPair]:
@@ -191,7 +182,7 @@ def remove_from_glossary(
     with store.transaction():
         book = for_editing(store, glossary)
         lang = _term_language(store, book, lang)
-        pairs = [_turned(pair, book, lang) for pair in pairs_with(store, book, lang, [typed(source)])]
+        pairs = _turned(pairs_with(store, book, lang, [typed(source)]), book, lang)
         of_class = [pair for pair in pairs if not pos or pair.entry.pos == named_class(pos)]
         removed = _of_term(of_class, ListedTerm(typed(source)))
         if target:
@@ -200,7 +191,7 @@ def remove_from_glossary(
         if not removed:
             has = f"; it has {', '.join(' → '.join(pair.identity[:2]) for pair in pairs)}" if pairs else ""
             raise NotFound(f"{book} has no entry {about!r}{has}")
-        write_change(store, book, "remove", about, [_turned(pair, book, lang) for pair in removed], [])
+        write_change(store, book, "remove", about, _turned(removed, book, lang), [])
         _tell_what_overrules(store, book, lang, typed(source), is_gone=True)
     return [asdict(difference) for difference in differences(removed, [])]
 

@@ -1,11 +1,11 @@
 """Beginning a glossary, and loading a newer version into it without losing what the user has edited."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from glossbase.errors import BadInput
+from glossbase.lang.codes import language_pair
 from glossbase.lang.text import fold
 from glossbase.progress import note
 from glossbase.projects.glossary_pairs import GlossaryPair, Identity, last_loaded, pairs_of, read_pairs, write_change
@@ -28,10 +28,10 @@ class Difference:
     proposed: str | None = None  # of a conflict: what the newer version has, where the glossary keeps `target`
 
 
-def begin_glossary(store: Store, name: str, settings: Mapping[str, Any]) -> Object:
-    """An empty one. `settings` have its source, its target and their tags."""
-    with drafts.creating(store, "glossary", name, settings) as draft:
-        write_stop_words(draft, (settings["source"], settings["target"]))
+def begin_glossary(store: Store, name: str, tags: tuple[str, str], **about: str) -> Object:
+    source, target = language_pair(*tags)
+    with drafts.creating(store, "glossary", name, {"source": source, "target": target, "tags": tags, **about}) as draft:
+        write_stop_words(store, draft.id, (source, target))
     return objects.find(store, "glossary", name)
 
 
@@ -45,7 +45,7 @@ def convert_dictionary(store: Store, dictionary: Object) -> Object:
         k: v for k, v in about.items() if k not in ("lexicon", "top")
     }
     glossary = drafts.change_kind(store, dictionary, "glossary", settings)
-    write_stop_words(drafts.Draft(store, glossary.id, glossary.name, None, settings), glossary.langs)
+    write_stop_words(store, glossary.id, glossary.langs)
     write_change(store, glossary, "convert", "from a dictionary", [], pairs, origin=origin, loaded=pairs)
     for project_id in store.column("SELECT project_id FROM listing WHERE object_id = %s", [glossary.id]):
         listing.add(store, project_id, "glossary", glossary.id)

@@ -27,8 +27,8 @@ def promote_lexicon(store: Store, name: str, glossary: str | None = None, *, ove
         objects.check_not_foreign(store, lexicon)
         owner, langs, origin = objects.project_of(store, lexicon), lexicon.settings["langs"], f"lexicon {name}"
         with store.for_project(owner.name if owner else store.project):
-            book = glossary_to_edit(store, glossary, (langs[0], langs[1]))
-            ownership.take_over(store, objects.find(store, "glossary", book.name))
+            book = ownership.take_over(store, glossary_to_edit(store, glossary, *langs))
+            glossary_loads.check_same_languages(book, langs)
             entries = as_entries(termbase_pairs(store, lexicon, 0))
             pairs = pairs_of(entry if langs[0] == book.settings["source"] else entry.reversed() for entry in entries)
             if not pairs and not last_loaded(store, book, origin):

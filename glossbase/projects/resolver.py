@@ -13,9 +13,10 @@ from glossbase.store import objects
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
 
-_RESOLVE = """
-SELECT r::text AS literal, lang, target_lang, corpus, vectors, lm, encoding,
-       glossaries, memories, lexicons, dictionaries
+_SEVERAL = ("glossaries", "memories", "lexicons", "dictionaries")
+_SINGLE = ("corpus", "vectors", "lm", "encoding")
+_RESOLVE = f"""
+SELECT r::text AS literal, lang AS source, target_lang AS target, {", ".join(_SEVERAL + _SINGLE)}
 FROM resolve(%s, %s, %s, %s, %s::text[], %s::text[], %s::text[], %s::text[], %s, %s, %s) r
 """
 
@@ -62,25 +63,12 @@ def resolve(
     """What is left out is chosen, and "none" goes without."""
     langs = [language_code(lang) if lang else None for lang in (source, target)]
     lists = map(list, (dictionaries, glossaries, memories, lexicons))
-    [ids] = store.rows(_RESOLVE, [store.project, *langs, corpus or None, *lists, vectors, lm, encoder])
-    several = [ids[role] for role in ("glossaries", "memories", "lexicons", "dictionaries")]
-    single = [ids[role] for role in ("corpus", "vectors", "lm", "encoding")]
-    things = {thing.id: thing for thing in objects.by_ids(store, sum(several, single))}
-    glossary, memory, lexicon, dictionary = (tuple(things[number] for number in numbers) for numbers in several)
-    text, space, model, encoding = map(things.get, single)
-    return Resources(
-        ids["lang"],
-        ids["target_lang"],
-        glossary,
-        memory,
-        lexicon,
-        dictionary,
-        text,
-        space,
-        model,
-        encoding,
-        ids["literal"],
-    )
+    [row] = store.rows(_RESOLVE, [store.project, *langs, corpus or None, *lists, vectors, lm, encoder])
+    ids = [number for role in _SEVERAL for number in row[role]] + [row[role] for role in _SINGLE]
+    things = {thing.id: thing for thing in objects.by_ids(store, ids)}
+    row |= {role: tuple(map(things.get, row[role])) for role in _SEVERAL}
+    row |= {role: things.get(row[role]) for role in _SINGLE}
+    return Resources(**row)
 
 
 def chosen(

@@ -25,8 +25,7 @@ _PUT = (
 @contextmanager
 def _deciding(store: Store, name: str, source: str, inflected: bool = True) -> Iterator[tuple[Object, LexiconTerm]]:
     with store.transaction():
-        lexicon = objects.find(store, "lexicon", name)
-        ownership.before_editing(store, lexicon)
+        lexicon = ownership.before_editing(store, objects.find(store, "lexicon", name))
         store.execute("SELECT pg_advisory_xact_lock(hashtext('review'), %s)", [lexicon.id])
         term = find_term(store, lexicon, "source", typed(source), inflected=inflected)
         if fold(term.text) != fold(typed(source)):

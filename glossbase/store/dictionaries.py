@@ -112,12 +112,12 @@ def write_dictionary(draft: Draft, langs: tuple[str, str], pairs: Iterable[Pair]
         "SELECT count(*) FROM forbidden_pair WHERE dictionary_id = %s AND lang = %s", [draft.id, langs[0]]
     ):
         draft.summary["forbidden_pairs"] = forbidden
-    write_stop_words(draft, langs)
+    write_stop_words(store, draft.id, langs)
 
 
-def write_stop_words(draft: Draft, langs: Iterable[str]) -> None:
-    stops = ((draft.id, lang, key) for lang in langs for key in stop_words(lang))
-    bulk.copy(draft.store, "stop_word", {"dictionary_id": "int4", "lang": "text", "key": "text"}, stops)
+def write_stop_words(store: Store, owner_id: int, langs: Iterable[str]) -> None:
+    stops = ((owner_id, lang, key) for lang in langs for key in stop_words(lang))
+    bulk.copy(store, "stop_word", {"dictionary_id": "int4", "lang": "text", "key": "text"}, stops)
 
 
 def rewrite_source(store: Store, dictionary: Object, source: str, pairs: Iterable[Pair]) -> None:

@@ -12,24 +12,9 @@ from psycopg.types.json import Jsonb
 from glossbase import __version__, limits
 from glossbase.errors import BadInput, Cancelled
 from glossbase.progress import note, progress
-from glossbase.store import bulk, listing
+from glossbase.store import bulk, listing, objects
 from glossbase.store.connection import Store
-from glossbase.store.objects import (
-    CACHES,
-    KINDS,
-    ROLES,
-    Object,
-    by_ids,
-    check_not_foreign,
-    check_unowned,
-    claim,
-    current_project,
-    delete,
-    dependents,
-    find,
-    lookup,
-    outdate,
-)
+from glossbase.store.objects import CACHES, KINDS, ROLES, Object
 from glossbase.store.ownership import project_for, take_over
 
 _SHARING_NAMES = {"dictionary": "glossary", "glossary": "dictionary"}  # an option may name either
@@ -69,11 +54,11 @@ def check_free(store: Store, kind: str, name: str, replace: bool) -> Object | No
         raise BadInput(
             f"{name[:120]!r} cannot be a name: use up to {limits.NAME_CHARS} letters, digits, spaces and . _ + -"
         )
-    old = lookup(store, kind, name)
-    if twin := kind in _SHARING_NAMES and lookup(store, _SHARING_NAMES[kind], name):
+    old = objects.lookup(store, kind, name)
+    if twin := kind in _SHARING_NAMES and objects.lookup(store, _SHARING_NAMES[kind], name):
         raise BadInput(f"{twin} has this name; choose another, or replace it", "replace")
     if old:
-        check_not_foreign(store, old)
+        objects.check_not_foreign(store, old)
     if old and not replace and kind in ("corpus", "parallel"):
         raise BadInput(f"{old} exists already; choose another name, append to it or replace it", "append", "replace")
     if old and not replace:
@@ -94,30 +79,24 @@ def creating(
 ) -> Iterator[Draft]:
     """Build an object in one transaction: it appears whole, or the store stays as it was."""
     with store.transaction():
-        claim(store, kind, name)
+        objects.claim(store, kind, name)
         old = check_free(store, kind, name, replace)
         if old and old.owner_id and not owner:
-            check_unowned(store, old)
+            objects.check_unowned(store, old)
         if old and owner and not old.owner_id:
             raise BadInput(f"{old} exists already and would be overwritten; choose another name")
         inputs = list(inputs)
         project_id = owner.project_id if owner else project_for(store, kind, inputs, old)
         if old and not owner and KINDS[kind] == "data":
-            heir = by_ids(store, [project_id])[0] if project_id else None
+            heir = objects.by_ids(store, [project_id])[0] if project_id else None
             take_over(store, old, heir if heir and not heir.is_demo else None)
-        # The name comes last: until then it still means the old object.
-        number = store.value(
-            "INSERT INTO object (kind, settings, version, owner_id, project_id)"
-            " VALUES (%s, %s, %s, %s, %s) RETURNING id",
-            [kind, Jsonb(dict(settings)), __version__, owner and owner.id, project_id],
-        )
-        draft, project = Draft(store, number, name, old, dict(settings), project_id), current_project(store)
-        project = project if kind in ROLES and not owner else None  # which will list it
-        if project and not (langs := Object(number, kind, name, draft.settings, {}).langs) <= project.langs:
+        draft = _begin(store, kind, name, old, settings, owner.id if owner else None, project_id)
+        project = objects.current_project(store) if kind in ROLES and not owner else None  # which will list it
+        if project and not (langs := Object(draft.id, kind, name, draft.settings, {}).langs) <= project.langs:
             raise BadInput(
                 f"{project} is for {'-'.join(project.settings['tags'])}, and {'-'.join(sorted(langs))} does not fit"
             )
-        made_from_old = {old.id, *(found.id for found in dependents(store, old))} if old else set()
+        made_from_old = {old.id, *(found.id for found in objects.dependents(store, old))} if old else set()
         for source in {source.id: source for source in inputs}.values():
             if source.id in made_from_old:
                 raise BadInput(f"{old} cannot be replaced by something made from it; use another name")
@@ -131,23 +110,19 @@ def creating(
         else:
             _publish(draft, cache=kind in CACHES)
         if project:
-            listing.add_own(store, project.id, ROLES[kind], number)
+            listing.add_own(store, project.id, ROLES[kind], draft.id)
 
 
 @contextmanager
 def remaking(store: Store, old: Object) -> Iterator[Draft]:
     """Build an object anew from its own data. It keeps its name, its inputs and its owners."""
     with store.transaction():
-        claim(store, old.kind, old.name)
-        number = store.value(
-            "INSERT INTO object (kind, settings, version, owner_id, project_id, stale)"
-            " VALUES (%s, '{}', %s, %s, %s, %s) RETURNING id",
-            [old.kind, __version__, old.owner_id, old.project_id, old.stale],
-        )
-        store.execute(
-            "INSERT INTO dependency SELECT %s, input_id FROM dependency WHERE object_id = %s", [number, old.id]
-        )
-        draft = Draft(store, number, old.name, old, dict(old.settings), old.project_id, dict(old.summary))
+        objects.claim(store, old.kind, old.name)
+        draft = _begin(store, old.kind, old.name, old, old.settings, old.owner_id, old.project_id)
+        draft.summary = dict(old.summary)
+        store.execute("UPDATE object SET stale = %s WHERE id = %s", [old.stale, draft.id])
+        query = "INSERT INTO dependency SELECT %s, input_id FROM dependency WHERE object_id = %s"
+        store.execute(query, [draft.id, old.id])
         yield draft
         _index(draft)
         _publish(draft, cache=False)
@@ -155,12 +130,25 @@ def remaking(store: Store, old: Object) -> Iterator[Draft]:
 
 def change_kind(store: Store, old: Object, kind: str, settings: Mapping[str, Any]) -> Object:
     """An empty object of another kind in the place of this one."""
+    _publish(_begin(store, kind, old.name, old, settings, None, old.project_id), cache=False, quietly=True)
+    return objects.find(store, kind, old.name)
+
+
+def _begin(
+    store: Store,
+    kind: str,
+    name: str,
+    old: Object | None,
+    settings: Mapping[str, Any],
+    owner_id: int | None,
+    project_id: int | None,
+) -> Draft:
+    """The name comes last: until then it still means the old object."""
     number = store.value(
-        "INSERT INTO object (kind, settings, version, project_id) VALUES (%s, %s, %s, %s) RETURNING id",
-        [kind, Jsonb(dict(settings)), __version__, old.project_id],
+        "INSERT INTO object (kind, settings, version, owner_id, project_id) VALUES (%s, %s, %s, %s, %s) RETURNING id",
+        [kind, Jsonb(dict(settings)), __version__, owner_id, project_id],
     )
-    _publish(Draft(store, number, old.name, old, dict(settings)), cache=False, quietly=True)
-    return find(store, kind, old.name)
+    return Draft(store, number, name, old, dict(settings), project_id)
 
 
 def _index(draft: Draft) -> None:
@@ -172,12 +160,12 @@ def _publish(whole: Draft, *, cache: bool, quietly: bool = False) -> None:
     """Give an object and its parts their names. Whatever may wait comes before attaching, which others wait for."""
     store, drafts = whole.store, [whole, *whole.parts]
     if whole.old:
-        outdate(store, whole.old, f"{whole.old} was replaced")
+        objects.outdate(store, whole.old, f"{whole.old} was replaced")
         for draft in drafts:
             for table, column in _HEIRLOOMS if draft.old else ():
                 query = f"UPDATE {table} SET {column} = %s WHERE {column} = %s"
                 store.execute(query, [draft.id, draft.old and draft.old.id])
-        delete(store, [whole.old.id])
+        objects.delete(store, [whole.old.id])
         if not quietly:
             store.after_commit.append(partial(note, f"Replaced {whole.old} in {store}."))
     for draft in drafts:
@@ -197,4 +185,4 @@ def _trim_caches(store: Store) -> None:
     """Drop the oldest spaces and encodings that nobody is using, beyond the limit."""
     with suppress(Cancelled), store.transaction():
         query = "SELECT id FROM surplus_caches() id WHERE pg_try_advisory_xact_lock(hashtext('glossbase'), id)"
-        delete(store, store.column(query))
+        objects.delete(store, store.column(query))

@@ -5,7 +5,7 @@ schema/sql). Drop, replace and append take it exclusively, so no command sees an
 Dropping deletes the object's row, which hides its partitions; bulk.sweep frees their space afterwards.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -80,13 +80,16 @@ class Object:
         return self.kind == "project" and "demo" in self.settings
 
 
-SELECT = "SELECT id, kind, name, settings, summary, stale, owner_id, project_id FROM object"
+_SELECT = "SELECT id, kind, name, settings, summary, stale, owner_id, project_id FROM object"
+
+
+def _where(store: Store, condition: str, *values: object) -> list[Object]:
+    return store.records(Object, f"{_SELECT} WHERE {condition}", values)
 
 
 def lookup(store: Store, kind: str, name: str) -> Object | None:
     """The object of that name, stale or not, if there is one."""
-    rows = store.rows(f"{SELECT} WHERE kind = %s AND name = %s", [kind, name])
-    return Object(**rows[0]) if rows else None
+    return next(iter(_where(store, "kind = %s AND name = %s", kind, name)), None)
 
 
 def find(store: Store, kind: str, name: str) -> Object:
@@ -94,10 +97,9 @@ def find(store: Store, kind: str, name: str) -> Object:
     return by_ids(store, [store.value("SELECT object_id(%s, %s)", [kind, name])])[0]
 
 
-def by_ids(store: Store, ids: Sequence[int | None]) -> list[Object]:
+def by_ids(store: Store, ids: list[int]) -> list[Object]:
     """In this order, with a note on each that is out of date."""
-    query = f"{SELECT} WHERE id = ANY (%(ids)s::int[]) ORDER BY array_position(%(ids)s::int[], id)"
-    things = store.records(Object, query, {"ids": list(ids)})
+    things = _where(store, "id = ANY (%s::int[]) ORDER BY array_position(%s::int[], id)", ids, ids) if ids else []
     for thing in things:
         if thing.stale:
             note(f"Note: {thing} is out of date: {thing.stale}.", once=True)
@@ -105,7 +107,7 @@ def by_ids(store: Store, ids: Sequence[int | None]) -> list[Object]:
 
 
 def everything(store: Store, kind: str) -> list[Object]:
-    return [Object(**row) for row in store.rows(f"{SELECT} WHERE kind = %s ORDER BY id", [kind])]
+    return _where(store, "kind = %s ORDER BY id", kind)
 
 
 def list_objects(store: Store, kind: str | None = None) -> list[Row]:
@@ -229,13 +231,12 @@ def _is_incidental(found: Object, target: Object) -> bool:
 
 def check_unowned(store: Store, part: Object) -> None:
     if part.owner_id:
-        owner = Object(**store.rows(f"{SELECT} WHERE id = %s", [part.owner_id])[0])
+        [owner] = _where(store, "id = %s", part.owner_id)
         raise BadInput(f"{part} is part of {owner}, and changes only with it")
 
 
 def dependents(store: Store, source: Object) -> list[Object]:
-    rows = store.rows(f"{SELECT} WHERE id IN (SELECT dependents(%s)) AND name IS NOT NULL ORDER BY id", [source.id])
-    return [Object(**row) for row in rows]
+    return _where(store, "id IN (SELECT dependents(%s)) AND name IS NOT NULL ORDER BY id", source.id)
 
 
 def _lock(store: Store, ids: list[int]) -> None:

@@ -1,6 +1,7 @@
 """Which project a thing belongs to, and what work for a project may change."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from glossbase.errors import BadInput
 from glossbase.lang.codes import language_tag, primary_language
@@ -24,7 +25,7 @@ def language_tags(store: Store, source: str | None, target: str | None, old: Obj
     return language_tag(source), language_tag(target)
 
 
-def take_over(store: Store, thing: Object, project: Object | None = None) -> None:
+def take_over(store: Store, thing: Object, project: Object | None = None) -> Object:
     """Before a project's words go into a thing, it becomes that project's own; unless others use it.
 
     The project is by default the store's. Outside any, a thing of the demo's becomes the user's.
@@ -34,35 +35,38 @@ def take_over(store: Store, thing: Object, project: Object | None = None) -> Non
         with store.for_project(project.name):
             check_not_foreign(store, thing)
     if not project and owner and owner.is_demo:
-        set_project(store, thing, None)
+        return set_project(store, thing, None)
     if not project or owner:
-        return
+        return thing
     if project.is_demo:
         raise BadInput(f"{thing} is your own, and the demo needs its name; drop it, or use another store")
     if others := listing.other_users(store, thing.id, project.id):
         raise BadInput(f"{thing} is used by {', '.join(others)}, where the words of {project} would be seen")
-    set_project(store, thing, project.id)
+    thing = set_project(store, thing, project.id)
     note(f"From now on, {thing} belongs to {project}.")
     if thing.kind in ROLES:
         listing.add_own(store, project.id, ROLES[thing.kind], thing.id)
+    return thing
 
 
-def set_project(store: Store, thing: Object, project_id: int | None) -> None:
+def set_project(store: Store, thing: Object, project_id: int | None) -> Object:
     """With its parts, and what was made from it and has the same owner."""
     store.execute(
         "UPDATE object SET project_id = %s WHERE project_id IS NOT DISTINCT FROM %s"
         " AND (id = %s OR id IN (SELECT dependents(%s)))",
         [project_id, thing.project_id, thing.id, thing.id],
     )
+    return replace(thing, project_id=project_id)
 
 
-def before_editing(store: Store, thing: Object) -> None:
+def before_editing(store: Store, thing: Object) -> Object:
     """Work for a project may edit a shared glossary or lexicon, if the project lists it."""
     project = current_project(store)
     if not project or thing.project_id or thing.id not in listing.listed(store, project.id, thing.kind):
-        take_over(store, thing)
-    elif others := listing.other_users(store, thing.id, project.id):
+        return take_over(store, thing)
+    if others := listing.other_users(store, thing.id, project.id):
         note(f"Note: {thing} is shared, so this counts for {', '.join(others)} too.", once=True)
+    return thing
 
 
 def project_for(store: Store, kind: str, inputs: Sequence[Object], old: Object | None) -> int | None:
