@@ -110,6 +110,18 @@ def test_the_memorys_usual_word_goes_first_and_one_unit_proves_little(store, wri
     assert api.translate(store, "The [heart] is new.", settings)[0]["score"] < 0.2
 
 
+def test_the_translation_of_a_neighbour_is_no_house_term(store, write, add_dictionary, add_corpus):
+    add_dictionary(store, "d", "gasket\tDichtung\n")
+    add_corpus(store, "c", "die Dichtung ist neu\n" * 50)
+    together = [
+        (f"Flange and gasket: {n}.", f"Flansch und {word}: {n}.") for n, word in enumerate(["Ring", "Gummi", "Filz"])
+    ]
+    apart = [(f"Flange: {n}.", f"Flansch: {n}.") for n in range(3)]
+    api.ingest_parallel(store, "m", write("a.tmx", tmx(together + apart)), **EN_DE)
+    rows = api.translate(store, "The [gasket] is new.", api.Settings(memories=["m"]))
+    assert [(row["translation"], row["origin"]) for row in rows] == [("Dichtung", "dictionary"), ("Flansch", "memory")]
+
+
 def test_a_correction_keeps_highlighted_text(store, write):
     api.ingest_parallel(store, "m", write("a.tmx", tmx([("Stop", 'Bitte <hi type="b">halt</hi>!')])), **EN_DE)
     assert api.show_unit(store, "m", 1)["target"] == "Bitte <1/>halt<2/>!"

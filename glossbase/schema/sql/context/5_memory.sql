@@ -110,8 +110,8 @@ BEGIN
         SELECT coalesce(jsonb_object_agg(key, facts), '{}') FROM (
             SELECT coalesce(lemma_key, fold(text)) AS key, jsonb_build_object(
                 'translation', min(text COLLATE "C"), 'fits', bool_or(pos_fits(pos, p.pos)),
-                'has_rivals', fold(min(text)) = ANY (listed) AND count(min(text)) OVER () > 1, 'dice', coalesce(max(dice), 1),
-                'share', count(*) / (sum(count(*)) OVER () + 2.0),
+                'is_listed', fold(min(text)) = ANY (listed), 'is_alone', count(min(text)) OVER () = 1,
+                'dice', coalesce(max(dice), 1), 'share', count(*) / (sum(count(*)) OVER () + 2.0),
                 'expert', sum(weight) / (sum(sum(weight)) OVER () + 2),
                 'example', (array_agg(jsonb_build_array(memory, sentence_id) ORDER BY weight DESC, sentence_id))[1]) AS facts
             FROM vote GROUP BY 1) counted WHERE key IS NOT NULL);

@@ -43,9 +43,19 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION lexicon_proposals IS 'The confident proposals of lexicons that were extracted from corpora';
 
-CREATE OR REPLACE FUNCTION house_words(remembered jsonb) RETURNS jsonb LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN (SELECT coalesce(jsonb_agg(jsonb_build_object('translation', key, 'features', '{"house_word": 1}'::jsonb)), '[]')
-        FROM jsonb_each(remembered) WHERE value @? '$ ? (@.share >= 0.5 && @.has_rivals == false)');
+CREATE OR REPLACE FUNCTION house_words(r resources, p marked_word, remembered jsonb) RETURNS jsonb LANGUAGE plpgsql STABLE
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+BEGIN
+    RETURN (
+        SELECT coalesce(jsonb_agg(jsonb_build_object('translation', key, 'features', '{"house_word": 1}'::jsonb)), '[]')
+        FROM jsonb_each(remembered)
+        WHERE CASE WHEN (value -> 'share')::float8 < 0.5 THEN false
+              WHEN (value -> 'is_listed')::boolean THEN (value -> 'is_alone')::boolean
+              -- It may translate another word of the same units, so it must lead back to this one.
+              ELSE (SELECT 2 * count(*) FILTER (WHERE c.their_lemmas[c.first:c.last] && lemma_ids(m.source, p.word)) > count(*)
+                    FROM unnest(r.memory_sources, r.memory_targets) m (source, target),
+                         memory_choices(m.target, m.source, key, 50) c) END);
+END $$;
 COMMENT ON FUNCTION house_words IS 'Marks a translation that most of the memory''s units have: its only one, or an unlisted one';
 
 CREATE OR REPLACE FUNCTION ask(
@@ -53,7 +63,7 @@ CREATE OR REPLACE FUNCTION ask(
     by_form boolean DEFAULT false, encoded halfvec DEFAULT NULL, masked halfvec DEFAULT NULL)
 RETURNS question LANGUAGE sql STABLE
 RETURN (SELECT (r, p, context_words(r, p), spanning_phrases(r, p), remembered,
-                ruled_offers((p).terms) || lexicon_proposals(r, p) || house_words(remembered) || offers,
+                ruled_offers((p).terms) || lexicon_proposals(r, p) || house_words(r, p, remembered) || offers,
                 origins, given, by_form, encoded, masked)::question
         FROM remembered_translations(r, p) remembered);
 COMMENT ON FUNCTION ask IS 'Prepares a question';
