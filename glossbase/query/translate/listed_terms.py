@@ -13,7 +13,7 @@ from glossbase.store.connection import Row
 _TERM_TOKENS = 8  # how far before a word a term may begin
 _RULINGS = f"""
 SELECT origin, g.* FROM rulers({RESOURCES}),
-    rulings(owners, %(lang)s, term_keys(owners, %(lang)s, %(starts)s, %(pieces)s)) g
+    rulings(owners, %(lang)s, term_keys(owners, %(lang)s, %(starts)s, %(held)s, %(pieces)s)) g
 """
 
 
@@ -25,8 +25,9 @@ def with_terms(ranker: Ranker, words: Sequence[MarkedWord]) -> Iterator[MarkedWo
     for passage, group in groupby(words, lambda word: word.passage):
         own, rulings = list(group), defaultdict[ListedTerm, list[Row]](list)
         starts = {start for word in own for start in range(max(word.first - _TERM_TOKENS, 0), word.first)}
-        near = {"starts": beginnings(passage, starts), "pieces": " ".join([*own[0].forms, *passage.lemmas])}
-        for row in ranker.store.rows(_RULINGS, near | {"r": ranker.resources.literal, "lang": ranker.lang}):
+        near = {"starts": beginnings(passage, starts), "held": beginnings(passage, [word.first - 1 for word in own])}
+        pieces = " ".join([*own[0].forms, *passage.lemmas])
+        for row in ranker.store.rows(_RULINGS, ranker.params(own[0], lang=ranker.lang, pieces=pieces, **near)):
             rulings[ListedTerm(row["term"], row["pos"], row["case_sensitive"])].append(row)
         matches = TermMatcher(rulings, ranker.lang).matches(passage, inside_words=False)
         for word in own:

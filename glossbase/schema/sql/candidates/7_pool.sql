@@ -149,9 +149,10 @@ BEGIN
     SELECT c.key, c.translation, c.origin, l.id,
            CASE WHEN strpos(c.key, ' ') > 0
                 THEN coalesce((known -> c.key -> 'frequency')::bigint, term_frequency(r.corpus, c.key))
-                ELSE (SELECT count FROM pos_frequency(r.corpus, l.id, CASE
-                    WHEN spelt_as_noun(r, c.translation) THEN '{NOUN}' WHEN pos_is_listed THEN p.pos END)) END,
+                ELSE (SELECT count FROM pos_frequency(r.corpus, l.id, c.classes)) END,
            coalesce(known -> c.key, '{}') || coalesce(c.links, '{}')
-    FROM chosen c LEFT JOIN LATERAL lemma_of(r.corpus, c.key) l ON true;
+    FROM (SELECT *, CASE WHEN spelt_as_noun(r, translation) THEN '{NOUN}' WHEN pos_is_listed THEN p.pos END AS classes
+          FROM chosen OFFSET 0) c  -- so that this is worked out once, and not for each of the lemma's forms
+    LEFT JOIN LATERAL lemma_of(r.corpus, c.key) l ON true;
 END $$;
 COMMENT ON FUNCTION candidates IS 'A question''s candidates, with their frequency as its part of speech';

@@ -33,19 +33,22 @@ DECLARE
     far CONSTANT int := 30;  -- the distance of a word in another sentence
 BEGIN
     RETURN ARRAY(
-        WITH glossed AS MATERIALIZED (
+        WITH near AS MATERIALIZED (
+            SELECT DISTINCT ON (lemma) * FROM (
+                SELECT place::int, form, lemma, tag, greatest(p.first - place, place - p.last)::int AS distance
+                FROM unnest(p.forms, p.lemmas, p.tags) WITH ORDINALITY u (form, lemma, tag, place)
+                WHERE place NOT BETWEEN p.first AND p.last
+                UNION ALL SELECT 0, lemma, lemma, NULL, far FROM unnest(p.around) lemma) found
+            WHERE lemma <> p.word AND (tag = 'NOUN' AND length(form) > 2 OR NOT is_stop_word(r, form))
+            ORDER BY lemma, distance, place
+        ), glossed AS MATERIALIZED (
             SELECT g.term_key, l.id, l.key, l.count, l.count ^ 0.3::float8 AS weight FROM unnest(r.glossaries) owner, LATERAL (
                 SELECT term_key, key FROM term_pair WHERE owner_id = owner AND lang = r.lang AND standing > -2
-                AND term_key = ANY (p.forms || p.lemmas || p.around) OFFSET 0) g, lemma_of(r.corpus, g.key) l
+                AND term_key = ANY (ARRAY(SELECT unnest(ARRAY[form, lemma]) FROM near)) AND strpos(key, ' ') = 0 OFFSET 0) g,
+                lemma_of(r.corpus, g.key) l
             WHERE l.content)
         SELECT (c.place, c.distance, c.form, c.lemma, t.ids, t.keys, t.shares, t.counts)::context_word
-        FROM (SELECT DISTINCT ON (lemma) * FROM (
-                  SELECT place::int, form, lemma, tag, greatest(p.first - place, place - p.last)::int AS distance
-                  FROM unnest(p.forms, p.lemmas, p.tags) WITH ORDINALITY u (form, lemma, tag, place)
-                  WHERE place NOT BETWEEN p.first AND p.last
-                  UNION ALL SELECT 0, lemma, lemma, NULL, far FROM unnest(p.around) lemma) found
-              WHERE lemma <> p.word AND (tag = 'NOUN' AND length(form) > 2 OR NOT is_stop_word(r, form))
-              ORDER BY lemma, distance, place) c,
+        FROM near c,
         LATERAL (
             SELECT array_agg(id) AS ids, array_agg(key) AS keys, array_agg(share) AS shares, array_agg(count) AS counts
             FROM (SELECT *, weight / sum(weight) OVER () AS share

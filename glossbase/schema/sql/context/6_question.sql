@@ -61,9 +61,13 @@ COMMENT ON FUNCTION house_words IS 'Marks a translation that most of the memory'
 CREATE OR REPLACE FUNCTION ask(
     r resources, p marked_word, origins text[] DEFAULT NULL, given text[] DEFAULT NULL, offers jsonb DEFAULT '[]',
     by_form boolean DEFAULT false, encoded halfvec DEFAULT NULL, masked halfvec DEFAULT NULL)
-RETURNS question LANGUAGE sql STABLE
-RETURN (SELECT (r, p, context_words(r, p), spanning_phrases(r, p), remembered,
-                ruled_offers((p).terms) || lexicon_proposals(r, p) || house_words(r, p, remembered) || offers,
-                origins, given, by_form, encoded, masked)::question
-        FROM remembered_translations(r, p) remembered);
+RETURNS question LANGUAGE plpgsql STABLE SET search_path FROM CURRENT AS $$
+DECLARE
+    remembered jsonb := remembered_translations(r, p);
+BEGIN
+    IF p.terms <> '[]' OR r.lexicons <> '{}' OR remembered <> '{}' THEN
+        offers := ruled_offers(p.terms) || lexicon_proposals(r, p) || house_words(r, p, remembered) || offers;
+    END IF;
+    RETURN (r, p, context_words(r, p), spanning_phrases(r, p), remembered, offers, origins, given, by_form, encoded, masked);
+END $$;
 COMMENT ON FUNCTION ask IS 'Prepares a question';

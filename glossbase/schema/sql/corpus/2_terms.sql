@@ -122,15 +122,15 @@ COMMENT ON FUNCTION occurrences IS
     'The sentences with a folded term, by lemma or by form, and where it first stands in each';
 
 CREATE OR REPLACE FUNCTION term_frequency(corpus int, term text, by_form boolean DEFAULT false)
-RETURNS bigint LANGUAGE plpgsql STABLE PARALLEL SAFE SET search_path FROM CURRENT AS $$
+RETURNS bigint LANGUAGE plpgsql STABLE PARALLEL SAFE
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     IF cardinality(term_tokens(corpus, term)) > 1 THEN
         RETURN (SELECT count(*) FROM occurrences(corpus, term, by_form));
     ELSIF by_form THEN
         RETURN (SELECT coalesce(sum(count), 0) FROM word WHERE corpus_id = corpus AND key = term);
     END IF;
-    RETURN coalesce(
-        (SELECT count FROM lemma WHERE corpus_id = corpus AND id = (SELECT (lemma_ids(corpus, term))[1])), 0);
+    RETURN coalesce((SELECT count FROM lemma_of(corpus, term)), 0);
 END $$;
 COMMENT ON FUNCTION term_frequency IS 'Tokens of a folded word, or sentences with a folded phrase';
 

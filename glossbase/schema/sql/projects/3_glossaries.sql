@@ -41,7 +41,7 @@ WHERE (status = 'accepted' OR status = 'forbidden' AND side = 0)
   AND NOT EXISTS (SELECT FROM verdict d WHERE (d.lexicon_id, d.source, d.key) = (v.lexicon_id, v.source, ''));
 COMMENT ON VIEW term_pair IS 'The pairs of all that can rule on a term, once in each direction';
 
-CREATE OR REPLACE FUNCTION term_keys(owners int[], from_lang text, starts text[], pieces text)
+CREATE OR REPLACE FUNCTION term_keys(owners int[], from_lang text, starts text[], held text[], pieces text)
 RETURNS text[] LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     RETURN ARRAY(
@@ -49,10 +49,11 @@ BEGIN
             SELECT term_key FROM term_pair
             WHERE owner_id = owner AND lang = from_lang AND term_key ~>=~ start AND term_key ~<~ (start || chr(1114111))
             OFFSET 0) beginning
-        WHERE strpos(pieces, left(split_part(term_key, ' ', -1), 3)) > 0 OR term_key !~ ' \w+$');
+        WHERE (strpos(pieces, left(split_part(term_key, ' ', -1), 3)) > 0 OR term_key !~ ' \w+$')
+          AND (start = ANY (held) OR EXISTS (SELECT FROM unnest(held) text WHERE strpos(term_key, text) > 0)));
 END $$;
 COMMENT ON FUNCTION term_keys IS
-    'The terms that begin in one of these ways. A phrase''s last word must begin as one of the pieces does';
+    'The terms that begin in one of these ways, and have a held text. A phrase''s last word must begin as one of the pieces does';
 
 CREATE OR REPLACE FUNCTION is_cased(term text, case_sensitive boolean) RETURNS boolean LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN case_sensitive OR length(term) < 5 AND term COLLATE "und-x-icu" ~ '^[^[:lower:]]*[[:upper:]][^[:lower:]]*$';
