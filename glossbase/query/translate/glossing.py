@@ -9,7 +9,7 @@ from glossbase.lang.passage import Passage, tagged
 from glossbase.lang.text import fold, tokenize
 from glossbase.query.translate.answers import answers
 from glossbase.query.translate.marked_word import MarkedWord, nearby_lemmas, word_at
-from glossbase.query.translate.ranker import RESOURCES, Ranker
+from glossbase.query.translate.ranker import CONTEXT, RESOURCES, Ranker
 from glossbase.query.translate.settings import Settings
 from glossbase.query.translate.word import source_model
 from glossbase.store.connection import Row, Store
@@ -39,6 +39,9 @@ def gloss(
         nearby = nearby_lemmas(around, ranker.lang)
         [passage] = tagged([tokens], ranker.lang, model)
         words = [replace(word, around=nearby) for word in content_words(ranker, passage)]
+        if words[1:]:  # they share most of their context, which is translated once
+            known = store.value(f"SELECT {CONTEXT}::text", ranker.params(words[0]))
+            words = [replace(word, known=known) for word in words]
         answered = {answer.word.first: answer for answer in answers(ranker, words)}
     rows = []
     for position, token in enumerate(tokens, 1):

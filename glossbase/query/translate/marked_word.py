@@ -70,6 +70,7 @@ class MarkedWord:
     capitals: str | None = None  # the word as written, if it may be an abbreviation
     phrasal: tuple[str, str] | None = None  # a verb with its separated particle: as it is listed, and as it stands
     offers: Sequence[Offer] = ()
+    known: str | None = None  # its passage's context words in SQL, where several of its words are asked for
     encoded: str | None = None  # an encoder's vector of the word in its context
     masked: str | None = None  # and of the context without it
 

@@ -33,7 +33,8 @@ CONTEXT = f"context_words({RESOURCES}, {MARKED_WORD})"
 _RANK = f"""
 SELECT c.*, ARRAY(SELECT word FROM unnest((q).context) word WHERE form = ANY (evidence))::text AS cues
 FROM (SELECT ask({RESOURCES}, {MARKED_WORD}, %(origins)s, %(given)s::text[], %(offers)s::jsonb,
-                 %(by_form)s, %(encoded)s::halfvec, %(masked)s::halfvec) AS q OFFSET 0) asked,
+                 %(by_form)s, %(encoded)s::halfvec, %(masked)s::halfvec, %(known)s::context_word[]) AS q
+      OFFSET 0) asked,
      rank_candidates(q, %(weights)s::jsonb) c
 """
 # Only the list of words is read: never the votes, nor which instance has which.

@@ -26,7 +26,7 @@ BEGIN ATOMIC
 END;
 COMMENT ON FUNCTION likely_translations IS 'The content lemmas of the corpus that translate some spellings of a word';
 
-CREATE OR REPLACE FUNCTION context_words(r resources, p marked_word, most int DEFAULT 8)
+CREATE OR REPLACE FUNCTION context_words(r resources, p marked_word, most int DEFAULT 8, known context_word[] DEFAULT NULL)
 RETURNS context_word[] LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
@@ -34,31 +34,34 @@ DECLARE
 BEGIN
     RETURN ARRAY(
         WITH near AS MATERIALIZED (
-            SELECT DISTINCT ON (lemma) * FROM (
+            SELECT DISTINCT ON (lemma) found.*, k.ids, k.keys, k.shares, k.counts FROM (
                 SELECT place::int, form, lemma, tag, greatest(p.first - place, place - p.last)::int AS distance
                 FROM unnest(p.forms, p.lemmas, p.tags) WITH ORDINALITY u (form, lemma, tag, place)
                 WHERE place NOT BETWEEN p.first AND p.last
                 UNION ALL SELECT 0, lemma, lemma, NULL, far FROM unnest(p.around) lemma) found
-            WHERE lemma <> p.word AND (tag = 'NOUN' AND length(form) > 2 OR NOT is_stop_word(r, form))
-            ORDER BY lemma, distance, place
+            LEFT JOIN unnest(known) k USING (place, lemma)
+            WHERE lemma <> p.word AND (tag = 'NOUN' AND length(found.form) > 2 OR NOT is_stop_word(r, found.form))
+            ORDER BY lemma, found.distance, place
         ), glossed AS MATERIALIZED (
             SELECT g.term_key, l.id, l.key, l.count, l.count ^ 0.3::float8 AS weight FROM unnest(r.glossaries) owner, LATERAL (
                 SELECT term_key, key FROM term_pair WHERE owner_id = owner AND lang = r.lang AND standing > -2
-                AND term_key = ANY (ARRAY(SELECT unnest(ARRAY[form, lemma]) FROM near)) AND strpos(key, ' ') = 0 OFFSET 0) g,
-                lemma_of(r.corpus, g.key) l
+                AND term_key = ANY (ARRAY(SELECT unnest(ARRAY[form, lemma]) FROM near WHERE ids IS NULL))
+                AND strpos(key, ' ') = 0 OFFSET 0) g, lemma_of(r.corpus, g.key) l
             WHERE l.content)
         SELECT (c.place, c.distance, c.form, c.lemma, t.ids, t.keys, t.shares, t.counts)::context_word
-        FROM near c,
-        LATERAL (
-            SELECT array_agg(id) AS ids, array_agg(key) AS keys, array_agg(share) AS shares, array_agg(count) AS counts
+        FROM near c, LATERAL (
+            SELECT c.ids, c.keys, c.shares, c.counts WHERE c.ids IS NOT NULL
+            UNION ALL SELECT array_agg(id), array_agg(key), array_agg(share), array_agg(count)
             FROM (SELECT *, weight / sum(weight) OVER () AS share
                   FROM (SELECT id, key, count, sum(weight) AS weight FROM (
                             SELECT * FROM likely_translations(r, c.lemma || array_remove(ARRAY[c.form], c.lemma), c.tag, most)
                             UNION ALL SELECT id, key, count, weight FROM glossed WHERE term_key IN (c.lemma, c.form)
-                        ) listed GROUP BY id, key, count ORDER BY 4 DESC, id) summed) shared) t
+                        ) listed GROUP BY id, key, count ORDER BY 4 DESC, id) summed) shared
+            LIMIT 1) t
         WHERE t.ids IS NOT NULL ORDER BY c.place, c.lemma);
 END $$;
-COMMENT ON FUNCTION context_words IS 'The context translated word for word, by form and by lemma (report, 7.1.2)';
+COMMENT ON FUNCTION context_words IS
+    'The context translated word for word, by form and by lemma (report, 7.1.2). What is known of that passage is reused';
 
 CREATE OR REPLACE FUNCTION spanning_phrases(r resources, p marked_word) RETURNS text[] LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$

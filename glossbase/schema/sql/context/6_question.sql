@@ -60,7 +60,8 @@ COMMENT ON FUNCTION house_words IS 'Marks a translation that most of the memory'
 
 CREATE OR REPLACE FUNCTION ask(
     r resources, p marked_word, origins text[] DEFAULT NULL, given text[] DEFAULT NULL, offers jsonb DEFAULT '[]',
-    by_form boolean DEFAULT false, encoded halfvec DEFAULT NULL, masked halfvec DEFAULT NULL)
+    by_form boolean DEFAULT false, encoded halfvec DEFAULT NULL, masked halfvec DEFAULT NULL,
+    known context_word[] DEFAULT NULL)
 RETURNS question LANGUAGE plpgsql STABLE SET search_path FROM CURRENT AS $$
 DECLARE
     remembered jsonb := remembered_translations(r, p);
@@ -68,6 +69,7 @@ BEGIN
     IF p.terms <> '[]' OR r.lexicons <> '{}' OR remembered <> '{}' THEN
         offers := ruled_offers(p.terms) || lexicon_proposals(r, p) || house_words(r, p, remembered) || offers;
     END IF;
-    RETURN (r, p, context_words(r, p), spanning_phrases(r, p), remembered, offers, origins, given, by_form, encoded, masked);
+    RETURN (r, p, context_words(r, p, known => known), spanning_phrases(r, p), remembered, offers, origins, given, by_form,
+            encoded, masked);
 END $$;
 COMMENT ON FUNCTION ask IS 'Prepares a question';
