@@ -1,5 +1,6 @@
 """The glossbase command: global options, error handling, and the command groups put together."""
 
+import gc
 import io
 import logging
 import os
@@ -102,6 +103,7 @@ def options(
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # imports and loads make many objects that stay, which each collection would walk again
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale: results are users' text
     try:
