@@ -158,7 +158,11 @@ def _translated(
             own = [one for one in answer.suggestions if one.origin in _SOURCES and not one.span]
             if own and own[0].origin == "glossary":  # it has the last word
                 own = [one for one in own if one.origin == "glossary"]
-            translated.append(with_fields(term, translations=own[:_TRANSLATIONS]))
+            # A longer term's translations in this sentence cast no doubt on the word's own.
+            whole = sum(one.score for one in answer.suggestions)
+            alone = sum(one.score for one in answer.suggestions if not one.span)
+            best = [with_fields(one, score=one.score * whole / (alone or 1)) for one in own[:_TRANSLATIONS]]
+            translated.append(with_fields(term, translations=best))
             advance(1)
     return translated
 
