@@ -32,7 +32,7 @@ FROM glossary_change c WHERE glossary_id = %s ORDER BY number
 def typed(text: str, what: str = "a term", most: int = limits.TERM_CHARS) -> str:
     """As it is stored: composed, and with single spaces."""
     text = unicodedata.normalize("NFC", " ".join(text.split()))
-    if not 0 < len(text) <= most or "\0" in text:
+    if len(text) > most or not fold(text).strip() or "\0" in text:
         raise BadInput(f"{what} has 1 to {most:,} characters, and no NUL byte")
     return text
 
@@ -54,8 +54,10 @@ def glossary_to_edit(store: Store, name: str | None, source: str | None, target:
     if objects.lookup(store, "dictionary", name):
         convert_dictionary(store, ownership.take_over(store, objects.find(store, "dictionary", name)))
     elif has_languages and not objects.lookup(store, "glossary", name):
-        begun = begin_glossary(store, name, ownership.language_tags(store, source, target))
-        progress.note(f"Began {begun}.")
+        tags = ownership.language_tags(store, source, target)
+        others = ", ".join(one.name for one in chosen(store, "glossary", langs=language_pair(*tags)))
+        begun = begin_glossary(store, name, tags)
+        progress.note(f"Began {begun}{others and ', beside ' + others}.")
         if not store.project:
             listing.add(store, None, "glossary", begun.id, first=True)
     return for_editing(store, name)
@@ -99,6 +101,8 @@ def add_to_glossary(
         lang = _term_language(store, book, *langs)
         pairs = _turned(pairs_with(store, book, lang, [entry.sources[0].text]), book, lang)
         rivals = _of_term(pairs, ListedTerm(entry.sources[0].text, entry.pos, bool(case_sensitive)))
+        if not entry.pos:
+            rivals = _of_one_class(rivals, entry.targets[0].text, min(book.langs - {lang}))
         twins = _with_target(rivals, entry.targets[0].text, min(book.langs - {lang}))
         new = _edited(
             twins[0] if twins else None, entry, case_sensitive, note and typed(note, "a note", limits.NOTE_CHARS)
@@ -150,6 +154,15 @@ def _of_term(pairs: Sequence[GlossaryPair], term: ListedTerm) -> list[GlossaryPa
     return [pair for pair in fitting if fold(pair.source.text) == fold(term.text)] or fitting
 
 
+def _of_one_class(pairs: list[GlossaryPair], target: str, lang: str) -> list[GlossaryPair]:
+    """Where no part of speech is given: the term's only one, or the one that has this translation."""
+    telling = [pair for pair in pairs if pair.target.text == target] or _with_target(pairs, target, lang) or pairs
+    classes = {pair.entry.pos.lower() for pair in telling if pair.entry.pos}
+    if len(classes) > 1:
+        raise BadInput(f"{pairs[0].source.text!r} is listed as {' and as '.join(sorted(classes))}; say which", "pos")
+    return [pair for pair in pairs if not classes or not pair.entry.pos or pair.entry.pos.lower() in classes]
+
+
 def _with_target(pairs: Sequence[GlossaryPair], target: str, lang: str) -> list[GlossaryPair]:
     return [pair for pair in pairs if glossary_key(pair.target.text, lang) == glossary_key(target, lang)]
 
@@ -190,6 +203,8 @@ def remove_from_glossary(
         about = f"{source} → {target}" if target else source
         if not removed:
             has = f"; it has {', '.join(' → '.join(pair.identity[:2]) for pair in pairs)}" if pairs else ""
+            if not pairs and pairs_with(store, book, other := min(book.langs - {lang}), [typed(source)]):
+                raise NotFound(f"{book} has {source!r} only as a term in {other}", f"source={other}")
             raise NotFound(f"{book} has no entry {about!r}{has}")
         write_change(store, book, "remove", about, _turned(removed, book, lang), [])
         _tell_what_overrules(store, book, lang, typed(source), is_gone=True)
@@ -244,8 +259,8 @@ def undo_glossary(store: Store, glossary: str) -> list[Row]:
         book = for_editing(store, glossary)
         latest = store.rows(
             "UPDATE glossary_change SET undone = true WHERE glossary_id = %(id)s AND number = ("
-            " SELECT max(number) FROM glossary_change WHERE glossary_id = %(id)s AND NOT undone)"
-            " RETURNING number, action, about",
+            " SELECT max(number) FROM glossary_change WHERE glossary_id = %(id)s AND NOT undone"
+            " AND action <> 'convert') RETURNING number, action, about",
             {"id": book.id},
         )
         if not latest:

@@ -38,7 +38,14 @@ def begin_glossary(store: Store, name: str, tags: tuple[str, str], **about: str)
 def convert_dictionary(store: Store, dictionary: Object) -> Object:
     """A glossary in its place, with its name, its entries, its project and its users."""
     objects.check_unowned(store, dictionary)
+    objects.check_not_foreign(store, dictionary)
     objects.claim(store, "dictionary", dictionary.name)
+    project = objects.current_project(store)
+    if others := listing.other_users(store, dictionary.id, project.id if project else dictionary.project_id):
+        raise BadInput(
+            f"{dictionary} is used by {', '.join(others)}, and cannot become a glossary; load its file as one",
+            command="ingest glossary",
+        )
     pairs, about = pairs_of(stored_entries(store, dictionary)), dictionary.settings
     origin = f"lexicon {about['lexicon']}" if "lexicon" in about else "file"
     settings = {"tags": [about["source"], about["target"]]} | {
@@ -60,7 +67,8 @@ def load_pairs(
     """Apply what has changed since the last load from this origin.
 
     A term that has been changed otherwise in the glossary stays as it is, unless `overwrite` is set. It is named as a
-    conflict by this load and by later ones, until the two agree.
+    conflict by this load and by later ones, until the two agree. What only repeats an edit, as an export does, is not
+    taken for the origin's own, so the next load cannot take it away.
     """
     bases, news = _by_term(last_loaded(store, glossary, origin)), _by_term(pairs)
     changed = [term for term in news | bases if news.get(term) != bases.get(term)]
@@ -74,7 +82,7 @@ def load_pairs(
     removed, added, report = list[GlossaryPair](), list[GlossaryPair](), list[Difference]()
     for term in changed:
         base, new, current = (versions.get(term, {}) for versions in (bases, news, currents))
-        new = news[term] = _as_typed(new, current)
+        new = _as_typed(new, current)
         merged = _merge(base, new, current)
         if merged is None and not overwrite:
             report.append(_conflict(base, new, current))
@@ -82,6 +90,8 @@ def load_pairs(
             continue
         merged = new if merged is None else merged
         going, coming = _only_in(current, merged), _only_in(merged, current)
+        applied = {pair.identity for pair in (*going, *coming)}
+        news[term] = {key: pair for key in base | new if (pair := (new if key in applied else base).get(key))}
         report += differences(going, coming)
         removed += going
         added += (
@@ -130,6 +140,9 @@ def _merge(base: Version, new: Version, current: Version) -> Version | None:
             merged[identity] = after
         else:
             merged.pop(identity, None)
+    struck_out = {fold(key[1]) for key in base} - {fold(key[1]) for key in current}
+    if any(fold(pair.target.text) in struck_out for pair in theirs):
+        return None
     rulings = [{fold(pair.target.text): pair.is_forbidden for pair in side} for side in (theirs, mine)]
     if any(rulings[1].get(target, forbidden) != forbidden for target, forbidden in rulings[0].items()):
         return None
@@ -162,7 +175,8 @@ def differences(removed: Sequence[GlossaryPair], added: Sequence[GlossaryPair]) 
 
 
 def _what_differs(old: GlossaryPair, new: GlossaryPair) -> str:
-    records = (old.source, new.source), (old.target, new.target), (old.entry, new.entry)
+    source = old.source if old.target.status == new.target.status else old.source._replace(status=new.source.status)
+    records = (source, new.source), (old.target, new.target), (old.entry, new.entry)
     values = (
         str(before) if name == "text" else f"{name}: {before or 'none'}"
         for one, other in records

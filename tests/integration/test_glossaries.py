@@ -199,3 +199,54 @@ def test_editors_take_turns(acme):
     with ThreadPoolExecutor(3) as pool:
         list(pool.map(edit, range(3)))
     assert [status for source, _, status in pairs(acme) if source == "valve"] == ["preferred", *["admitted"] * 29]
+
+
+def test_an_edit_without_a_part_of_speech_keeps_to_one(acme):
+    api.add_to_glossary(acme, "g", None, "load", "laden", pos="verb")
+    api.add_to_glossary(acme, "g", None, "load", "Laden", pos="noun")
+    api.add_to_glossary(acme, "g", None, "load", "Laden", forbidden=True)
+    assert [(row["target"], row["pos"], row["status"]) for row in api.show_glossary(acme, "g", "load")] == [
+        ("laden", "VERB", "preferred"),
+        ("Laden", "NOUN", "forbidden"),
+    ]
+    with refused(api.BadInput, "listed as noun and as verb.*--pos"):
+        api.add_to_glossary(acme, "g", None, "load", "Last", replace=True)
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.tbx", "out.xlsx"])
+def test_edits_that_came_back_in_an_export_outlast_the_clients_next_file(acme, write, tmp_path, name):
+    api.add_to_glossary(acme, "g", None, "valve", "Ventil")
+    api.add_to_glossary(acme, "g", None, "hose", "Tülle")
+    api.add_to_glossary(acme, "g", None, "clamp", "Schelle", forbidden=True)
+    api.remove_from_glossary(acme, "g", "nozzle")
+    edited = pairs(acme)
+    api.export_dictionary(acme, "g", tmp_path / name)
+    assert {row["change"] for row in api.ingest_glossary(acme, "g", tmp_path / name)} <= {"changed"}
+    report = api.ingest_glossary(acme, "g", write("new.csv", FILE + "pump,Pumpe,\n"))
+    assert [row["source"] for row in report if row["change"] != "changed"] == ["pump"]
+    assert set(pairs(acme)) == {*edited, ("pump", "Pumpe", None)}
+
+
+@pytest.mark.parametrize("row", ["nozzle,Düse,noun", "Nozzle,DÜSE,"])
+def test_a_removed_pair_does_not_come_back_in_another_shape(acme, write, row):
+    api.ingest_glossary(acme, "h", write("h.csv", "en,de\nnozzle,Düse\nclamp,Schelle\n"))
+    api.remove_from_glossary(acme, "h", "nozzle")
+    report = api.ingest_glossary(acme, "h", write("h.csv", f"en,de,pos\n{row}\nclamp,Schelle,\n"))
+    assert [(row["change"], row["target"]) for row in report] == [("conflict", "(removed)")]
+
+
+def test_undo_stops_at_the_dictionary_that_a_glossary_was(acme, add_dictionary):
+    add_dictionary(acme, "old", "nut\tMutter\n")
+    api.add_to_glossary(acme, "old", None, "bolt", "Bolzen")
+    api.undo_glossary(acme, "old")
+    with refused(api.NotFound, "no change to undo"):
+        api.undo_glossary(acme, "old")
+    assert [row["target"] for row in api.show_glossary(acme, "old")] == ["Mutter"]
+
+
+def test_a_slip_in_an_edit_is_explained(acme, cli):
+    assert "only as a term in de" in cli.fails("glossary", "remove", "g", "Schelle")
+    assert "1 to 200 characters" in cli.fails("glossary", "add", "g", "\u200b", "Nichts")
+    cli("glossary", "add", "gg", "pump", "Pumpe", "--project", "acme")
+    assert "Began glossary 'gg', beside g." in cli.err
+    assert api.add_to_glossary(acme, "g", None, "hose", "Rohr")[0]["was"] == "status: forbidden"

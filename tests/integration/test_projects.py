@@ -144,3 +144,12 @@ def test_the_released_commands_work_on_a_dictionary_that_became_a_glossary(shelf
         ("nut", "Schraubenmutter"),
         ("washer", "Scheibe"),
     ]
+
+
+def test_a_dictionary_that_others_use_does_not_become_a_glossary(shelf, cli, write):
+    cli("project", "create", "acme", *EN_DE, "--dictionary", "general")
+    cli("ingest", "dictionary", "own", write("d.tsv", "nut\tKern\n"), *EN_DE, "--project", "acme")
+    assert "used by project 'acme'" in cli.fails("project", "create", "bolt", *EN_DE, "--glossary", "general")
+    assert "used by project 'acme'" in cli.fails("use", "--glossary", "general")
+    assert "belongs to project 'acme'" in cli.fails("project", "create", "bolt", *EN_DE, "--glossary", "own")
+    assert {row["role"] for row in cli.json("project", "show", "acme")} == {"dictionary"}
