@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from glossbase.lang import language
@@ -34,20 +34,31 @@ class ListedTerm:
         return self.case_sensitive or (self.text.isupper() and len(self.text) < 5)
 
 
+@dataclass
+class Rule:
+    """What is said of a term."""
+
+    allowed: list[str] = field(default_factory=list)
+    forbidden: list[str] = field(default_factory=list)
+
+    def add(self, translation: str, forbidden: bool) -> None:
+        (self.forbidden if forbidden else self.allowed).append(translation)
+
+
 Matches = dict[Span, list[ListedTerm]]  # in the text's order
 
 
 class TermMatcher:
-    def __init__(self, terms: Iterable[ListedTerm], lang: str) -> None:
-        self.lang = lang
+    def __init__(self, rules: Mapping[ListedTerm, Rule], lang: str) -> None:
+        self.rules, self.lang = rules, lang
         self._by_first_word: defaultdict[str, list[tuple[list[Keys], ListedTerm]]] = defaultdict(list)
-        for term in terms:
+        for term in rules:
             for spelling in _spellings(term.text, lang):
                 for key in spelling[0]:
                     self._by_first_word[key].append((spelling, term))
 
     def matches(self, passage: Passage, *, inside_words: bool = True) -> Matches:
-        """Also those that overlap. Where a term is written just as listed, no other counts for these tokens.
+        """Also those that overlap.
 
         With `inside_words`, a term may be a piece of a word that is none itself: trigger-based.
         """
@@ -57,13 +68,18 @@ class TermMatcher:
             for span, term in self._starting(passage, keys, start):
                 if self._is_meant(term, passage, span):
                     by_span[span][term] = None
-        matches = {}
-        for span, terms in sorted(by_span.items()):
-            written = fold(" ".join(passage.tokens[place] for place in span))
-            as_listed = [term for term in terms if fold(term.text) == written]
-            as_listed = [term for term in as_listed if term.is_cased and span[0]] or as_listed
-            matches[span] = as_listed or sorted(terms, key=lambda term: term.text)
-        return matches
+        return {span: self._nearest(terms, passage, span) for span, terms in sorted(by_span.items())}
+
+    def _nearest(self, terms: Iterable[ListedTerm], passage: Passage, span: Span) -> list[ListedTerm]:
+        """Where a term is written just as listed, no other counts; but a mere ban on "pumps" does not hide "pump"."""
+        written = fold(" ".join(passage.tokens[place] for place in span))
+        as_listed = [term for term in terms if fold(term.text) == written]
+        as_listed = [term for term in as_listed if term.is_cased and span[0]] or as_listed
+        if any(term.is_cased or self.rules[term].allowed for term in as_listed):
+            return as_listed
+        banned = {fold(text) for term in as_listed for text in self.rules[term].forbidden}
+        others = (t for t in terms if t not in as_listed and banned.isdisjoint(map(fold, self.rules[t].allowed)))
+        return as_listed + sorted(others, key=lambda term: term.text)
 
     def _keys(self, passage: Passage, place: int, inside_words: bool) -> Keys:
         token = passage.tokens[place]
@@ -141,12 +157,18 @@ def beginnings(passage: Passage, places: Iterable[int]) -> list[str]:
             joined,
             *readings(token, passage.lang),
         }
-        for word in filter(None, words):
+        for word in filter(None, words.union(*(respelt(word, passage.lang) for word in words))):
             ends = [len(word) - _ENDING * word.isalpha(), *(word.find(text, _ENDING) for text in variable)]
             start = word[: max(min((end for end in ends if end >= 0), default=0), _ENDING)]
             starts.add(start)
             starts.update(start[:cut] + gap + start[cut] for cut in range(1, len(start)) for gap in " -")  # wind farm
     return sorted(start for start in starts if not any(start[:size] in starts for size in range(1, len(start))))
+
+
+def respelt(text: str, lang: str) -> set[str]:
+    """With each of the language's plain changes of spelling made throughout, both ways: Fuß and Fuss."""
+    changes = [(re.sub(r"\(\?.*?\)", "", pattern), spelling) for pattern, spelling in language(lang).respellings]
+    return {text.replace(*change[::step]) for change in changes if "".join(change).isalpha() for step in (1, -1)}
 
 
 def has_case_of(term: str, tokens: Sequence[str], *, starts: bool) -> bool:

@@ -250,3 +250,44 @@ def test_a_slip_in_an_edit_is_explained(acme, cli):
     cli("glossary", "add", "gg", "pump", "Pumpe", "--project", "acme")
     assert "Began glossary 'gg', beside g." in cli.err
     assert api.add_to_glossary(acme, "g", None, "hose", "Rohr")[0]["was"] == "status: forbidden"
+
+
+def answers(store, sentence):
+    in_sql = store.column("SELECT translation FROM translate_for('acme', %s, 'noun')", [sentence])
+    assert words(store, sentence) == in_sql
+    return in_sql
+
+
+def test_a_ban_on_a_plural_leaves_the_singulars_entry(acme, write):
+    def problems(target):
+        return [row["problem"] for row in api.check(acme, write("a.xlf", xliff([("Fit the clamps.", target)])))]
+
+    api.add_to_glossary(acme, "g", None, "clamps", "Klemmen", forbidden=True)
+    assert answers(acme, "Fit the [clamps].") == ["Schelle"]
+    assert [problems(f"Die {word}.") for word in ("Schellen", "Klemmen", "Halter")] == [[], ["forbidden"], ["missing"]]
+    api.add_to_glossary(acme, "g", None, "clamps", "Schelle", forbidden=True)
+    assert (answers(acme, "Fit the [clamps]."), problems("Die Schelle.")) == ([], ["forbidden"])
+
+
+def test_a_longer_terms_ban_goes_before_a_shorter_terms_entry(acme):
+    api.add_to_glossary(acme, "g", None, "garden hose", "Schlauch", forbidden=True)
+    assert answers(acme, "Roll the garden [hose] up.") == ["Leitung"]
+    assert answers(acme, "Roll the [hose] up.") == ["Schlauch", "Leitung"]
+
+
+@pytest.mark.parametrize(
+    ("term", "sentence"),
+    [
+        ("Fußleiste", "Die [Fussleiste] ist lose."),
+        ("Massstab", "Der [Maßstab] ist klein."),
+        ("Photozelle", "Die [Fotozelle] ist neu."),
+        ("linker Fuß", "Sein linker [Fuss] tut weh."),
+        ("Gesetz über den Schutz von Menschen und Tieren vor zu viel Lärm", None),
+    ],
+)
+def test_translate_finds_the_terms_that_the_check_finds(acme, write, term, sentence):
+    sentence = sentence or "Das {} [{}] gilt.".format(*term.rsplit(" ", 1))
+    api.add_to_glossary(acme, "g", ("de", "en"), term, "wanted")
+    files = write("a.de", sentence.replace("[", "").replace("]", "")), write("a.en", "Another thing.")
+    assert [row["term"] for row in api.check(acme, files, source="de", target="en")] == [term]
+    assert api.translate(acme, sentence, api.Settings(source="de"))[0]["translation"] == "wanted"

@@ -6,7 +6,7 @@ import pytest
 from glossbase.lang.compounds import cuts, joining_forms, stems
 from glossbase.lang.passage import passages
 from glossbase.lang.term_candidates import LINK, MODIFIER, NOUN, OTHER, phrases
-from glossbase.lang.term_matching import ListedTerm, TermMatcher, beginnings
+from glossbase.lang.term_matching import ListedTerm, Rule, TermMatcher, beginnings
 from glossbase.lang.text import fold
 
 MATCHES = [
@@ -29,7 +29,7 @@ MATCHES = [
 @pytest.mark.parametrize(("term", "sentence", "expected"), MATCHES)
 def test_a_term_matches_where_it_really_is(term, sentence, expected):
     [passage] = passages([sentence], "en")
-    matches = TermMatcher([term], "en").matches(passage)
+    matches = TermMatcher({term: Rule()}, "en").matches(passage)
     assert [" ".join(passage.tokens[place] for place in span) for span in matches] == expected
     assert all(fold(term.text).startswith(tuple(beginnings(passage, span[:1]))) for span in matches)
 

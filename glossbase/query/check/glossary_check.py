@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain
 
 from glossbase.errors import BadInput
@@ -10,7 +10,15 @@ from glossbase.formats.bitext import UNTRANSLATED, languages_in, read_segments
 from glossbase.formats.sources import PathLike, sources
 from glossbase.lang.codes import language_code, language_pair
 from glossbase.lang.passage import Passage, passages
-from glossbase.lang.term_matching import ListedTerm, Span, TermMatcher, has_case_of, longest_matches, translation_spans
+from glossbase.lang.term_matching import (
+    ListedTerm,
+    Rule,
+    Span,
+    TermMatcher,
+    has_case_of,
+    longest_matches,
+    translation_spans,
+)
 from glossbase.lang.text import marked_parts, tokenize
 from glossbase.progress import note
 from glossbase.projects.resolver import chosen, lacking
@@ -20,14 +28,6 @@ from glossbase.store.objects import Object
 
 CHECK_COLUMNS = ("file", "segment", "problem", "term", "expected", "found", "source", "target")
 _RULINGS = "SELECT term, pos, case_sensitive, guessed, translation, forbidden FROM rulings(%s::int[], %s)"
-
-
-@dataclass
-class Rule:
-    """What the glossaries say of a term."""
-
-    allowed: list[str] = field(default_factory=list)
-    forbidden: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -77,8 +77,7 @@ class Checker:
 def _rules(store: Store, glossaries: Sequence[Object], lang: str) -> dict[ListedTerm, Rule]:
     rules = defaultdict[ListedTerm, Rule](Rule)
     for *term, translation, forbidden in store.stream(_RULINGS, [[one.id for one in glossaries], lang]):
-        rule = rules[ListedTerm(*term)]
-        (rule.forbidden if forbidden else rule.allowed).append(translation)
+        rules[ListedTerm(*term)].add(translation, forbidden)
     return rules
 
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from glossbase.lang.term_matching import ListedTerm, TermMatcher, beginnings
+from glossbase.lang.term_matching import ListedTerm, Rule, TermMatcher, beginnings, respelt
 from glossbase.query.translate.marked_word import MarkedWord
 from glossbase.query.translate.ranker import RESOURCES, Ranker
 from glossbase.store.connection import Row
 
-_TERM_TOKENS = 8  # how far before a word a term may begin
+_TERM_TOKENS = 15  # how far before a word a term may begin
 _RULINGS = f"""
 SELECT origin, g.* FROM rulers({RESOURCES}),
     rulings(owners, %(lang)s, term_keys(owners, %(lang)s, %(starts)s, %(held)s, %(pieces)s)) g
@@ -23,13 +23,16 @@ def with_terms(ranker: Ranker, words: Sequence[MarkedWord]) -> Iterator[MarkedWo
         yield from words
         return
     for passage, group in groupby(words, lambda word: word.passage):
-        own, rulings = list(group), defaultdict[ListedTerm, list[Row]](list)
+        own, rulings, rules = list(group), defaultdict[ListedTerm, list[Row]](list), defaultdict[ListedTerm, Rule](Rule)
         starts = {start for word in own for start in range(max(word.first - _TERM_TOKENS, 0), word.first)}
         near = {"starts": beginnings(passage, starts), "held": beginnings(passage, [word.first - 1 for word in own])}
         pieces = " ".join([*own[0].forms, *passage.lemmas])
+        pieces = " ".join({pieces, *respelt(pieces, ranker.lang)})
         for row in ranker.store.rows(_RULINGS, ranker.params(own[0], lang=ranker.lang, pieces=pieces, **near)):
-            rulings[ListedTerm(row["term"], row["pos"], row["case_sensitive"])].append(row)
-        matches = TermMatcher(rulings, ranker.lang).matches(passage, inside_words=False)
+            term = ListedTerm(row["term"], row["pos"], row["case_sensitive"])
+            rulings[term].append(row)
+            rules[term].add(row["translation"], row["forbidden"])
+        matches = TermMatcher(rules, ranker.lang).matches(passage, inside_words=False)
         for word in own:
             marked, ruled = set(range(word.first - 1, word.last)), []
             for span in filter(marked.issubset, matches):

@@ -17,7 +17,7 @@ BEGIN
             'translation', translation, 'key', key, 'span', span,
             'origin', CASE WHEN forbidden THEN 'forbidden' ELSE origin END, 'features', jsonb_build_object(origin, tier),
             'links', jsonb_build_object('forward', 1.0 / place, 'backward', 1, 'term', term))
-            ORDER BY origin, tier DESC, place), '[]')
+            ORDER BY origin, size DESC, tier DESC, place), '[]')
         FROM (
             -- A longer term goes first, then an earlier glossary, then a better status. The context decides the rest.
             SELECT *, CASE WHEN origin = 'glossary' THEN dense_rank() OVER (

@@ -17,8 +17,8 @@ BEGIN
     p.lemmas := ARRAY(SELECT lookup_spelling(r, form || regular_bases(r.source, form), NULL) FROM unnest(p.forms) form);
     p.word := array_to_string(p.forms[p.first:p.last], ' ');
     p.word := lookup_spelling(r, p.word || regular_bases(r.source, p.word), p.pos);
-    SELECT jsonb_agg(matched) INTO p.terms FROM (
-        SELECT origin, g.*, b - a + 1 AS size,
+    WITH matched AS (
+        SELECT origin, g.*, a, b, b - a + 1 AS size,
                CASE WHEN b - a > p.last - p.first THEN array_to_string(written[a:b], ' ') END AS span,
                rank() OVER (PARTITION BY a, b ORDER BY g.term_key <> array_to_string(p.forms[a:b], ' '),
                             a > 1 AND is_cased(g.term, g.case_sensitive) DESC) AS nearness
@@ -28,7 +28,12 @@ BEGIN
         WHERE (a < b OR pos_fits(g.pos, p.pos))
           AND (NOT is_cased(g.term, g.case_sensitive) OR array_to_string(written[a:b], ' ') ^@ g.term
                OR a = 1 AND array_to_string(written[a:b], ' ') ^@ (upper(left(g.term, 1)) || substr(g.term, 2)))
-    ) matched WHERE nearness = 1;
+    )
+    -- As in TermMatcher: the nearest terms hide the others, unless they only forbid what those do not have.
+    SELECT jsonb_agg(m) INTO p.terms FROM matched m WHERE nearness = 1 OR NOT EXISTS (
+        SELECT FROM matched near JOIN matched own USING (a, b)
+        WHERE (a, b, near.nearness, own.term) = (m.a, m.b, 1, m.term)
+          AND (NOT near.forbidden OR is_cased(near.term, near.case_sensitive) OR near.key = own.key AND NOT own.forbidden));
     RETURN p;
 END $$;
 COMMENT ON FUNCTION untagged_word IS 'A sentence with a word in brackets, read without a tagger';
