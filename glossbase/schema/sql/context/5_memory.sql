@@ -94,18 +94,30 @@ BEGIN
             FROM unnest(r.memory_sources) source, unnest(p.lemmas) WITH ORDINALITY u (lemma, place),
                  lemma_of(source, lemma) l
             WHERE place NOT BETWEEN p.first AND p.last AND lemma <> p.word GROUP BY 1, 2
-        ), vote AS MATERIALIZED (
-            SELECT m.memory, c.sentence_id, c.dice, l.pos, l.key AS lemma_key,
-                   CASE WHEN c.first = c.last THEN l.text
-                        WHEN c.first < c.last THEN spell(m.target, c.their_words[c.first:c.last], '{}') END AS text,
-                   exp(least(0.6 * (
-                       SELECT coalesce(sum(
-                           weight * CASE WHEN id = ANY (c.lemmas[c.start - 3:c.start + 3]) THEN 1.5 ELSE 0.7 END), 0)
-                       FROM cue WHERE cue.source = m.source AND id = ANY (c.lemmas) AND weight > 0), 12)) AS weight
+        ), choice AS MATERIALIZED (
+            SELECT m.*, c.*, l.pos, l.key, l.text
             FROM unnest(r.memories, r.memory_sources, r.memory_targets) m (memory, source, target),
                  memory_choices(m.source, m.target, p.word, 400, listed) c
             LEFT JOIN LATERAL (SELECT * FROM lemma l WHERE c.first = c.last
                                AND l.corpus_id = m.target AND l.id = c.their_lemmas[c.first] OFFSET 0) l ON true
+        ), phrase AS MATERIALIZED (
+            -- An unlisted word stands for the listed phrase that it is in: mot for mot de passe.
+            SELECT target, part, key, lemma_ids(target, key) AS ids
+            FROM (SELECT DISTINCT target, key AS part FROM choice WHERE key <> ALL (listed)) unlisted, unnest(listed) key
+            WHERE part = ANY (string_to_array(replace(key, '''', ' '), ' '))
+        ), vote AS MATERIALIZED (
+            SELECT c.memory, c.sentence_id, c.dice, CASE WHEN whole.key IS NULL THEN c.pos END AS pos,
+                   coalesce(whole.key, c.key) AS lemma_key,
+                   CASE WHEN c.first = c.last THEN coalesce(whole.key, c.text)
+                        WHEN c.first < c.last THEN spell(c.target, c.their_words[c.first:c.last], '{}') END AS text,
+                   exp(least(0.6 * (
+                       SELECT coalesce(sum(
+                           weight * CASE WHEN id = ANY (c.lemmas[c.start - 3:c.start + 3]) THEN 1.5 ELSE 0.7 END), 0)
+                       FROM cue WHERE cue.source = c.source AND id = ANY (c.lemmas) AND weight > 0), 12)) AS weight
+            FROM choice c LEFT JOIN LATERAL (
+                SELECT key FROM phrase
+                WHERE (target, part) = (c.target, c.key) AND run_start(c.their_lemmas, ids) IS NOT NULL
+                ORDER BY cardinality(ids) DESC, key COLLATE "C" LIMIT 1) whole ON true
         )
         SELECT coalesce(jsonb_object_agg(key, facts), '{}') FROM (
             SELECT coalesce(lemma_key, fold(text)) AS key, jsonb_build_object(
