@@ -32,7 +32,7 @@ def glossary(bench):
     rows.append(["remove", timed(api.remove_from_glossary, store, "large", "bank")])
     file.write_text(file.read_text() + "a new term\tNeuwort\n")
     rows.append(["load a newer file", timed(api.ingest_glossary, store, "large", file)])
-    api.drop(store, "glossary", "large")
+    api.drop(store, "glossary", "large", with_decisions=True)
     table("A glossary of 100,000 pairs", ["Call", "ms"], [[name, 1000 * seconds] for name, seconds in rows])
 
 

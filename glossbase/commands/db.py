@@ -90,7 +90,7 @@ def drop(
     cascade: Annotated[
         bool, Option("--cascade", help="Also drop what was made from it, or a project's own things.")
     ] = False,
-    with_decisions: Annotated[bool, Option("--with-decisions", help="Also drop a lexicon's review decisions.")] = False,
+    with_decisions: Annotated[bool, Option("--with-decisions", help="Also drop review decisions and edits.")] = False,
 ) -> None:
     """Drop a named thing."""
     with open_store() as store:

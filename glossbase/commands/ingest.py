@@ -226,6 +226,7 @@ def parallel(
     scheduler: Scheduler = None,
     replace: Replace = False,
     append: Annotated[bool, Option("--append", help="Add the units that the memory does not have yet.")] = False,
+    overwrite: Annotated[bool, Option("--overwrite", help="With --replace, give up your edits of its units.")] = False,
 ) -> None:
     """Load a translation memory, or other parallel text. Its sides become the corpora NAME.en and NAME.de."""
     with open_store() as store:
@@ -242,6 +243,7 @@ def parallel(
                 source_model=source_model,
                 target_model=target_model,
                 max_ratio=max_ratio,
+                overwrite=overwrite,
                 append=append,
                 seed=seed,
                 processes=processes,

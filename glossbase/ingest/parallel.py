@@ -1,7 +1,7 @@
 """Loading parallel text: its units whole, and their words as two corpora, NAME.en and NAME.de, under the same ids."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict, replace as with_fields
 from functools import partial
@@ -17,6 +17,7 @@ from glossbase.ingest.spool import Spool
 from glossbase.ingest.tagging import Tagging
 from glossbase.ingest.writing import write_corpus
 from glossbase.lang.codes import language_pair
+from glossbase.lang.text import tokenize
 from glossbase.progress import note, progress
 from glossbase.projects.memory_units import MemoryUnit, append_units, copy_units, sides
 from glossbase.projects.unit_fingerprints import write_fingerprints
@@ -46,18 +47,27 @@ def ingest_parallel(
     scheduler: str | None = None,
     replace: bool = False,
     append: bool = False,
+    overwrite: bool = False,
 ) -> Object:
     """Store pairs of line-aligned files (source, target, source, ...), TMX, XLIFF or PO, as a memory.
 
     A unit's number is that of its pair in the input, so untranslated ones leave gaps. `max_ratio` only keeps pairs
-    out of word alignment. With `append`, the units that a memory lacks are added to it, or begin it.
+    out of word alignment. With `append`, the units that a memory lacks are added to it, or begin it. To
+    `replace` one whose units have been edited needs `overwrite`.
     """
     if append and replace:
         raise BadInput("append to a memory or replace it, not both", "append", "replace")
     inputs = sources(files, encoding, folders=True)
     with store.transaction(), Workers(processes, scheduler) as workers:
         objects.claim(store, "parallel", name)
-        old = objects.lookup(store, "parallel", name) if append else None
+        old = objects.lookup(store, "parallel", name)
+        if old and replace and "edits" in old.summary and not overwrite:
+            raise BadInput(
+                f"{old} has {old.summary['edits']:,} edits of units, which would be lost; append, or overwrite them",
+                "append",
+                "overwrite",
+            )
+        old = old if append else None
         reader = _Reader(inputs, ownership.language_tags(store, source, target, old), input_format)
         if old:
             _append(store, objects.find(store, "parallel", name), reader, workers)
@@ -113,7 +123,14 @@ def _append(store: Store, memory: Object, reader: "_Reader", workers: Workers) -
     note(f"Added {added:,} units; the memory has had the other {counts['sentences'] - added:,} already.")
     if added:
         index_units(store, memory, memory.summary["read"] + 1, counts["read"], workers)
-        changed(store, memory, "has grown", added, counts["read"] - memory.summary["read"])
+        changed(store, memory, "has grown", sentences=added, read=counts["read"] - memory.summary["read"])
+
+
+def as_stored(texts: Sequence[str], settings: dict[str, Any]) -> Sequence[str]:
+    """A unit's two sides, in running text, for the memory with these settings."""
+    if settings["input_format"] != "tokenized":
+        return texts
+    return [" ".join(tokenize(text, settings[side])) for text, side in zip(texts, ("source", "target"), strict=True)]
 
 
 def index_units(store: Store, memory: Object, first: int, last: int, workers: Workers) -> None:
@@ -126,10 +143,10 @@ def index_units(store: Store, memory: Object, first: int, last: int, workers: Wo
                 extend_corpus(store, corpus, spool, workers, after=first - 1)
 
 
-def changed(store: Store, memory: Object, how: str, units: int = 0, read: int = 0) -> None:
-    """After so many units were added, and so many numbers used."""
+def changed(store: Store, memory: Object, how: str, **counts: int) -> None:
+    """Adds to its counts: `sentences` are its units, and `read` the numbers used."""
     objects.outdate(store, memory, f"{memory} {how}")
-    objects.update(store, memory, sentences=units, read=read)
+    objects.update(store, memory, **counts)
 
 
 def _read_side(store: Store, memory: Object, side: str, first: int, last: int, spool: Spool, workers: Workers) -> None:
@@ -181,7 +198,7 @@ class _Reader:
                 counts["sentences"] += 1
                 if counts["sentences"] <= _SAMPLES:
                     note(f"  {self.tags[0]}: {texts[0][:70]}  →  {self.tags[1]}: {texts[1][:70]}")
-                source, target = texts[::step]
+                source, target = texts[::step] if segment.partner else as_stored(texts[::step], settings)
                 codes, tmx = (
                     list(segment.codes[::step]) if any(segment.codes) else None,
                     segment.unit.tmx if segment.unit else None,

@@ -33,6 +33,7 @@ def retag(
     for own in names:
         with store.transaction():
             corpus = objects.find(store, "corpus", own)
+            objects.check_not_foreign(store, corpus)
             if corpus.settings["tags"] == "file" and not replace:
                 raise BadInput(
                     f"{corpus} has its files' own tags, which would be lost; replace them if you want that", "replace"

@@ -11,7 +11,7 @@ from glossbase.formats.codes import as_xml, from_markers, parsed, text_seg, with
 from glossbase.formats.inline import plain_text
 from glossbase.formats.tmx import corrected_tu
 from glossbase.ingest.corpus import remove_sentence
-from glossbase.ingest.parallel import changed, create_memory, index_units
+from glossbase.ingest.parallel import as_stored, changed, create_memory, index_units
 from glossbase.ingest.tagging import Tagging
 from glossbase.progress import note
 from glossbase.projects.glossary_edits import typed
@@ -59,7 +59,7 @@ def add_unit(store: Store, memory: str, source: str, target: str) -> Row:
     unit = MemoryUnit(1, _side(source), _side(target), {"date": _now()})
 
     def only_this(_: dict[str, Any], counts: Counter[str]) -> list[MemoryUnit]:
-        counts.update(sentences=1, read=1)
+        counts.update(sentences=1, read=1, edits=1)
         return [unit]
 
     with store.transaction(), Workers(1) as workers:
@@ -71,13 +71,14 @@ def add_unit(store: Store, memory: str, source: str, target: str) -> Row:
             note(f"Began memory {memory!r}.")
             return _shown(memory, unit)
         stored = ownership.take_over(store, _for_editing(store, memory))
-        unit = replace(unit, id=stored.summary["read"] + 1)
+        source, target = as_stored([unit.source, unit.target], stored.settings)
+        unit = replace(unit, id=stored.summary["read"] + 1, source=source, target=target)
         if not append_units(store, stored, [unit], unless_retired=False):
             query = "SELECT max(id) FROM memory_unit WHERE (memory_id, source, target) = (%s, %s, %s)"
             note("The memory has this unit already.")
             return show_unit(store, memory, store.value(query, [stored.id, unit.source, unit.target]))
         index_units(store, stored, unit.id, unit.id, workers)
-        changed(store, stored, "has grown", units=1, read=1)
+        changed(store, stored, "has grown", sentences=1, read=1, edits=1)
     return _shown(memory, unit)
 
 
@@ -102,6 +103,8 @@ def correct_unit(
                 if left_out and has_codes:
                     note(f"{left_out} inline codes are gone. Marks such as <1/> keep them.", command="unit show")
         codes = [seg if seg != text_seg(text) else None for seg, text in zip(segs, texts, strict=True)]
+        spelt = as_stored(texts, stored.settings)
+        texts = [old.source if source is None else spelt[0], old.target if target is None else spelt[1]]
         date, metadata = _now(), {key: value for key, value in old.metadata.items() if key != "author"}
         tmx = old.tmx and corrected_tu(old.tmx, stored.settings["tags"], segs, date)
         unit = MemoryUnit(number, texts[0], texts[1], metadata | {"date": date}, codes if any(codes) else None, tmx)
@@ -111,7 +114,7 @@ def correct_unit(
         for corpus, document in documents:  # it stays among its neighbours
             query = "UPDATE sentence SET document_id = coalesce(%s, document_id) WHERE corpus_id = %s AND id = %s"
             store.execute(query, [document, corpus.id, number])
-        changed(store, stored, "has been corrected")
+        changed(store, stored, "has been corrected", edits=1)
     return _shown(memory, unit)
 
 
@@ -123,7 +126,7 @@ def remove_unit(store: Store, memory: str, number: int) -> Row:
         _unindex(store, stored, number)
         if not sides(store, stored)[0].summary["sentences"]:
             raise BadInput(f"this is the last unit of {stored}; drop the memory instead", command="drop parallel")
-        changed(store, stored, "has lost a unit", units=-1)
+        changed(store, stored, "has lost a unit", sentences=-1, edits=1)
     return _shown(memory, unit)
 
 

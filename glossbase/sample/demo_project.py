@@ -44,8 +44,8 @@ def remove_sample(store: Store, name: str = "demo") -> None:
         raise NotFound("the store has no demo")
     with store.transaction():
         for row in objects.list_objects(store):
-            is_users = row["project"] == name != row["name"] and not row["inputs"]
-            if is_users and "aligned_with" not in row["settings"]:
+            is_samples = row["name"] == name and row["kind"] in ("corpus", "dictionary", "task", "gold")
+            if row["project"] == name and not (is_samples or row["inputs"] or "aligned_with" in row["settings"]):
                 ownership.set_project(store, objects.find(store, row["kind"], row["name"]), None)
                 note(f"Keeping your {row['kind']} {row['name']!r}.")
         try:

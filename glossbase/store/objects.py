@@ -49,6 +49,14 @@ ROLES = {
     "corpus": "corpus",
 }
 DROP_WAIT = "10s"
+_USERS_WORK = """
+SELECT format('%%s %%L holds %%s %%s', kind, name, size, what) FROM object o, LATERAL (
+    SELECT count(*), 'review decisions' FROM verdict WHERE lexicon_id = o.id
+    UNION ALL SELECT count(*), 'typed pairs' FROM glossary_pair
+              WHERE glossary_id = o.id AND by_hand AND removed_in IS NULL
+    UNION ALL SELECT (summary -> 'edits')::bigint, 'edits of units') work (size, what)
+WHERE id = ANY (%s) AND size > 0 ORDER BY 1
+"""
 
 
 @dataclass(frozen=True)
@@ -181,7 +189,7 @@ def mark_stale(store: Store, changed: Object, reason: str) -> None:
 def drop(store: Store, kind: str, name: str, *, cascade: bool = False, with_decisions: bool = False) -> list[Object]:
     """Drop an object with its parts and caches.
 
-    What else was made from it goes only with `cascade`, and a lexicon's review decisions only `with_decisions`.
+    What else was made from it goes only with `cascade`, and what users have decided or typed only `with_decisions`.
     """
     choose("kind", kind, KINDS)
     busy = f"another command is using {kind} {name!r}; nothing was dropped. Try again after it"
@@ -200,17 +208,8 @@ def drop(store: Store, kind: str, name: str, *, cascade: bool = False, with_deci
             raise BadInput(
                 f"{target} is needed by {', '.join(map(str, needed))}; drop those first, or with it", "cascade"
             )
-        reviewed = store.column(
-            "SELECT format('lexicon %%L holds %%s review decisions', name, count(*))"
-            " FROM verdict JOIN object o ON o.id = lexicon_id WHERE o.id = ANY (%s) GROUP BY name ORDER BY name",
-            [ids],
-        )
-        if reviewed and not with_decisions:
-            raise BadInput(
-                f"{', '.join(reviewed)}; nothing was dropped. Export them, or drop them too",
-                "with_decisions",
-                command="lexicon export",
-            )
+        if not with_decisions and (work := store.column(_USERS_WORK, [ids])):
+            raise BadInput(f"{', '.join(work)}; nothing was dropped. Export them, or drop them too", "with_decisions")
         delete(store, ids)
     note(f"Dropped {', '.join(map(str, [target, *needed]))} from {store}.")
     return [target, *needed]

@@ -158,6 +158,12 @@ def test_fuzzy_matches_are_those_of_a_scan(store, write, seed):
     for name, part in (("a", units[:300]), ("b", units[300:])):
         files = write("m.en", "".join(" ".join(unit) + "\n" for unit in part)), write("m.de", f"{name}\n" * len(part))
         api.ingest_parallel(store, "m", files, source_model="none", target_model="none", append=True, **EN_DE)
+    for number in draw.sample(range(1, len(units) + 1), 12):
+        units[number - 1] = varied(units[number - 1]) if number % 2 else []
+        if units[number - 1]:
+            api.correct_unit(store, "m", number, source=" ".join(units[number - 1]))
+        else:
+            api.remove_unit(store, "m", number)
     total = 0
     for query in [*(varied(base) or base for base in bases), *([*base, "unseen"] for base in bases)]:
         sizes = ((max(len(query), len(unit)), Levenshtein.distance(query, unit)) for unit in units)
@@ -176,3 +182,54 @@ def test_a_common_form_means_its_common_lemma(store, write):
         "fund",
         "left",
     ]
+
+
+def test_a_unit_is_found_in_the_less_likely_language_too(store, write):
+    pairs = [("Gift", "Geschenk"), *((f"Poison {n}.", f"Gift {n}.") for n in range(3))]
+    api.ingest_parallel(store, "m", write("a.tmx", tmx(pairs)), **EN_DE)
+    assert [(row["target"], row["translation"]) for row in api.search_memory(store, "Gift")[:2]] == [
+        ("Geschenk", None),
+        ("[Poison] 2.", "Poison"),
+    ]
+
+
+def test_a_tokenized_memory_finds_what_is_typed_or_appended(store, write):
+    files = write("m.en", "It costs 5.50$ e.g.here .\nIt is old .\n"), write("m.de", "Es kostet .\nEs ist alt .\n")
+    api.ingest_parallel(store, "m", files, input_format="tokenized", **EN_DE)
+    api.add_unit(store, "m", "Stop, please.", "Halt, bitte.")
+    api.correct_unit(store, "m", 2, source="Wait, it's new!")
+    for _ in range(2):
+        api.ingest_parallel(store, "m", write("a.tmx", tmx([("Go on, now.", "Weiter, jetzt.")])), append=True)
+    texts = "It costs 5.50$ e.g.here .", "Wait, it's new!", "Stop, please.", "Go on, now."
+    assert [[unit for unit, match in matches(store, text) if match == 100] for text in texts] == [[1], [2], [3], [4]]
+
+
+def test_edits_are_not_lost_unasked(rich, cli, tmp_path):
+    load = "ingest", "parallel", "m", tmp_path / "in.tmx", "--source", "en", "--target", "de", "--replace"
+    cli(*load)
+    cli("unit", "remove", "m", "3")
+    assert "1 edits of units, which would be lost" in cli.fails(*load)
+    assert "--with-decisions" in cli.fails("drop", "parallel", "m")
+    cli("project", "create", "acme", "--source", "en", "--target", "de")
+    cli(*load[:-1], "--append", "--project", "acme")
+    assert ({row["project"] for row in cli.json("list", "corpus")}, matches(rich, "OK", memories=["m"])) == (
+        {"acme"},
+        [],
+    )
+    cli(*load, "--overwrite")
+    cli("drop", "parallel", "m")
+    cli("glossary", "add", "g", "hose", "Schlauch", "--project", "acme")
+    assert "glossary 'g' holds 1 typed pairs" in cli.fails("drop", "project", "acme", "--cascade")
+
+
+def test_a_listed_phrase_is_not_cut_to_one_of_its_words(store, write, add_dictionary, add_corpus):
+    add_dictionary(store, "d", "potato\tpomme de terre\n", target="fr")
+    add_corpus(store, "c", "la pomme de terre est bonne\nla pomme est rouge\nla terre est ronde\n" * 20, lang="fr")
+    verbs = ("Peel", "Pelez"), ("Wash", "Lavez"), ("Cut", "Coupez"), ("Boil", "Cuisez"), ("Eat", "Mangez")
+    pairs = [(f"{en} the potato.", f"{fr} la pomme de terre.") for en, fr in verbs]
+    files = [
+        write(f"m.{lang}", "\n".join(lines)) for lang, lines in zip(("en", "fr"), zip(*pairs, strict=True), strict=True)
+    ]
+    api.ingest_parallel(store, "m", files, source="en", target="fr")
+    rows = api.translate(store, "The [potato] is new.", api.Settings(memories=["m"]))
+    assert [(row["translation"], bool(row["memory"])) for row in rows] == [("pomme de terre", True)]

@@ -82,6 +82,9 @@ def test_what_is_made_from_a_projects_own_is_its_own(shelf, cli, write):
     cli("ingest", "corpus", "texts", write("t.txt", "Der Schlauch ist dicht."), "--lang", "de", "--project", "acme")
     cli("lm", "train", "model", "--corpus", "texts")
     assert {row["name"] for row in cli.json("list") if row["project"] == "acme"} == {"texts", "model"}
+    cli("project", "create", "bolt", *EN_DE)
+    assert "belongs to project 'acme'" in cli.fails("retag", "texts", "--project", "bolt")
+    cli("drop", "project", "bolt")
     assert "needed by corpus 'texts', lm 'model'" in cli.fails("drop", "project", "acme")
     cli("drop", "project", "acme", "--cascade")
     assert {row["name"] for row in cli.json("list")} == {"general", "metal", "german", "house"}
@@ -102,9 +105,9 @@ def test_the_demo_gives_way_and_goes_with_one_command(sample, cli, add_dictionar
 def test_removing_the_demo_keeps_what_the_user_has_put_into_it(sample, cli, write):
     cli("ingest", "corpus", "demo", write("mine.txt", "Mein Satz."), "--lang", "de", "--append")
     cli("glossary", "add", "mine", "bank", "Gestade", "--project", "demo")
-    cli("unit", "add", "units", "A bank.", "Ein Ufer.", "--project", "demo")
+    cli("unit", "add", "demo", "A bank.", "Ein Ufer.", "--project", "demo")
     cli("demo", "--remove")
-    assert {row["name"] for row in cli.json("list")} == {"demo", "mine", "units", "units.en", "units.de"}
+    assert {row["name"] for row in cli.json("list")} == {"demo", "mine", "demo.en", "demo.de"}
     assert cli.json("kwic", "Satz")
 
 

@@ -30,13 +30,18 @@ def words_with(store: Store, corpus: Object, tokens: Sequence[str]) -> list[Stor
 
 
 def fuzzy_matches(
-    store: Store, memory: Object, corpus: Object, tokens: Sequence[str], words: Sequence[StoredWord]
+    store: Store,
+    memory: Object,
+    corpus: Object,
+    tokens: Sequence[str],
+    words: Sequence[StoredWord],
+    least: int = LEAST_MATCH,
 ) -> dict[int, int]:
     """By unit: the best first, then the latest. `words` are the corpus's for these tokens. Other case costs 1."""
     keys, by_id = [fold(token) for token in tokens], {word.id: word for word in words}
     numbers = {key: number for number, key in enumerate(keys, 1)}
     ours, number_of = [numbers[key] for key in keys], {word.id: numbers[word.key] for word in words}
-    matches, alike = [], units_like(store, memory, corpus.settings["lang"], tokens, LEAST_MATCH)
+    matches, alike = [], units_like(store, memory, corpus.settings["lang"], tokens, least)
     query = f"SELECT id, words FROM sentence_{corpus.id} WHERE id = ANY (%b::bigint[])"
     for row in store.rows(query, [alike], binary=True):
         theirs = [number_of.get(word, 0) for word in row["words"]]
@@ -44,7 +49,7 @@ def fuzzy_matches(
         match = 100 * (longer - Levenshtein.distance(ours, theirs)) // longer
         if ours == theirs and [by_id[word].form for word in row["words"]] != list(tokens):
             match -= 1
-        if match >= LEAST_MATCH:
+        if match >= least:
             matches.append((match, row["id"]))
     return {unit: match for match, unit in sorted(matches, reverse=True)}
 

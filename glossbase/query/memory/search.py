@@ -42,6 +42,10 @@ class _Search:
     words: list[StoredWord]
 
     @property
+    def knows_all(self) -> bool:
+        return set(map(fold, self.tokens)) <= {word.key for word in self.words}
+
+    @property
     def likelihood(self) -> float:
         """That the text is in this side's language."""
         counts = Counter[str]()
@@ -65,10 +69,17 @@ def search_memory(
         if not (listed := chosen(store, "memory", memories, langs, alone=True)):
             raise lacking(store, "memory", langs)
         for memory in listed:
-            search = _search(store, memory, text, langs)
-            hits = _hits(store, search, limit or None, pairs)
-            units = units_by_id(store, memory, [hit.unit for hit in hits])
-            rows += [_row(search, hit, units[hit.unit]) for hit in hits]
+            likeliest, *others = _searches(store, memory, text, langs)
+            hits = [(likeliest, hit) for hit in _hits(store, likeliest, limit or None, pairs)]
+            shown = {hit.unit for _, hit in hits}
+            hits += [
+                (other, hit)
+                for other in others
+                for hit in _whole(store, other)[: limit or None]
+                if hit.unit not in shown
+            ]
+            units = units_by_id(store, memory, [hit.unit for _, hit in hits])
+            rows += [_row(search, hit, units[hit.unit]) for search, hit in hits]
     if not rows:
         note(f"The memory does not have it, and nothing that matches by {LEAST_MATCH}% or more.")
 
@@ -79,14 +90,26 @@ def search_memory(
     return sorted(rows, key=order)
 
 
-def _search(store: Store, memory: Object, text: str, langs: Sequence[str]) -> _Search:
-    """From the language that is named, or else from the one that has the text's words."""
+def _searches(store: Store, memory: Object, text: str, langs: Sequence[str]) -> list[_Search]:
+    """From the language that is named, or else from both; first the one that has the text's words most."""
     corpora, searches = sides(store, memory), []
     for source, target in (corpora, corpora[::-1]):
         if not langs or source.settings["lang"] in langs:
-            tokens = tokenize(text, source.settings["lang"])
-            searches.append(_Search(memory, source, target, tokens, words_with(store, source, tokens)))
-    return max(searches, key=lambda search: search.likelihood)
+            as_typed = [split_tokens(text)] if memory.settings["input_format"] == "tokenized" else []
+            for tokens in (*as_typed, tokenize(text, source.settings["lang"])):
+                search = _Search(memory, source, target, tokens, words_with(store, source, tokens))
+                if search.knows_all:
+                    break
+            searches.append(search)
+    return sorted(searches, key=lambda search: -search.likelihood)
+
+
+def _whole(store: Store, search: _Search) -> list[Hit]:
+    """The units that are the text itself."""
+    if not search.knows_all:
+        return []
+    matches = fuzzy_matches(store, search.memory, search.source, search.tokens, search.words, _WHOLE)
+    return [Hit(unit, match) for unit, match in matches.items()]
 
 
 def _hits(store: Store, search: _Search, limit: int | None, pairs: int) -> list[Hit]:
