@@ -16,7 +16,7 @@ from fastapi import Query, Request, UploadFile
 from starlette.concurrency import run_in_threadpool
 
 from glossbase import api, limits
-from glossbase.errors import BadInput, Busy, Cancelled, GlossbaseError, NotFound
+from glossbase.errors import BadInput, Busy, Cancelled, GlossbaseError, NotFound, choose
 from glossbase.progress import watching
 
 T = TypeVar("T")
@@ -169,6 +169,14 @@ async def note_project(
     is_form = "form" in request.headers.get("content-type", "")
     field = (await request.form()).get("project") if is_form else None
     request.state.project = project or (field if isinstance(field, str) else None)
+
+
+async def refuse_unknown(request: Request) -> None:
+    """A misspelt `project` must not pass for none."""
+    described = request.app.openapi()["paths"][request.scope["route"].path][request.method.lower()]
+    known = dict.fromkeys(parameter["name"] for parameter in described["parameters"])
+    for name in request.query_params:
+        choose("parameter", name, known)
 
 
 def for_page(error: BaseException) -> str:
