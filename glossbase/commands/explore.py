@@ -17,6 +17,7 @@ from glossbase.commands.options import (
     stored,
 )
 from glossbase.commands.output import Format, emit, say
+from glossbase.progress import note
 
 app = group()
 
@@ -71,7 +72,8 @@ def kwic(
         elif count:
             emit([{"count": api.count_matches(store, query, **asked)}], style)
         else:
-            rows = api.kwic(store, query, **asked, **shown)
+            if not (rows := api.kwic(store, query, **asked, **shown)) and not offset:
+                note("Nothing matches.")
             rows = rows if style in (Format.JSON, Format.TABLE) else api.with_metadata_columns(rows)
             emit(
                 rows,

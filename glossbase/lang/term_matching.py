@@ -168,7 +168,8 @@ def beginnings(passage: Passage, places: Iterable[int]) -> list[str]:
 def respelt(text: str, lang: str) -> set[str]:
     """With each of the language's plain changes of spelling made throughout, both ways: Fuß and Fuss."""
     changes = [(re.sub(r"\(\?.*?\)", "", pattern), spelling) for pattern, spelling in language(lang).respellings]
-    return {text.replace(*change[::step]) for change in changes if "".join(change).isalpha() for step in (1, -1)}
+    changes += [(new, old) for old, new in changes]
+    return {text.replace(old, new) for old, new in changes if (old + new).isalpha()}
 
 
 def has_case_of(term: str, tokens: Sequence[str], *, starts: bool) -> bool:

@@ -70,7 +70,7 @@ def show_project(store: Store, name: str) -> list[Row]:
         {
             "role": "glossary" if thing in resources.glossaries else ROLES.get(thing.kind, thing.kind),
             "name": thing.name,
-            "languages": "-".join(sorted(thing.langs)) if thing.kind in ROLES else None,
+            "languages": "-".join(sorted(thing.langs, key=resources.target.__eq__)) if thing.kind in ROLES else None,
             "owner": owners.get(thing.project_id or 0, "shared"),
             "holds": thing.counts,
             "remark": _why_spare(thing, resources.target) if thing in spare else thing.stale,
