@@ -13,6 +13,7 @@ from glossbase.lang.term_matching import ListedTerm
 from glossbase.lang.text import fold
 from glossbase.projects.glossary_loads import begin_glossary, check_same_languages, convert_dictionary, differences
 from glossbase.projects.glossary_pairs import GlossaryPair, glossary_key, pairs_with, read_pairs, write_change
+from glossbase.projects.overruling import tell_what_overrules
 from glossbase.projects.resolver import chosen
 from glossbase.store import listing, objects, ownership
 from glossbase.store.connection import Row, Store
@@ -115,23 +116,10 @@ def add_to_glossary(
         about = f"{new.source.text} → {new.target.text}"
         there = _turned(removed, book, lang), _turned(added, book, lang)
         write_change(store, book, "forbid" if forbidden else "add", about, *there)
-        _tell_what_overrules(store, book, lang, new.source.text)
+        tell_what_overrules(store, book, lang, [(new.source.text, new.target.text, forbidden)])
     if others and not replace:
         progress.note(f"Still allowed, after it: {', '.join(pair.target.text for pair in others)}.", "replace")
     return [asdict(difference) for difference in differences(removed, added)]
-
-
-def _tell_what_overrules(store: Store, glossary: Object, lang: str, term: str, *, is_gone: bool = False) -> None:
-    """An earlier glossary in the list; and once the term is gone from this one, any glossary or lexicon."""
-    owner = objects.project_of(store, glossary)
-    with store.for_project(owner.name if owner else store.project):
-        listed = [one for role in ("glossary", "lexicon") for one in chosen(store, role, langs=glossary.langs)]
-    ids = [one.id for one in listed]
-    for other in listed[: None if is_gone else ids.index(glossary.id)] if glossary.id in ids else ():
-        query = "SELECT translation || CASE WHEN forbidden THEN ' (forbidden)' ELSE '' END FROM rulings(%s, %s, %s)"
-        if other.id != glossary.id and (said := store.column(query, [[other.id], lang, [glossary_key(term, lang)]])):
-            how = "still counts" if is_gone else "goes first"
-            progress.note(f"Note: {other} {how}, and has {term} → {', '.join(said)}.")
 
 
 def _turned(pairs: list[GlossaryPair], glossary: Object, lang: str) -> list[GlossaryPair]:
@@ -207,7 +195,7 @@ def remove_from_glossary(
                 raise NotFound(f"{book} has {source!r} only as a term in {other}", f"source={other}")
             raise NotFound(f"{book} has no entry {about!r}{has}")
         write_change(store, book, "remove", about, _turned(removed, book, lang), [])
-        _tell_what_overrules(store, book, lang, typed(source), is_gone=True)
+        tell_what_overrules(store, book, lang, [(typed(source), "", False)], is_gone=True)
     return [asdict(difference) for difference in differences(removed, [])]
 
 

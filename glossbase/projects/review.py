@@ -11,6 +11,7 @@ from glossbase.lang.text import fold
 from glossbase.projects.glossary_edits import typed
 from glossbase.projects.lexicon_copies import follow_decision
 from glossbase.projects.lexicons import STATUSES, LexiconTerm, find_term, lexicon_pairs
+from glossbase.projects.overruling import tell_what_overrules
 from glossbase.store import objects, ownership
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
@@ -48,13 +49,15 @@ def review(
     respell: bool = False,
     inflected: bool = True,
     pos: str | None = None,
+    quietly: bool = False,
 ) -> None:
     """Decide on translations, whether or not they were proposed; what is accepted or forbidden is stored as typed.
 
     `rejected` only turns a guess down, and `forbidden` bans it. `dismissed` says that the source is no term, and needs
     no targets. `proposed`, or `open`, takes a decision back; without targets, the term's dismissal or else all its
     decisions. A `note` replaces the pair's. The source may be an `inflected` form of a term, which with `respell` is
-    then spelt so. If a pair's status is not `expected`, `Busy` is raised.
+    then spelt so. If a pair's status is not `expected`, `Busy` is raised. Unless `quietly`, a note says when a
+    glossary goes before the decision.
     """
     status = choose("status", status, {name: name for name in STATUSES} | {"open": "proposed"})
     if not targets and status not in ("dismissed", "proposed"):
@@ -77,6 +80,8 @@ def review(
         is_as_typed = status in ("accepted", "forbidden")
         for text in map(typed, targets):
             target = find_term(store, lexicon, "target", text, inflected=not is_as_typed)
+            if status == "rejected" and target.is_new and not quietly:
+                progress.note(f"{text!r} was never proposed, and rejecting bans nothing.", command="lexicon forbid")
             [old] = store.rows(_TAKE, [lexicon.id, term.key, target.key]) or [{"status": "proposed", "note": None}]
             was = "dismissed" if was_dismissed else old["status"]
             if expected and was not in (expected, status):
@@ -87,6 +92,9 @@ def review(
                     progress.note(f"{text!r} is stored as one translation; synonyms go one by one, or a row each.")
                 spelling = text if is_as_typed else old.get("target", target.text)
                 store.execute(_PUT, [lexicon.id, term.key, target.key, term.text, spelling, status, remark, term.pos])
+        if is_as_typed and not quietly:
+            decisions = [(term.text, typed(text), status == "forbidden") for text in targets]
+            tell_what_overrules(store, lexicon, lexicon.settings["langs"][0], decisions)
 
 
 def correct(store: Store, name: str, source: str, translation: str, *, instead_of: str | None = None) -> list[str]:

@@ -5,6 +5,7 @@ import pytest
 
 from glossbase import api
 from tests.integration.test_jobs import MANUAL, WORDS, xliff
+from tests.messages import refused
 
 
 @pytest.fixture
@@ -123,3 +124,50 @@ def test_a_sheet_that_was_not_edited_changes_nothing(acme, tmp_path, name):
         book.save(tmp_path / name)
     assert api.import_review(acme, "job", tmp_path / name) == []
     assert api.show_lexicon(acme, "job") == before
+
+
+def edited_sheet(store, folder, term, **cells):
+    api.export_lexicon(store, "job", folder / "sheet.xlsx", replace=True)
+    book = openpyxl.load_workbook(folder / "sheet.xlsx")
+    header, *rows = book.active.rows
+    for name, cell in zip(header, next(row for row in rows if row[0].value == term), strict=True):
+        cell.value = cells.get(name.value, cell.value)
+    book.save(folder / "sheet.xlsx")
+    return folder / "sheet.xlsx"
+
+
+def test_an_older_sheets_correction_conflicts_with_a_later_one(acme, tmp_path):
+    sheet = edited_sheet(acme, tmp_path, "gasket", de="Dichtring")
+    api.correct(acme, "job", "gasket", "Flachdichtung")
+    with refused(api.BadInput, "Flachdichtung was accepted elsewhere.*--overwrite"):
+        api.import_review(acme, "job", sheet)
+    api.import_review(acme, "job", sheet, overwrite=True)
+    assert statuses(acme, "gasket") == {"Dichtring": "accepted", "Dichtung": "rejected", "Flachdichtung": "rejected"}
+
+
+@pytest.mark.parametrize("cells", [{"de": "Dichtring"}, {"decision": "no"}, {"note": "flat"}, {"decision": "dismiss"}])
+def test_a_sheet_changes_nothing_the_second_time(acme, tmp_path, cells):
+    sheet = edited_sheet(acme, tmp_path, "gasket", **cells)
+    assert [bool(api.import_review(acme, "job", sheet)) for _ in range(2)] == [True, False]
+
+
+def test_a_correction_that_is_turned_down_is_ambiguous(acme, tmp_path):
+    with refused(api.BadInput, "both typed over and turned down"):
+        api.import_review(acme, "job", edited_sheet(acme, tmp_path, "gasket", de="Dichtring", decision="no"))
+
+
+def test_a_decision_says_when_a_glossary_goes_first(acme, cli, tmp_path):
+    api.add_to_glossary(acme, "g", None, "gasket", "Dichtung")
+    told = "glossary 'g' goes first, and has gasket → Dichtung"
+    for line, is_told in (
+        ("accept job gasket Dichtung", False),
+        ("forbid job gasket Ring", False),
+        ("correct job gasket Dichtring", True),
+        ("forbid job gasket Dichtung", True),
+    ):
+        cli("lexicon", *line.split())
+        assert (told in cli.err) == is_told, line
+    cli("lexicon", "import", "job", edited_sheet(acme, tmp_path, "gasket", de="Gummi"))
+    assert told in cli.err
+    cli("lexicon", "reject", "job", "gasket", "Dichtug")
+    assert "never proposed" in cli.err

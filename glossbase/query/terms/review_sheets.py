@@ -2,8 +2,8 @@
 
 import json
 import unicodedata
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from glossbase.errors import BadInput, Busy
@@ -13,7 +13,8 @@ from glossbase.formats.tables import WORKBOOKS, Rows, read_separated, read_workb
 from glossbase.formats.xmlfile import writable
 from glossbase.lang.text import fold
 from glossbase.progress import note
-from glossbase.projects.lexicons import find_term, lexicon_pairs, settled
+from glossbase.projects.lexicons import LexiconPair, find_term, lexicon_pairs, settled
+from glossbase.projects.overruling import tell_what_overrules
 from glossbase.projects.review import review
 from glossbase.query.terms.lexicon_entries import doubt_below, source_sentences
 from glossbase.store import objects
@@ -47,6 +48,10 @@ class _Edit(NamedTuple):
     project: str | None  # whose lexicon it was exported from
 
 
+def _state(pair: LexiconPair) -> _State:
+    return _State(pair.source, pair.target, pair.status, pair.note or "", (pair.pos or "").lower())
+
+
 def review_sheet(store: Store, lexicon: Object, top: int) -> Iterator[list[Any]]:
     """The last column keeps each row as it was, and its project, so that `import_review` sees what has been changed."""
     pairs, terms = lexicon_pairs(store, lexicon), source_sentences(store, lexicon)
@@ -72,7 +77,7 @@ def review_sheet(store: Store, lexicon: Object, top: int) -> Iterator[list[Any]]
         return [*state[:3], "", state.note, *about, state.pos, sentence, exported]
 
     for pair in settled(pairs, top, with_noted=True):
-        state = _State(pair.source, pair.target, pair.status, pair.note or "", (pair.pos or "").lower())
+        state = _state(pair)
         why = ", ".join(filter(None, (pair.reason, "doubtful" * (pair.source_key not in done))))
         yield row(state, (pair.rank, pair.score and round(pair.score, 3), pair.source_frequency, why), pair.source_key)
     answered = {pair.source_key for pair in pairs if pair.status not in ("rejected", "forbidden")}
@@ -93,9 +98,7 @@ def _as_cell(text: str) -> str:
 def _decision(source: Source, line: int, word: str) -> str | None:
     status = _DECISIONS.get(fold(word).replace(" ", "")) or _KNOWN.get(known_status(word) or "")
     if word and not status:
-        raise source.error(
-            line, f"the decision {word[:40]!r} is unknown; write accepted, rejected, forbidden, dismissed or open"
-        )
+        raise source.error(line, f"the decision {word[:40]!r} is unknown; write yes, no, forbid, dismiss or reset")
     return status
 
 
@@ -135,9 +138,9 @@ def _edit(source: Source, line: int, row: dict[str, str], langs: Sequence[str]) 
     decided = said or (status if is_changed else "accepted" if is_typed else status) or before.status
     now = now._replace(status=decided)
     if now != before and not (now.source and (now.target or decided in ("dismissed", "proposed", ""))):
-        raise source.error(line, "lacks a term; to turn a pair down, keep it and write rejected")
+        raise source.error(line, "lacks a term; to turn a pair down, keep it and write no")
     if before.target and not now.target and decided != "dismissed":
-        raise source.error(line, "lacks its translation; to turn that down, keep it and write rejected")
+        raise source.error(line, "lacks its translation; to turn that down, keep it and write no")
     return _Edit(line, now, old, next(iter(exported[5:]), None))
 
 
@@ -145,7 +148,7 @@ def import_review(
     store: Store, name: str, file: PathLike, *, overwrite: bool = False, encoding: str = "utf-8"
 ) -> list[Row]:
     """Store what has been changed in an exported spreadsheet: all of it, or nothing. Returns the changes."""
-    [source], changes = sources(file, encoding), []
+    [source], changes, decisions = sources(file, encoding), [], []
     with store.transaction():
         lexicon = objects.find(store, "lexicon", name)
         langs = lexicon.settings["langs"]
@@ -158,8 +161,20 @@ def import_review(
         for other in {edit.project for edit in edits} - {None, owner and owner.name}:
             raise source.error(None, f"was exported for project {other!r}, and {lexicon} is not that project's")
         present, decided = {edit.now[:2] for edit in edits}, dict[tuple[str, ...], str]()
+        stored = defaultdict[str, list[_State]](list)
+        for pair in lexicon_pairs(store, lexicon):
+            stored[pair.source].append(_state(pair))
         for edit in edits:
-            for state, expected, change in _steps(store, lexicon, edit, present):
+            if (
+                edit.exported
+                and edit.now.status == "rejected"
+                and edit.exported[:2] not in present
+                and edit.exported.target
+            ):
+                raise source.error(
+                    edit.line, "is both typed over and turned down; to correct it, leave the decision empty"
+                )
+            for state, expected, change in _steps(store, lexicon, edit, present, stored):
                 if (
                     change != "replaced"
                     and decided.setdefault(tuple(map(fold, state[:2])), state.status) != state.status
@@ -167,6 +182,8 @@ def import_review(
                     raise source.error(
                         edit.line, f"{state.source} → {state.target} has another decision in an earlier row"
                     )
+                if state in stored[state.source]:
+                    continue
                 try:
                     _apply(store, name, state, edit.exported, None if overwrite else expected)
                 except Busy as error:
@@ -176,18 +193,25 @@ def import_review(
                 except BadInput as error:
                     raise source.error(edit.line, str(error)) from None
                 changes.append({"row": edit.line, "source": state.source, "target": state.target, "change": change})
+                if state.status in ("accepted", "forbidden"):
+                    decisions.append((state.source, state.target, state.status == "forbidden"))
+        tell_what_overrules(store, lexicon, langs[0], decisions)
     counts = Counter(change["change"] for change in changes)
     note(f"Of {len(edits):,} rows: {', '.join(f'{n:,} {what}' for what, n in counts.items()) or 'none changed'}.")
     return changes
 
 
 def _steps(
-    store: Store, lexicon: Object, edit: _Edit, present: set[tuple[str, str]]
+    store: Store, lexicon: Object, edit: _Edit, present: set[tuple[str, str]], stored: Mapping[str, list[_State]]
 ) -> Iterator[tuple[_State, str | None, str]]:
     """What a row asks for: each pair's new state, the status that it should have now, and a word for the change."""
     now, old = edit.now, edit.exported
     if now == old or (not now.target and now.status != "dismissed" and not (old and old.status == "dismissed")):
         return
+    if old and old.status in ("proposed", "") and now.status == "accepted" and now.target != old.target:
+        for rival in stored.get(old.source, ()):  # a correction that was made elsewhere since the export
+            if rival.status == "accepted" and rival[:2] not in present and rival.target != now.target:
+                yield rival._replace(status="rejected"), "proposed", "replaced"
     if not old or not old.target:
         if now[2:4] != ("proposed", "") or not now.target:
             yield now, "proposed", "added" if now.status == "accepted" else now.status
@@ -218,4 +242,5 @@ def _apply(store: Store, name: str, state: _State, old: _State | None, expected:
         respell=state.source != was.source,
         inflected=bool(old),
         pos=state.pos if state.pos != was.pos or state.source != was.source else None,
+        quietly=True,
     )
