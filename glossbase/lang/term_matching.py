@@ -77,9 +77,12 @@ class TermMatcher:
         as_listed = [term for term in as_listed if term.is_cased and span[0]] or as_listed
         if any(term.is_cased or self.rules[term].allowed for term in as_listed):
             return as_listed
-        banned = {fold(text) for term in as_listed for text in self.rules[term].forbidden}
-        others = (t for t in terms if t not in as_listed and banned.isdisjoint(map(fold, self.rules[t].allowed)))
-        return as_listed + sorted(others, key=lambda term: term.text)
+        return as_listed + sorted((term for term in terms if term not in as_listed), key=lambda term: term.text)
+
+    def allowed(self, term: ListedTerm, nearest: ListedTerm) -> list[str]:
+        """A term's translations, but for those that another and nearer term of the same tokens forbids."""
+        banned = set(map(fold, self.rules[nearest].forbidden)) if fold(term.text) != fold(nearest.text) else ()
+        return [text for text in self.rules[term].allowed if fold(text) not in banned]
 
     def _keys(self, passage: Passage, place: int, inside_words: bool) -> Keys:
         token = passage.tokens[place]

@@ -49,7 +49,7 @@ class Checker:
         matches, reported = longest_matches(self.matcher.matches(source)), set()
         allowed = [self._places(terms, "allowed", target) for terms in matches.values()]
         for (span, terms), right in zip(matches.items(), allowed, strict=True):
-            expected = list(dict.fromkeys(text for term in terms for text in self.rules[term].allowed))
+            expected = list(dict.fromkeys(text for term in terms for text in self.matcher.allowed(term, terms[0])))
             # A forbidden word may be, or be part of, an allowed translation of a term in the segment.
             wrong = [
                 (text, place)
@@ -66,7 +66,7 @@ class Checker:
         return [
             (text, span)
             for term in terms
-            for text in getattr(self.rules[term], kind)
+            for text in (self.rules[term].forbidden if kind == "forbidden" else self.matcher.allowed(term, terms[0]))
             for span in translation_spans(text, target, self.lang)
             if kind == "forbidden"
             or not term.case_sensitive

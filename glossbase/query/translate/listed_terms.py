@@ -32,11 +32,17 @@ def with_terms(ranker: Ranker, words: Sequence[MarkedWord]) -> Iterator[MarkedWo
             term = ListedTerm(row["term"], row["pos"], row["case_sensitive"])
             rulings[term].append(row)
             rules[term].add(row["translation"], row["forbidden"])
-        matches = TermMatcher(rules, ranker.lang).matches(passage, inside_words=False)
+        matcher = TermMatcher(rules, ranker.lang)
+        matches = matcher.matches(passage, inside_words=False)
         for word in own:
             marked, ruled = set(range(word.first - 1, word.last)), []
             for span in filter(marked.issubset, matches):
                 space = " " if span[-1] - span[0] < len(span) else " … "
                 written = space.join(passage.tokens[place] for place in span) if len(span) > len(marked) else None
-                ruled += [row | {"span": written, "size": len(span)} for term in matches[span] for row in rulings[term]]
+                ruled += [
+                    row | {"span": written, "size": len(span)}
+                    for term in matches[span]
+                    for row in rulings[term]
+                    if row["forbidden"] or row["translation"] in matcher.allowed(term, matches[span][0])
+                ]
             yield replace(word, terms=ruled)

@@ -29,11 +29,10 @@ BEGIN
           AND (NOT is_cased(g.term, g.case_sensitive) OR array_to_string(written[a:b], ' ') ^@ g.term
                OR a = 1 AND array_to_string(written[a:b], ' ') ^@ (upper(left(g.term, 1)) || substr(g.term, 2)))
     )
-    -- As in TermMatcher: the nearest terms hide the others, unless they only forbid what those do not have.
+    -- As in TermMatcher: the nearest terms hide the others, but a mere ban hides only its translation.
     SELECT jsonb_agg(m) INTO p.terms FROM matched m WHERE nearness = 1 OR NOT EXISTS (
-        SELECT FROM matched near JOIN matched own USING (a, b)
-        WHERE (a, b, near.nearness, own.term) = (m.a, m.b, 1, m.term)
-          AND (NOT near.forbidden OR is_cased(near.term, near.case_sensitive) OR near.key = own.key AND NOT own.forbidden));
+        SELECT FROM matched near WHERE (a, b, nearness) = (m.a, m.b, 1)
+        AND (NOT forbidden OR is_cased(term, case_sensitive) OR key = m.key));
     RETURN p;
 END $$;
 COMMENT ON FUNCTION untagged_word IS 'A sentence with a word in brackets, read without a tagger';
