@@ -103,7 +103,7 @@ def add_to_glossary(
         pairs = _turned(pairs_with(store, book, lang, [entry.sources[0].text]), book, lang)
         rivals = _of_term(pairs, ListedTerm(entry.sources[0].text, entry.pos, bool(case_sensitive)))
         if not entry.pos:
-            rivals = _of_one_class(rivals, entry.targets[0].text, min(book.langs - {lang}))
+            rivals = _of_one_class(rivals, entry.targets[0].text, min(book.langs - {lang}), replace)
         twins = _with_target(rivals, entry.targets[0].text, min(book.langs - {lang}))
         new = _edited(
             twins[0] if twins else None, entry, case_sensitive, note and typed(note, "a note", limits.NOTE_CHARS)
@@ -142,9 +142,10 @@ def _of_term(pairs: Sequence[GlossaryPair], term: ListedTerm) -> list[GlossaryPa
     return [pair for pair in fitting if fold(pair.source.text) == fold(term.text)] or fitting
 
 
-def _of_one_class(pairs: list[GlossaryPair], target: str, lang: str) -> list[GlossaryPair]:
-    """Where no part of speech is given: the term's only one, or the one that has this translation."""
-    telling = [pair for pair in pairs if pair.target.text == target] or _with_target(pairs, target, lang) or pairs
+def _of_one_class(pairs: list[GlossaryPair], target: str, lang: str, replace: bool) -> list[GlossaryPair]:
+    """Where no part of speech is given: the one that has this translation. Only one may lose its pairs."""
+    twins = [pair for pair in pairs if pair.target.text == target] or _with_target(pairs, target, lang)
+    telling = pairs if replace and not any(pair.entry.pos for pair in twins) else twins
     classes = {pair.entry.pos.lower() for pair in telling if pair.entry.pos}
     if len(classes) > 1:
         raise BadInput(f"{pairs[0].source.text!r} is listed as {' and as '.join(sorted(classes))}; say which", "pos")

@@ -8,7 +8,15 @@ from glossbase.errors import BadInput
 from glossbase.lang.codes import language_pair
 from glossbase.lang.text import fold
 from glossbase.progress import note
-from glossbase.projects.glossary_pairs import GlossaryPair, Identity, last_loaded, pairs_of, read_pairs, write_change
+from glossbase.projects.glossary_pairs import (
+    GlossaryPair,
+    Identity,
+    last_echoed,
+    last_loaded,
+    pairs_of,
+    read_pairs,
+    write_change,
+)
 from glossbase.store import drafts, listing, objects
 from glossbase.store.connection import Store
 from glossbase.store.dictionaries import write_stop_words
@@ -20,12 +28,12 @@ Version = dict[Identity, GlossaryPair]  # of one term
 
 @dataclass(frozen=True)
 class Difference:
-    change: str  # added, changed, removed or conflict
+    change: str  # added, changed, removed, conflict or kept
     source: str
     target: str
     status: str | None
     was: str | None = None
-    proposed: str | None = None  # of a conflict: what the newer version has, where the glossary keeps `target`
+    proposed: str | None = None  # of the last two: what the newer version has, where the glossary keeps `target`
 
 
 def begin_glossary(store: Store, name: str, tags: tuple[str, str], **about: str) -> Object:
@@ -67,12 +75,12 @@ def load_pairs(
     """Apply what has changed since the last load from this origin.
 
     A term that has been changed otherwise in the glossary stays as it is, unless `overwrite` is set. It is named as a
-    conflict by this load and by later ones, until the two agree. What only repeats an edit, as an export does, is not
-    taken for the origin's own, so the next load cannot take it away.
+    conflict by this load and by later ones, until the two agree. An edit that the origin has only echoed, as an export
+    does, is still the user's: when the origin goes back on it, it is kept.
     """
-    bases, news = _by_term(last_loaded(store, glossary, origin)), _by_term(pairs)
-    changed = [term for term in news | bases if news.get(term) != bases.get(term)]
-    currents = _by_term(read_pairs(store, glossary)) if changed else {}
+    lasts, news = _by_term(last_loaded(store, glossary, origin)), _by_term(pairs)
+    changed = [term for term in news | lasts if news.get(term) != lasts.get(term)]
+    currents, echoed = _by_term(read_pairs(store, glossary)) if changed else {}, last_echoed(store, glossary, origin)
     # A new synonym joins the concept that its neighbours in the file have.
     concepts = {
         pair.concept: known.concept
@@ -81,25 +89,31 @@ def load_pairs(
     }
     removed, added, report = list[GlossaryPair](), list[GlossaryPair](), list[Difference]()
     for term in changed:
-        base, new, current = (versions.get(term, {}) for versions in (bases, news, currents))
-        new = _as_typed(new, current)
+        current = currents.get(term, {})
+        base, new = (_as_typed(versions.get(term, {}), current) for versions in (lasts, news))
+        if term in echoed:
+            base = {key: pair for key, pair in base.items() if key not in current}
+            base |= {pair.identity: pair for pair in echoed[term]}
         merged = _merge(base, new, current)
         if merged is None and not overwrite:
-            report.append(_conflict(base, new, current))
-            news[term] = base
+            report.append(_disagreement("conflict", current, new, base))
+            news[term] = lasts.get(term, {})
             continue
         merged = new if merged is None else merged
         going, coming = _only_in(current, merged), _only_in(merged, current)
+        if echoed.pop(term, None) is not None and merged == current and _spelt(current) != _spelt(new):
+            report.append(_disagreement("kept", current, new, lasts.get(term, {})))
         applied = {pair.identity for pair in (*going, *coming)}
-        news[term] = {key: pair for key in base | new if (pair := (new if key in applied else base).get(key))}
+        if (own := {key: pair for key in base | new if (pair := (new if key in applied else base).get(key))}) != new:
+            echoed[term] = list(own.values())
         report += differences(going, coming)
         removed += going
         added += (
             replace(pair, concept=concepts[pair.concept]) if pair.concept in concepts else pair for pair in coming
         )
-    if any(news.get(term, {}) != bases.get(term, {}) for term in changed):
+    if any(news.get(term, {}) != lasts.get(term, {}) for term in changed):
         loaded = (pair for version in news.values() for pair in version.values())
-        write_change(store, glossary, "load", about, removed, added, origin=origin, loaded=loaded)
+        write_change(store, glossary, "load", about, removed, added, origin=origin, loaded=loaded, echoed=echoed)
     return report
 
 
@@ -150,14 +164,14 @@ def _merge(base: Version, new: Version, current: Version) -> Version | None:
     return None if all(allowed) and allowed[0].isdisjoint(allowed[1]) else merged
 
 
-def _spelt(pairs: Iterable[GlossaryPair]) -> str:
-    return "; ".join(pair.target.text + f" ({pair.target.status})" * bool(pair.target.status) for pair in pairs)
+def _spelt(version: Version) -> str:
+    targets = (pair.target for pair in version.values())
+    return "; ".join(target.text + f" ({target.status})" * bool(target.status) for target in targets) or "(removed)"
 
 
-def _conflict(base: Version, new: Version, current: Version) -> Difference:
-    term = next(iter((new or base).values())).source.text
-    kept, proposed = (_spelt(version.values()) or "(removed)" for version in (current, new))
-    return Difference("conflict", term, kept, None, proposed=proposed)
+def _disagreement(change: str, current: Version, new: Version, earlier: Version) -> Difference:
+    term = next(iter((new or earlier or current).values())).source.text
+    return Difference(change, term, _spelt(current), None, proposed=_spelt(new))
 
 
 def differences(removed: Sequence[GlossaryPair], added: Sequence[GlossaryPair]) -> Iterator[Difference]:

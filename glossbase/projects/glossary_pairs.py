@@ -5,10 +5,12 @@ No row is overwritten. A change adds some and marks others as removed, so reader
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import product
+
+from psycopg.types.json import Jsonb
 
 from glossbase import limits
 from glossbase.errors import BadInput
@@ -33,6 +35,9 @@ _COLUMNS = {
     **dict.fromkeys(("source_key", "target_key"), "text"),
     "entry": "bytea",
 }
+_LAST = """
+SELECT {} FROM glossary_change WHERE glossary_id = %s AND origin = %s AND NOT undone ORDER BY number DESC LIMIT 1
+"""
 _REMOVE = """
 UPDATE glossary_pair SET removed_in = %s WHERE ctid = ANY (ARRAY(
     SELECT (SELECT ctid FROM glossary_pair WHERE glossary_id = %s AND source_key = gone.key AND removed_in IS NULL
@@ -154,15 +159,17 @@ def write_change(
     *,
     origin: str | None = None,
     loaded: Iterable[GlossaryPair] = (),
+    echoed: Mapping[str, list[GlossaryPair]] | None = None,
 ) -> None:
     """Call it in a transaction that has claimed the glossary. A load keeps what it has `loaded` from its `origin`."""
     source, target = glossary.settings["source"], glossary.settings["target"]
-    snapshot = f"[{','.join(sense_json(pair.entry) for pair in loaded)}]" if origin else None
+    snapshot = _as_json(loaded) if origin else None
+    echoes = Jsonb({term: json.loads(_as_json(pairs)) for term, pairs in echoed.items()}) if echoed else None
     [change] = store.rows(
-        "INSERT INTO glossary_change (glossary_id, number, action, about, undone, origin, loaded)"
-        " SELECT %s, coalesce(max(number), 0) + 1, %s, %s, %s, %s, %s::jsonb"
+        "INSERT INTO glossary_change (glossary_id, number, action, about, undone, origin, loaded, echoed)"
+        " SELECT %s, coalesce(max(number), 0) + 1, %s, %s, %s, %s, %s::jsonb, %s"
         " FROM glossary_change WHERE glossary_id = %s RETURNING number, made_at",
-        [glossary.id, action, about, action == "undo", origin, snapshot, glossary.id],
+        [glossary.id, action, about, action == "undo", origin, snapshot, echoes, glossary.id],
     )
     if removed:
         gone = [(glossary_key(pair.source.text, source), *pair.identity) for pair in removed]
@@ -186,10 +193,17 @@ def write_change(
         store.after_commit.append(lambda: bulk.refresh_statistics(store, "glossary_pair"))
 
 
+def _as_json(pairs: Iterable[GlossaryPair]) -> str:
+    return f"[{','.join(sense_json(pair.entry) for pair in pairs)}]"
+
+
 def last_loaded(store: Store, glossary: Object, origin: str) -> list[GlossaryPair]:
-    text = store.value(
-        "SELECT loaded::text FROM glossary_change WHERE glossary_id = %s AND origin = %s AND NOT undone"
-        " ORDER BY number DESC LIMIT 1",
-        [glossary.id, origin],
-    )
-    return [GlossaryPair(sense_entry(data)) for data in json.loads(text or "[]")]
+    return [
+        GlossaryPair(sense_entry(data)) for data in store.value(_LAST.format("loaded"), [glossary.id, origin]) or ()
+    ]
+
+
+def last_echoed(store: Store, glossary: Object, origin: str) -> dict[str, list[GlossaryPair]]:
+    """The folded terms for which an origin repeats the user's edits, each with what it had before."""
+    terms = store.value(_LAST.format("echoed"), [glossary.id, origin]) or {}
+    return {term: [GlossaryPair(sense_entry(data)) for data in entries] for term, entries in terms.items()}

@@ -209,8 +209,10 @@ def test_an_edit_without_a_part_of_speech_keeps_to_one(acme):
         ("laden", "VERB", "preferred"),
         ("Laden", "NOUN", "forbidden"),
     ]
-    with refused(api.BadInput, "listed as noun and as verb.*--pos"):
-        api.add_to_glossary(acme, "g", None, "load", "Last", replace=True)
+    for _ in range(2):
+        with refused(api.BadInput, "listed as noun and as verb.*--pos"):
+            api.add_to_glossary(acme, "g", None, "load", "Last", replace=True)
+        api.add_to_glossary(acme, "g", None, "load", "Last")
 
 
 @pytest.mark.parametrize("name", ["out.csv", "out.tbx", "out.xlsx"])
@@ -223,7 +225,7 @@ def test_edits_that_came_back_in_an_export_outlast_the_clients_next_file(acme, w
     api.export_dictionary(acme, "g", tmp_path / name)
     assert {row["change"] for row in api.ingest_glossary(acme, "g", tmp_path / name)} <= {"changed"}
     report = api.ingest_glossary(acme, "g", write("new.csv", FILE + "pump,Pumpe,\n"))
-    assert [row["source"] for row in report if row["change"] != "changed"] == ["pump"]
+    assert [row["source"] for row in report if row["change"] not in ("changed", "kept")] == ["pump"]
     assert set(pairs(acme)) == {*edited, ("pump", "Pumpe", None)}
 
 
@@ -265,8 +267,10 @@ def test_a_ban_on_a_plural_leaves_the_singulars_entry(acme, write):
     api.add_to_glossary(acme, "g", None, "clamps", "Klemmen", forbidden=True)
     assert answers(acme, "Fit the [clamps].") == ["Schelle"]
     assert [problems(f"Die {word}.") for word in ("Schellen", "Klemmen", "Halter")] == [[], ["forbidden"], ["missing"]]
-    api.add_to_glossary(acme, "g", None, "clamps", "Schelle", forbidden=True)
-    assert (answers(acme, "Fit the [clamps]."), problems("Die Schelle.")) == ([], ["forbidden"])
+    api.add_to_glossary(acme, "g", None, "clamp", "Bride")
+    api.add_to_glossary(acme, "g", None, "clamps", "Bride", forbidden=True)
+    assert answers(acme, "Fit the [clamps].") == ["Schelle"]
+    assert [problems(f"Die {word}.") for word in ("Schellen", "Bride", "Halter")] == [[], ["forbidden"], ["missing"]]
 
 
 def test_a_longer_terms_ban_goes_before_a_shorter_terms_entry(acme):
@@ -291,3 +295,14 @@ def test_translate_finds_the_terms_that_the_check_finds(acme, write, term, sente
     files = write("a.de", sentence.replace("[", "").replace("]", "")), write("a.en", "Another thing.")
     assert [row["term"] for row in api.check(acme, files, source="de", target="en")] == [term]
     assert api.translate(acme, sentence, api.Settings(source="de"))[0]["translation"] == "wanted"
+
+
+def test_an_edit_that_the_client_has_adopted(acme, write):
+    def load(more):
+        return changes(api.ingest_glossary(acme, "g", write("new.csv", FILE + more)))
+
+    api.add_to_glossary(acme, "g", None, "pump", "Pumpe")
+    assert [load("pump,Pumpe,\n"), load(""), load("")] == [[], [("kept", "pump", "Pumpe (preferred)")], []]
+    assert load("pump,Pumpe,\n") == []
+    api.remove_from_glossary(acme, "g", "pump")
+    assert [load("pump,Pumpe,\n"), load("pump,Pumpe,admitted\n")] == [[], [("conflict", "pump", "(removed)")]]

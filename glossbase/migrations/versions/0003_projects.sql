@@ -54,12 +54,14 @@ CREATE TABLE glossary_change (
     undone boolean NOT NULL,
     origin text,
     loaded jsonb,
+    echoed jsonb,
     PRIMARY KEY (glossary_id, number)
 );
 COMMENT ON TABLE glossary_change IS 'Each load, edit and undoing of a glossary';
 COMMENT ON COLUMN glossary_change.undone IS 'True too for an undoing, which is not undone in turn';
 COMMENT ON COLUMN glossary_change.origin IS 'Of a load: file, or lexicon and its name';
 COMMENT ON COLUMN glossary_change.loaded IS 'Of a load: its entries, with which the next from that origin is compared';
+COMMENT ON COLUMN glossary_change.echoed IS 'Of a load: by term, its entries before it came to repeat the user''s edits';
 
 CREATE TABLE glossary_pair (
     glossary_id integer NOT NULL REFERENCES object ON DELETE CASCADE,

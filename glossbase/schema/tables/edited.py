@@ -41,6 +41,7 @@ table(
     column("undone", Boolean, "True too for an undoing, which is not undone in turn"),
     column("origin", Text, "Of a load: file, or lexicon and its name", null=True),
     column("loaded", JSONB, "Of a load: its entries, with which the next from that origin is compared", null=True),
+    column("echoed", JSONB, "Of a load: by term, its entries before it came to repeat the user's edits", null=True),
 )
 table(
     "glossary_pair",
