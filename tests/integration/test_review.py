@@ -136,7 +136,9 @@ def edited_sheet(store, folder, term, **cells):
     return folder / "sheet.xlsx"
 
 
-def test_an_older_sheets_correction_conflicts_with_a_later_one(acme, tmp_path):
+@pytest.mark.parametrize("was_accepted", [False, True])
+def test_an_older_sheets_correction_conflicts_with_a_later_one(acme, tmp_path, was_accepted):
+    api.review(acme, "job", "gasket", ["Dichtung"], "accepted" if was_accepted else "open")
     sheet = edited_sheet(acme, tmp_path, "gasket", de="Dichtring")
     api.correct(acme, "job", "gasket", "Flachdichtung")
     with refused(api.BadInput, "Flachdichtung was accepted elsewhere.*--overwrite"):
@@ -171,3 +173,13 @@ def test_a_decision_says_when_a_glossary_goes_first(acme, cli, tmp_path):
     assert told in cli.err
     cli("lexicon", "reject", "job", "gasket", "Dichtug")
     assert "never proposed" in cli.err
+
+
+def test_deleting_an_accepted_row_decides_nothing(acme, tmp_path):
+    api.review(acme, "job", "gasket", ["Ring"], "accepted")
+    api.review(acme, "job", "gasket", ["Dichtung"], "open", note="perhaps")
+    api.export_lexicon(acme, "job", sheet := tmp_path / "sheet.csv")
+    lines = [line.replace("Dichtung", "Gummi", 1) for line in sheet.read_text().splitlines() if ",Ring," not in line]
+    sheet.write_text("\n".join(lines))
+    api.import_review(acme, "job", sheet)
+    assert statuses(acme, "gasket") == {"Ring": "accepted", "Gummi": "accepted", "Dichtung": "rejected"}

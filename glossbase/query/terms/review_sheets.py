@@ -3,7 +3,7 @@
 import json
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from glossbase.errors import BadInput, Busy
@@ -46,6 +46,7 @@ class _Edit(NamedTuple):
     now: _State
     exported: _State | None  # None for a row that the user has added
     project: str | None  # whose lexicon it was exported from
+    accepted: list[str] | None  # its term's accepted translations at the time
 
 
 def _state(pair: LexiconPair) -> _State:
@@ -57,6 +58,9 @@ def review_sheet(store: Store, lexicon: Object, top: int) -> Iterator[list[Any]]
     pairs, terms = lexicon_pairs(store, lexicon), source_sentences(store, lexicon)
     owner = objects.project_of(store, lexicon)
     done = {pair.source_key for pair in pairs if pair.status == "accepted" or (pair.score or 0) >= doubt_below(lexicon)}
+    accepted = defaultdict[str, list[str]](list)
+    for pair in pairs:
+        accepted[pair.source_key] += [pair.target] * (pair.status == "accepted")
     yield [
         *lexicon.settings["langs"],
         "status",
@@ -73,7 +77,7 @@ def review_sheet(store: Store, lexicon: Object, top: int) -> Iterator[list[Any]]
 
     def row(state: _State, about: Sequence[Any], key: str) -> list[Any]:
         sentence = terms[key].sentence if key in terms else None
-        exported = json.dumps([*state, owner and owner.name]).replace("  ", " \\u0020")
+        exported = json.dumps([*state, owner and owner.name, accepted[key]]).replace("  ", " \\u0020")
         return [*state[:3], "", state.note, *about, state.pos, sentence, exported]
 
     for pair in settled(pairs, top, with_noted=True):
@@ -124,6 +128,8 @@ def _edit(source: Source, line: int, row: dict[str, str], langs: Sequence[str]) 
     try:
         exported = list(json.loads(row.get(_EXPORTED) or "[]"))
         old = _State(*exported[:5]) if exported else None
+        project, accepted = [*exported[5:], None, None][:2]
+        accepted = accepted and list(accepted)
         before = old or _State("", "", "", "")
         # A cell that says what it said stands for the very text that was exported.
         cells = (row.get(name, was) for name, was in zip((*langs, "status", "note", "pos"), before, strict=True))
@@ -141,7 +147,7 @@ def _edit(source: Source, line: int, row: dict[str, str], langs: Sequence[str]) 
         raise source.error(line, "lacks a term; to turn a pair down, keep it and write no")
     if before.target and not now.target and decided != "dismissed":
         raise source.error(line, "lacks its translation; to turn that down, keep it and write no")
-    return _Edit(line, now, old, next(iter(exported[5:]), None))
+    return _Edit(line, now, old, project, accepted)
 
 
 def import_review(
@@ -161,6 +167,7 @@ def import_review(
         for other in {edit.project for edit in edits} - {None, owner and owner.name}:
             raise source.error(None, f"was exported for project {other!r}, and {lexicon} is not that project's")
         present, decided = {edit.now[:2] for edit in edits}, dict[tuple[str, ...], str]()
+        agreed = {edit.now[:2] for edit in edits if edit.now.status == "accepted"}
         stored = defaultdict[str, list[_State]](list)
         for pair in lexicon_pairs(store, lexicon):
             stored[pair.source].append(_state(pair))
@@ -174,7 +181,9 @@ def import_review(
                 raise source.error(
                     edit.line, "is both typed over and turned down; to correct it, leave the decision empty"
                 )
-            for state, expected, change in _steps(store, lexicon, edit, present, stored):
+            own = stored[(edit.exported or edit.now).source]
+            rivals = [state for state in own if state.status == "accepted" and state[:2] not in agreed]
+            for state, expected, change in _steps(store, lexicon, edit, present, rivals):
                 if (
                     change != "replaced"
                     and decided.setdefault(tuple(map(fold, state[:2])), state.status) != state.status
@@ -202,15 +211,18 @@ def import_review(
 
 
 def _steps(
-    store: Store, lexicon: Object, edit: _Edit, present: set[tuple[str, str]], stored: Mapping[str, list[_State]]
+    store: Store, lexicon: Object, edit: _Edit, present: set[tuple[str, str]], rivals: Sequence[_State]
 ) -> Iterator[tuple[_State, str | None, str]]:
-    """What a row asks for: each pair's new state, the status that it should have now, and a word for the change."""
+    """What a row asks for: each pair's new state, the status that it should have now, and a word for the change.
+
+    `rivals` are its term's accepted pairs that the sheet does not have as such.
+    """
     now, old = edit.now, edit.exported
     if now == old or (not now.target and now.status != "dismissed" and not (old and old.status == "dismissed")):
         return
-    if old and old.status in ("proposed", "") and now.status == "accepted" and now.target != old.target:
-        for rival in stored.get(old.source, ()):  # a correction that was made elsewhere since the export
-            if rival.status == "accepted" and rival[:2] not in present and rival.target != now.target:
+    if old and edit.accepted is not None and now.status == "accepted" and now.target != old.target:
+        for rival in rivals:
+            if rival.target not in edit.accepted:  # a correction that was made elsewhere since the export
                 yield rival._replace(status="rejected"), "proposed", "replaced"
     if not old or not old.target:
         if now[2:4] != ("proposed", "") or not now.target:
