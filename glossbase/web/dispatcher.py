@@ -6,7 +6,7 @@ import secrets
 import shutil
 import tempfile
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
@@ -162,12 +162,15 @@ def _save(upload: UploadFile, folder: Path) -> Path:
     return folder / name
 
 
+async def _form(request: Request) -> Mapping[str, Any]:
+    return await request.form() if "form" in request.headers.get("content-type", "") else {}
+
+
 async def note_project(
     request: Request, project: Annotated[str | None, Query(description="Work for this project.")] = None
 ) -> None:
     """For every route. A form may have it as a field."""
-    is_form = "form" in request.headers.get("content-type", "")
-    field = (await request.form()).get("project") if is_form else None
+    field = (await _form(request)).get("project")
     request.state.project = project or (field if isinstance(field, str) else None)
 
 
@@ -175,7 +178,8 @@ async def refuse_unknown(request: Request) -> None:
     """A misspelt `project` must not pass for none."""
     described = request.app.openapi()["paths"][request.scope["route"].path][request.method.lower()]
     known = dict.fromkeys(parameter["name"] for parameter in described["parameters"])
-    for name in request.query_params:
+    known |= dict.fromkeys(field.alias for field in request.scope["route"].dependant.body_params)
+    for name in (*request.query_params, *await _form(request)):
         choose("parameter", name, known)
 
 

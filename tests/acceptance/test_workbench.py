@@ -99,6 +99,7 @@ def test_the_api_answers_as_the_command_does(served, cli):
         assert cli.fails(*command).startswith(f"Error: {answer.json()['error']}")
     assert served.http.get("/api/kwic?query=a&limit=x").status_code == 400
     assert "unknown parameter 'projet'" in served.http.get("/api/kwic?query=a&projet=x").json()["error"]
+    assert "unknown parameter 'projet'" in served.http.post("/api/use", data={"projet": "x"}).json()["error"]
     assert served.http.get("/api/kwic?query=a%00").status_code == 400
 
 
