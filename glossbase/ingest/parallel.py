@@ -1,7 +1,7 @@
 """Loading parallel text: its units whole, and their words as two corpora, NAME.en and NAME.de, under the same ids."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import asdict, replace as with_fields
 from functools import partial
@@ -17,7 +17,6 @@ from glossbase.ingest.spool import Spool
 from glossbase.ingest.tagging import Tagging
 from glossbase.ingest.writing import write_corpus
 from glossbase.lang.codes import language_pair
-from glossbase.lang.text import tokenize
 from glossbase.progress import note, progress
 from glossbase.projects.memory_units import MemoryUnit, append_units, copy_units, sides
 from glossbase.projects.unit_fingerprints import write_fingerprints
@@ -116,21 +115,15 @@ def _append(store: Store, memory: Object, reader: "_Reader", workers: Workers) -
     ownership.take_over(store, memory)
     if set(langs := language_pair(*reader.tags)) != memory.langs:
         raise BadInput(f"{memory} is for {'-'.join(memory.settings['tags'])}, not {'-'.join(langs)}")
-    if reader.input_format == "tokenized" != memory.settings["input_format"]:
-        raise BadInput(f"{memory} was not loaded as tokenized text, so none can be appended", "input_format")
+    if (is_tokenized := memory.settings["input_format"] == "tokenized") != (reader.input_format == "tokenized"):
+        holds = "tokenized" if is_tokenized else "running"
+        raise BadInput(f"{memory} holds {holds} text, and only such text can be appended", "input_format")
     counts = Counter(read=memory.summary["read"])
     added = append_units(store, memory, reader.units(memory.settings, counts))
     note(f"Added {added:,} units; the memory has had the other {counts['sentences'] - added:,} already.")
     if added:
         index_units(store, memory, memory.summary["read"] + 1, counts["read"], workers)
         changed(store, memory, "has grown", sentences=added, read=counts["read"] - memory.summary["read"])
-
-
-def as_stored(texts: Sequence[str], settings: dict[str, Any]) -> Sequence[str]:
-    """A unit's two sides, in running text, for the memory with these settings."""
-    if settings["input_format"] != "tokenized":
-        return texts
-    return [" ".join(tokenize(text, settings[side])) for text, side in zip(texts, ("source", "target"), strict=True)]
 
 
 def index_units(store: Store, memory: Object, first: int, last: int, workers: Workers) -> None:
@@ -198,7 +191,7 @@ class _Reader:
                 counts["sentences"] += 1
                 if counts["sentences"] <= _SAMPLES:
                     note(f"  {self.tags[0]}: {texts[0][:70]}  →  {self.tags[1]}: {texts[1][:70]}")
-                source, target = texts[::step] if segment.partner else as_stored(texts[::step], settings)
+                source, target = texts[::step]
                 codes, tmx = (
                     list(segment.codes[::step]) if any(segment.codes) else None,
                     segment.unit.tmx if segment.unit else None,

@@ -1,6 +1,7 @@
 """Adding, correcting and removing single units of a memory."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
@@ -11,8 +12,9 @@ from glossbase.formats.codes import as_xml, from_markers, parsed, text_seg, with
 from glossbase.formats.inline import plain_text
 from glossbase.formats.tmx import corrected_tu
 from glossbase.ingest.corpus import remove_sentence
-from glossbase.ingest.parallel import as_stored, changed, create_memory, index_units
+from glossbase.ingest.parallel import changed, create_memory, index_units
 from glossbase.ingest.tagging import Tagging
+from glossbase.lang.text import tokenize
 from glossbase.progress import note
 from glossbase.projects.glossary_edits import typed
 from glossbase.projects.memory_units import MemoryUnit, append_units, copy_units, find_unit, retire_unit, sides
@@ -28,6 +30,13 @@ def _now() -> str:
 
 def _side(text: str) -> str:
     return typed(text, "each side of a unit", limits.CONTEXT_CHARS)
+
+
+def _as_stored(texts: Sequence[str], settings: dict[str, Any]) -> Sequence[str]:
+    """A unit's two sides, in running text, for the memory with these settings."""
+    if settings["input_format"] != "tokenized":
+        return texts
+    return [" ".join(tokenize(text, settings[side])) for text, side in zip(texts, ("source", "target"), strict=True)]
 
 
 def _for_editing(store: Store, name: str) -> Object:
@@ -71,7 +80,7 @@ def add_unit(store: Store, memory: str, source: str, target: str) -> Row:
             note(f"Began memory {memory!r}.")
             return _shown(memory, unit)
         stored = ownership.take_over(store, _for_editing(store, memory))
-        source, target = as_stored([unit.source, unit.target], stored.settings)
+        source, target = _as_stored([unit.source, unit.target], stored.settings)
         unit = replace(unit, id=stored.summary["read"] + 1, source=source, target=target)
         if not append_units(store, stored, [unit], unless_retired=False):
             query = "SELECT max(id) FROM memory_unit WHERE (memory_id, source, target) = (%s, %s, %s)"
@@ -103,7 +112,7 @@ def correct_unit(
                 if left_out and has_codes:
                     note(f"{left_out} inline codes are gone. Marks such as <1/> keep them.", command="unit show")
         codes = [seg if seg != text_seg(text) else None for seg, text in zip(segs, texts, strict=True)]
-        spelt = as_stored(texts, stored.settings)
+        spelt = _as_stored(texts, stored.settings)
         texts = [old.source if source is None else spelt[0], old.target if target is None else spelt[1]]
         date, metadata = _now(), {key: value for key, value in old.metadata.items() if key != "author"}
         tmx = old.tmx and corrected_tu(old.tmx, stored.settings["tags"], segs, date)

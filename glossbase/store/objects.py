@@ -52,8 +52,7 @@ DROP_WAIT = "10s"
 _USERS_WORK = """
 SELECT format('%%s %%L holds %%s %%s', kind, name, size, what) FROM object o, LATERAL (
     SELECT count(*), 'review decisions' FROM verdict WHERE lexicon_id = o.id
-    UNION ALL SELECT count(*), 'typed pairs' FROM glossary_pair
-              WHERE glossary_id = o.id AND by_hand AND removed_in IS NULL
+    UNION ALL SELECT count(*), 'edits' FROM glossary_change WHERE glossary_id = o.id AND origin IS NULL AND NOT undone
     UNION ALL SELECT (summary -> 'edits')::bigint, 'edits of units') work (size, what)
 WHERE id = ANY (%s) AND size > 0 ORDER BY 1
 """

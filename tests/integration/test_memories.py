@@ -193,15 +193,15 @@ def test_a_unit_is_found_in_the_less_likely_language_too(store, write):
     ]
 
 
-def test_a_tokenized_memory_finds_what_is_typed_or_appended(store, write):
+def test_a_tokenized_memory_finds_what_is_typed(store, write):
     files = write("m.en", "It costs 5.50$ e.g.here .\nIt is old .\n"), write("m.de", "Es kostet .\nEs ist alt .\n")
     api.ingest_parallel(store, "m", files, input_format="tokenized", **EN_DE)
     api.add_unit(store, "m", "Stop, please.", "Halt, bitte.")
     api.correct_unit(store, "m", 2, source="Wait, it's new!")
-    for _ in range(2):
+    with pytest.raises(api.BadInput, match="holds tokenized text"):
         api.ingest_parallel(store, "m", write("a.tmx", tmx([("Go on, now.", "Weiter, jetzt.")])), append=True)
-    texts = "It costs 5.50$ e.g.here .", "Wait, it's new!", "Stop, please.", "Go on, now."
-    assert [[unit for unit, match in matches(store, text) if match == 100] for text in texts] == [[1], [2], [3], [4]]
+    texts = "It costs 5.50$ e.g.here .", "Wait, it's new!", "Stop, please."
+    assert [[unit for unit, match in matches(store, text) if match == 100] for text in texts] == [[1], [2], [3]]
 
 
 def test_edits_are_not_lost_unasked(rich, cli, tmp_path):
@@ -219,7 +219,7 @@ def test_edits_are_not_lost_unasked(rich, cli, tmp_path):
     cli(*load, "--overwrite")
     cli("drop", "parallel", "m")
     cli("glossary", "add", "g", "hose", "Schlauch", "--project", "acme")
-    assert "glossary 'g' holds 1 typed pairs" in cli.fails("drop", "project", "acme", "--cascade")
+    assert "glossary 'g' holds 1 edits" in cli.fails("drop", "project", "acme", "--cascade")
 
 
 def test_a_listed_phrase_is_not_cut_to_one_of_its_words(store, write, add_dictionary, add_corpus):
