@@ -46,7 +46,8 @@ def remove_sample(store: Store, name: str = "demo") -> None:
         for row in objects.list_objects(store):
             is_samples = row["name"] == name and row["kind"] in ("corpus", "dictionary", "task", "gold")
             if row["project"] == name and not (is_samples or row["inputs"] or "aligned_with" in row["settings"]):
-                ownership.set_project(store, objects.find(store, row["kind"], row["name"]), None)
+                was_dictionary = (row["kind"], row["name"]) == ("glossary", name)  # the demo's runs still go
+                ownership.set_project(store, objects.find(store, row["kind"], row["name"]), None, alone=was_dictionary)
                 note(f"Keeping your {row['kind']} {row['name']!r}.")
         try:
             objects.drop(store, "project", name)

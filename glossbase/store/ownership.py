@@ -49,12 +49,12 @@ def take_over(store: Store, thing: Object, project: Object | None = None) -> Obj
     return thing
 
 
-def set_project(store: Store, thing: Object, project_id: int | None) -> Object:
-    """With its parts, and what was made from it and has the same owner."""
+def set_project(store: Store, thing: Object, project_id: int | None, *, alone: bool = False) -> Object:
+    """Unless `alone`: with its parts, and what was made from it and has the same owner."""
     store.execute(
         "UPDATE object SET project_id = %s WHERE project_id IS NOT DISTINCT FROM %s"
-        " AND (id = %s OR id IN (SELECT dependents(%s)))",
-        [project_id, thing.project_id, thing.id, thing.id],
+        " AND (id = %s OR NOT %s AND id IN (SELECT dependents(%s)))",
+        [project_id, thing.project_id, thing.id, alone, thing.id],
     )
     return replace(thing, project_id=project_id)
 

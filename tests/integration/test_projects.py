@@ -156,3 +156,10 @@ def test_a_dictionary_that_others_use_does_not_become_a_glossary(shelf, cli, wri
     assert "used by project 'acme'" in cli.fails("use", "--glossary", "general")
     assert "belongs to project 'acme'" in cli.fails("project", "create", "bolt", *EN_DE, "--glossary", "own")
     assert {row["role"] for row in cli.json("project", "show", "acme")} == {"dictionary"}
+
+
+def test_the_demo_goes_after_its_dictionary_has_been_edited(sample, cli):
+    api.predict(sample, "demo", "run", api.Settings("demo", ["demo"], method="prior"), connections=1)
+    cli("glossary", "add", "demo", "coach", "Reisebus", "--project", "demo")
+    cli("demo", "--remove")
+    assert [(row["kind"], row["name"]) for row in cli.json("list")] == [("glossary", "demo")]
