@@ -5,8 +5,8 @@ finds must be checked. That is also why the fingerprint of a unit that has been 
 """
 
 import hashlib
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress
 from typing import TYPE_CHECKING
 
 from rapidfuzz.distance import Levenshtein
@@ -46,8 +46,8 @@ def write_fingerprints(
     bulk.copy(store, "unit_fingerprint", _COLUMNS, rows())
 
 
-def units_like(store: Store, memory: Object, lang: str, tokens: Sequence[str], least: int) -> list[int]:
-    """All the units that match by `least` per cent or more, and perhaps a few others."""
+def units_like(store: Store, memory: Object, lang: str, tokens: Sequence[str], least: int) -> list[tuple[int, int]]:
+    """All the units that may match by `least` per cent or more, as (the most that it may, id). The highest first."""
     ours, found = fingerprint(tokens), []
     is_ours = bytes(code in ours for code in range(256))
     for row in store.rows(_READ, [memory.id, lang, len(ours) * least // 100, 100 * len(ours) // least], binary=True):
@@ -56,9 +56,9 @@ def units_like(store: Store, memory: Object, lang: str, tokens: Sequence[str], l
         edits = longer * (100 - least) // 100
         # Each token that the two do not share costs an edit.
         for place in _with_enough(theirs.translate(is_ours), size, longer - edits):
-            if Levenshtein.distance(ours, theirs[place * size : (place + 1) * size]) <= edits:
-                found.append(int.from_bytes(ids[place * 8 : (place + 1) * 8]))
-    return found
+            if (distance := Levenshtein.distance(ours, theirs[place * size : (place + 1) * size])) <= edits:
+                found.append((100 * (longer - distance) // longer, int.from_bytes(ids[place * 8 : (place + 1) * 8])))
+    return sorted(found, reverse=True)
 
 
 def _with_enough(marks: bytes, size: int, least: int) -> Iterable[int]:
@@ -70,4 +70,4 @@ def _with_enough(marks: bytes, size: int, least: int) -> Iterable[int]:
     if size > 255:
         return runs
     sums = sum(int.from_bytes(marks[column::size]) for column in range(size)).to_bytes(len(runs))
-    return compress(runs, sums.translate(bytes(min(least, 256)).ljust(256, b"\1")))
+    return map(re.Match.start, re.finditer(b"\1", sums.translate(bytes(min(least, 256)).ljust(256, b"\1"))))

@@ -170,6 +170,9 @@ def test_fuzzy_matches_are_those_of_a_scan(store, write, seed):
         scan = {(number, 100 * (size - distance) // size) for number, (size, distance) in enumerate(sizes, 1)}
         expected = {match for match in scan if match[1] >= 50}
         assert set(matches(store, " ".join(query), source="en", limit=0)) == expected, query
+        if len(query) > 4:
+            best = sorted(expected, key=lambda match: match[::-1], reverse=True)[:1]
+            assert matches(store, " ".join(query), source="en", limit=1) == best, query
         total += len(expected)
     assert total > 500
 

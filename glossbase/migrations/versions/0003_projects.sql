@@ -225,6 +225,8 @@ CREATE TABLE unit_fingerprint (
     memory_id integer NOT NULL REFERENCES object ON DELETE CASCADE, lang text NOT NULL, size integer NOT NULL,
     ids bytea NOT NULL, tokens bytea NOT NULL
 );
+-- Every search reads much of it, so it is not compressed.
+ALTER TABLE unit_fingerprint ALTER ids SET STORAGE EXTERNAL, ALTER tokens SET STORAGE EXTERNAL;
 CREATE INDEX unit_fingerprint_size ON unit_fingerprint (memory_id, lang, size);
 COMMENT ON TABLE unit_fingerprint IS 'Units of one length, for fuzzy search; see glossbase/projects/unit_fingerprints.py';
 COMMENT ON COLUMN unit_fingerprint.size IS 'Tokens';

@@ -36,22 +36,26 @@ def fuzzy_matches(
     tokens: Sequence[str],
     words: Sequence[StoredWord],
     least: int = LEAST_MATCH,
+    most: int | None = None,
 ) -> dict[int, int]:
     """By unit: the best first, then the latest. `words` are the corpus's for these tokens. Other case costs 1."""
     keys, by_id = [fold(token) for token in tokens], {word.id: word for word in words}
     numbers = {key: number for number, key in enumerate(keys, 1)}
     ours, number_of = [numbers[key] for key in keys], {word.id: numbers[word.key] for word in words}
-    matches, alike = [], units_like(store, memory, corpus.settings["lang"], tokens, least)
+    matches, alike = set[tuple[int, int]](), units_like(store, memory, corpus.settings["lang"], tokens, least)
     query = f"SELECT id, words FROM sentence_{corpus.id} WHERE id = ANY (%b::bigint[])"
-    for row in store.rows(query, [alike], binary=True):
-        theirs = [number_of.get(word, 0) for word in row["words"]]
-        longer = max(len(ours), len(theirs))
-        match = 100 * (longer - Levenshtein.distance(ours, theirs)) // longer
-        if ours == theirs and [by_id[word].form for word in row["words"]] != list(tokens):
-            match -= 1
-        if match >= least:
-            matches.append((match, row["id"]))
-    return {unit: match for match, unit in sorted(matches, reverse=True)}
+    for some in (alike[: 4 * most], alike[4 * most :]) if most else [alike]:
+        if not some or (most and sum(match > some[0] for match in matches) >= most):
+            break  # none of the others can be among the best
+        for row in store.rows(query, [[unit for _, unit in some]], binary=True):
+            theirs = [number_of.get(word, 0) for word in row["words"]]
+            longer = max(len(ours), len(theirs))
+            match = 100 * (longer - Levenshtein.distance(ours, theirs)) // longer
+            if ours == theirs and [by_id[word].form for word in row["words"]] != list(tokens):
+                match -= 1
+            if match >= least:
+                matches.add((match, row["id"]))
+    return {unit: match for match, unit in sorted(matches, reverse=True)[:most]}
 
 
 def differences(ours: Sequence[str], theirs: Sequence[str]) -> tuple[list[range], list[str]]:

@@ -114,8 +114,9 @@ def _whole(store: Store, search: _Search) -> list[Hit]:
 
 def _hits(store: Store, search: _Search, limit: int | None, pairs: int) -> list[Hit]:
     tokens, hits = search.tokens, []
-    matches = fuzzy_matches(store, search.memory, search.source, tokens, search.words)
-    if len(tokens) <= _PHRASE_TOKENS and not (len(tokens) > 2 and tokens[-1] in ".!?"):
+    is_term = len(tokens) <= _PHRASE_TOKENS and not (len(tokens) > 2 and tokens[-1] in ".!?")
+    matches = fuzzy_matches(store, search.memory, search.source, tokens, search.words, most=None if is_term else limit)
+    if is_term:
         counted = translations(store, search.memory, search.source, search.target, tokens)
         if sum(len(translation.uses) for translation in counted) == SAMPLE:
             note(f"The counts are those of a sample of {SAMPLE} pairs.")

@@ -103,8 +103,9 @@ BEGIN
         ), phrase AS MATERIALIZED (
             -- An unlisted word stands for the listed phrase that it is in: mot for mot de passe.
             SELECT target, part, key, lemma_ids(target, key) AS ids
-            FROM (SELECT DISTINCT target, key AS part FROM choice WHERE key <> ALL (listed)) unlisted, unnest(listed) key
-            WHERE part = ANY (string_to_array(replace(key, '''', ' '), ' '))
+            FROM unnest(listed) key, string_to_table(replace(key, '''', ' '), ' ') part
+            JOIN (SELECT DISTINCT target, key AS part FROM choice) chosen USING (part)
+            WHERE key LIKE '% %' AND part <> ALL (listed)
         ), vote AS MATERIALIZED (
             SELECT c.memory, c.sentence_id, c.dice, CASE WHEN whole.key IS NULL THEN c.pos END AS pos,
                    coalesce(whole.key, c.key) AS lemma_key,
