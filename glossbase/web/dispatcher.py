@@ -6,9 +6,10 @@ import secrets
 import shutil
 import tempfile
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any, TypeVar
 
@@ -16,7 +17,7 @@ from fastapi import Query, Request, UploadFile
 from starlette.concurrency import run_in_threadpool
 
 from glossbase import api, limits
-from glossbase.errors import BadInput, Busy, Cancelled, GlossbaseError, NotFound, choose
+from glossbase.errors import BadInput, Busy, Cancelled, GlossbaseError, NotFound
 from glossbase.progress import watching
 
 T = TypeVar("T")
@@ -162,25 +163,16 @@ def _save(upload: UploadFile, folder: Path) -> Path:
     return folder / name
 
 
-async def _form(request: Request) -> Mapping[str, Any]:
-    return await request.form() if "form" in request.headers.get("content-type", "") else {}
-
-
 async def note_project(
     request: Request, project: Annotated[str | None, Query(description="Work for this project.")] = None
 ) -> None:
-    """For every route. A form may have it as a field."""
-    field = (await _form(request)).get("project")
+    """For every route. A form may have it as a field. A misspelt one must not pass for none."""
+    form = dict(await request.form()) if "form" in request.headers.get("content-type", "") else {}
+    for name in {*request.query_params, *form} - {"project"}:
+        if get_close_matches(name.lower(), ["project"], cutoff=0.7):
+            raise BadInput(f"unknown parameter {name!r}; is project meant?", "project")
+    field = form.get("project")
     request.state.project = project or (field if isinstance(field, str) else None)
-
-
-async def refuse_unknown(request: Request) -> None:
-    """A misspelt `project` must not pass for none."""
-    described = request.app.openapi()["paths"][request.scope["route"].path][request.method.lower()]
-    known = dict.fromkeys(parameter["name"] for parameter in described["parameters"])
-    known |= dict.fromkeys(field.alias for field in request.scope["route"].dependant.body_params)
-    for name in (*request.query_params, *await _form(request)):
-        choose("parameter", name, known)
 
 
 def for_page(error: BaseException) -> str:

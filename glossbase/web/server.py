@@ -22,7 +22,7 @@ from starlette.exceptions import HTTPException
 from glossbase import __version__, api
 from glossbase.errors import BadInput, GlossbaseError
 from glossbase.web import pages, read_routes, write_routes
-from glossbase.web.dispatcher import STATUSES, Dispatcher, note_project, refuse_unknown
+from glossbase.web.dispatcher import STATUSES, Dispatcher, note_project
 from glossbase.web.guard import Guard
 
 _CONNECTIONS = 20
@@ -45,9 +45,8 @@ def application(dispatcher: Dispatcher) -> FastAPI:
         title="Glossbase", version=__version__, openapi_url="/api/openapi.json", docs_url=None, redoc_url=None
     )
     app.state.dispatcher = dispatcher
-    for router in (read_routes.router, write_routes.router):
-        app.include_router(router, dependencies=[Depends(refuse_unknown), Depends(note_project)])
-    app.include_router(pages.router, dependencies=[Depends(note_project)])
+    for router in (read_routes.router, write_routes.router, pages.router):
+        app.include_router(router, dependencies=[Depends(note_project)])
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for kind in (GlossbaseError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _failure)
