@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from glossbase.lang import language
 from glossbase.lang.passage import Passage
@@ -170,9 +170,14 @@ def beginnings(passage: Passage, places: Iterable[int]) -> list[str]:
 
 def respelt(text: str, lang: str) -> set[str]:
     """With each of the language's plain changes of spelling made throughout, both ways: Fuß and Fuss."""
+    return {text.replace(old, new) for old, new in _plain_changes(lang)}
+
+
+@cache
+def _plain_changes(lang: str) -> list[tuple[str, str]]:
+    """The respellings that are letters alone once their look-arounds are gone."""
     changes = [(re.sub(r"\(\?.*?\)", "", pattern), spelling) for pattern, spelling in language(lang).respellings]
-    changes += [(new, old) for old, new in changes]
-    return {text.replace(old, new) for old, new in changes if (old + new).isalpha()}
+    return [change for old, new in changes if (old + new).isalpha() for change in ((old, new), (new, old))]
 
 
 def has_case_of(term: str, tokens: Sequence[str], *, starts: bool) -> bool:
