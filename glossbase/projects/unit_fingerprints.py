@@ -46,6 +46,11 @@ def write_fingerprints(
     bulk.copy(store, "unit_fingerprint", _COLUMNS, rows())
 
 
+def match_percent(distance: int, longer: int) -> int:
+    """Of two texts that are so many edits apart, and of which the longer has so many tokens."""
+    return 100 * (longer - distance) // longer
+
+
 def units_like(store: Store, memory: Object, lang: str, tokens: Sequence[str], least: int) -> list[tuple[int, int]]:
     """All the units that may match by `least` per cent or more, as (the most that it may, id). The highest first."""
     ours, found = fingerprint(tokens), []
@@ -57,7 +62,7 @@ def units_like(store: Store, memory: Object, lang: str, tokens: Sequence[str], l
         # Each token that the two do not share costs an edit.
         for place in _with_enough(theirs.translate(is_ours), size, longer - edits):
             if (distance := Levenshtein.distance(ours, theirs[place * size : (place + 1) * size])) <= edits:
-                found.append((100 * (longer - distance) // longer, int.from_bytes(ids[place * 8 : (place + 1) * 8])))
+                found.append((match_percent(distance, longer), int.from_bytes(ids[place * 8 : (place + 1) * 8])))
     return sorted(found, reverse=True)
 
 

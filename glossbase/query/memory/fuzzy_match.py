@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from rapidfuzz.distance import Levenshtein
 
 from glossbase.lang.text import fold
-from glossbase.projects.unit_fingerprints import units_like
+from glossbase.projects.unit_fingerprints import match_percent, units_like
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
 
@@ -49,8 +49,7 @@ def fuzzy_matches(
             break  # none of the others can be among the best
         for row in store.rows(query, [[unit for _, unit in some]], binary=True):
             theirs = [number_of.get(word, 0) for word in row["words"]]
-            longer = max(len(ours), len(theirs))
-            match = 100 * (longer - Levenshtein.distance(ours, theirs)) // longer
+            match = match_percent(Levenshtein.distance(ours, theirs), max(len(ours), len(theirs)))
             if ours == theirs and [by_id[word].form for word in row["words"]] != list(tokens):
                 match -= 1
             if match >= least:

@@ -73,10 +73,7 @@ def search_memory(
             hits = [(likeliest, hit) for hit in _hits(store, likeliest, limit or None, pairs)]
             shown = {hit.unit for _, hit in hits}
             hits += [
-                (other, hit)
-                for other in others
-                for hit in _whole(store, other)[: limit or None]
-                if hit.unit not in shown
+                (other, hit) for other in others for hit in _whole(store, other, limit or None) if hit.unit not in shown
             ]
             units = units_by_id(store, memory, [hit.unit for _, hit in hits])
             rows += [_row(search, hit, units[hit.unit]) for search, hit in hits]
@@ -104,11 +101,11 @@ def _searches(store: Store, memory: Object, text: str, langs: Sequence[str]) -> 
     return sorted(searches, key=lambda search: -search.likelihood)
 
 
-def _whole(store: Store, search: _Search) -> list[Hit]:
+def _whole(store: Store, search: _Search, limit: int | None) -> list[Hit]:
     """The units that are the text itself."""
     if not search.knows_all:
         return []
-    matches = fuzzy_matches(store, search.memory, search.source, search.tokens, search.words, _WHOLE)
+    matches = fuzzy_matches(store, search.memory, search.source, search.tokens, search.words, _WHOLE, limit)
     return [Hit(unit, match) for unit, match in matches.items()]
 
 
