@@ -3,7 +3,8 @@
 import json
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from glossbase.errors import BadInput, Busy
@@ -47,6 +48,10 @@ class _Edit(NamedTuple):
     exported: _State | None  # None for a row that the user has added
     project: str | None  # whose lexicon it was exported from
     accepted: list[str] | None  # its term's accepted translations at the time
+
+
+# A pair's new state, the status that it should have now, and a word for the change.
+_Step = tuple[_State, str | None, str]
 
 
 def _state(pair: LexiconPair) -> _State:
@@ -181,9 +186,7 @@ def import_review(
                 raise source.error(
                     edit.line, "is both typed over and turned down; to correct it, leave the decision empty"
                 )
-            own = stored[(edit.exported or edit.now).source]
-            rivals = [state for state in own if state.status == "accepted" and state[:2] not in agreed]
-            for state, expected, change in _steps(store, lexicon, edit, present, rivals):
+            for state, expected, change in chain(_rivals(edit, stored, agreed), _steps(store, lexicon, edit, present)):
                 if (
                     change != "replaced"
                     and decided.setdefault(tuple(map(fold, state[:2])), state.status) != state.status
@@ -210,20 +213,20 @@ def import_review(
     return changes
 
 
-def _steps(
-    store: Store, lexicon: Object, edit: _Edit, present: set[tuple[str, str]], rivals: Sequence[_State]
-) -> Iterator[tuple[_State, str | None, str]]:
-    """What a row asks for: each pair's new state, the status that it should have now, and a word for the change.
+def _rivals(edit: _Edit, stored: Mapping[str, list[_State]], agreed: set[tuple[str, str]]) -> Iterator[_Step]:
+    """A correction replaces those made elsewhere since the export, unless the sheet has `agreed` with them."""
+    now, old = edit.now, edit.exported
+    if old and edit.accepted is not None and now.status == "accepted" and now.target != old.target:
+        for state in stored.get(old.source, ()):
+            if state.status == "accepted" and state.target not in edit.accepted and state[:2] not in agreed:
+                yield state._replace(status="rejected"), "proposed", "replaced"
 
-    `rivals` are its term's accepted pairs that the sheet does not have as such.
-    """
+
+def _steps(store: Store, lexicon: Object, edit: _Edit, present: set[tuple[str, str]]) -> Iterator[_Step]:
+    """What a row asks for."""
     now, old = edit.now, edit.exported
     if now == old or (not now.target and now.status != "dismissed" and not (old and old.status == "dismissed")):
         return
-    if old and edit.accepted is not None and now.status == "accepted" and now.target != old.target:
-        for rival in rivals:
-            if rival.target not in edit.accepted:  # a correction that was made elsewhere since the export
-                yield rival._replace(status="rejected"), "proposed", "replaced"
     if not old or not old.target:
         if now[2:4] != ("proposed", "") or not now.target:
             yield now, "proposed", "added" if now.status == "accepted" else now.status
