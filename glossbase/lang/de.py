@@ -2,7 +2,7 @@
 
 import re
 
-from glossbase.lang import Language, words
+from glossbase.lang.rules import Language, words
 
 
 def _respell(form: str, lemma: str) -> str:

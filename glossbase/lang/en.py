@@ -1,6 +1,6 @@
 """English."""
 
-from glossbase.lang import Language, words
+from glossbase.lang.rules import Language, words
 
 _PAST_FORMS = words(
     "bit:bite bore:bear bound:bind dove:dive fell:fall felt:feel found:find ground:grind lay:lie left:leave "

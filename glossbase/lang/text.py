@@ -7,7 +7,8 @@ from functools import cache
 from itertools import accumulate, groupby, pairwise
 
 from glossbase import limits
-from glossbase.lang import Language, language
+from glossbase.lang import language
+from glossbase.lang.rules import Language
 
 # What typesetting does to text, undone: apostrophes, hyphens, invisible characters and ligatures.
 _PLAIN = str.maketrans(

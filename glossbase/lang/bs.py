@@ -1,5 +1,0 @@
-"""Bosnian."""
-
-from glossbase.lang import hr
-
-LANGUAGE = hr.LANGUAGE

@@ -1,5 +1,0 @@
-"""Estonian."""
-
-from glossbase.lang import Language
-
-LANGUAGE = Language(compounds=True, links=("-",), endings=(("", "d"),), dotted_ordinals=True)

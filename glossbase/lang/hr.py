@@ -1,5 +1,0 @@
-"""Croatian."""
-
-from glossbase.lang import Language
-
-LANGUAGE = Language(lemmas_of="hbs", dotted_ordinals=True)

@@ -1,5 +1,0 @@
-"""Japanese."""
-
-from glossbase.lang import Language
-
-LANGUAGE = Language(unspaced=True)

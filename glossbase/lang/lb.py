@@ -1,5 +1,0 @@
-"""Luxembourgish."""
-
-from glossbase.lang import Language
-
-LANGUAGE = Language(compounds=True, links=("s", "en", "e", "-"), capital_nouns=True)

@@ -1,5 +1,0 @@
-"""Latvian."""
-
-from glossbase.lang import Language
-
-LANGUAGE = Language(dotted_ordinals=True)

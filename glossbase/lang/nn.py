@@ -1,5 +1,0 @@
-"""Norwegian Nynorsk."""
-
-from glossbase.lang import nb
-
-LANGUAGE = nb.LANGUAGE

@@ -1,5 +1,0 @@
-"""Norwegian."""
-
-from glossbase.lang import nb
-
-LANGUAGE = nb.LANGUAGE

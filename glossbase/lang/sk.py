@@ -1,5 +1,0 @@
-"""Slovak."""
-
-from glossbase.lang import Language
-
-LANGUAGE = Language(dotted_ordinals=True)

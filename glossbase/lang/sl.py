@@ -1,5 +1,0 @@
-"""Slovene."""
-
-from glossbase.lang import Language
-
-LANGUAGE = Language(dotted_ordinals=True)

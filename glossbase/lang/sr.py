@@ -1,5 +1,0 @@
-"""Serbian."""
-
-from glossbase.lang import hr
-
-LANGUAGE = hr.LANGUAGE

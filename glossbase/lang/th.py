@@ -1,5 +1,0 @@
-"""Thai."""
-
-from glossbase.lang import Language
-
-LANGUAGE = Language(unspaced=True)

@@ -1,5 +1,0 @@
-"""Chinese."""
-
-from glossbase.lang import Language
-
-LANGUAGE = Language(unspaced=True)
