@@ -11,7 +11,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from glossbase.formats.entries import GENDERS, Entry, Term
-from glossbase.lang import Language, language
+from glossbase.lang import language
+from glossbase.lang.rules import Language
 from glossbase.lang.tags import word_class
 
 _NOTE = re.compile(

@@ -10,7 +10,8 @@ from glossbase.formats.entries import STANDING, Entry, by_standing
 from glossbase.formats.sources import PathLike, sources
 from glossbase.ingest.glossary import ingest_glossary
 from glossbase.lang.codes import language_pair
-from glossbase.lang.text import fold, is_word, term_key
+from glossbase.lang.morphology import is_word
+from glossbase.lang.text import fold, term_key
 from glossbase.store import drafts, objects, ownership
 from glossbase.store.connection import Store
 from glossbase.store.dictionaries import Pair, write_dictionary

@@ -9,9 +9,9 @@ import numpy as np
 
 from glossbase.lang import language
 from glossbase.lang.lemmas import lemma_for, particle_verb
+from glossbase.lang.morphology import lemmatize
 from glossbase.lang.network import Numbers
 from glossbase.lang.tags import UNKNOWN, Word
-from glossbase.lang.text import lemmatize
 
 Sentence = tuple[list[str], list[bool]]  # forms, and whether a space follows each
 

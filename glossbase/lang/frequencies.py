@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from functools import cache
 from itertools import islice
 
-from glossbase.lang.text import fold, lemmatize
+from glossbase.lang.morphology import lemmatize
+from glossbase.lang.text import fold
 
 _LEMMATISED = 40_000  # the rarer forms add little to their lemmas
 

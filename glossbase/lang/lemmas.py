@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 
 from glossbase.lang import language
 from glossbase.lang.compounds import SHORTEST_PART, cuts
+from glossbase.lang.morphology import is_word, lemmatize
 from glossbase.lang.tags import UNKNOWN, Word
-from glossbase.lang.text import fold, is_word, lemmatize, plain
+from glossbase.lang.text import fold, plain
 
 _PLURAL_MARGIN = 20
 _NOUNS = ("NOUN", "PROPN")

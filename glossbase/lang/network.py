@@ -19,8 +19,9 @@ from numpy.typing import NDArray
 
 from glossbase.lang import language
 from glossbase.lang.lemmas import lemma_for
+from glossbase.lang.morphology import is_word, lemmatize
 from glossbase.lang.tags import UNKNOWN, Word
-from glossbase.lang.text import is_word, lemmatize, plain
+from glossbase.lang.text import plain
 
 Numbers = NDArray[Any]
 

@@ -10,10 +10,11 @@ import numpy as np
 
 from glossbase.lang import language
 from glossbase.lang.analysis import Analyser, SpacyTagger, Tagger, lacks_case, usual_case
+from glossbase.lang.morphology import lemmatize
 from glossbase.lang.network import NetworkTagger, shipped_network
 from glossbase.lang.taggers import tag_sentences
 from glossbase.lang.tags import UNKNOWN
-from glossbase.lang.text import fold, lemmatize, tokenize
+from glossbase.lang.text import fold, tokenize
 
 _CLASSES = {"PROPN": "NOUN", UNKNOWN: None}
 _IN_NOUN_PHRASE = ("DET", "ADJ", "NOUN", "NUM", "PRON", "ADV")

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 
 from glossbase.lang import language
+from glossbase.lang.morphology import is_word, lemmatize
 from glossbase.lang.passage import Passage
-from glossbase.lang.text import fold, is_word, lemmatize
+from glossbase.lang.text import fold
 from glossbase.lang.word_forms import has_regular_ending, holds_part, readings, term_words, word_key
 
 Span = tuple[int, ...]  # the indexes of the tokens

@@ -1,4 +1,4 @@
-"""Words without a model: keys, tokens and dictionary lemmas."""
+"""Words without a model: keys and tokens."""
 
 import re
 import unicodedata
@@ -106,30 +106,6 @@ def marked_parts(text: str, tokens: Sequence[str], runs: Iterable[range]) -> lis
         for bound in (ends[run[0]] - len(tokens[run[0]]), ends[run[-1]])
     ]
     return [text[start:end] for start, end in pairwise([0, *bounds, len(text)])]
-
-
-def lemmatize(form: str, lang: str) -> str:
-    """The form's dictionary lemma; the form itself if simplemma lacks the word or the language."""
-    import simplemma
-
-    if not any(map(str.isalpha, form)):
-        return form
-    try:
-        lemma = simplemma.lemmatize(plain(form), lang=language(lang).lemmas_of or lang)
-    except ValueError:
-        return form
-    respell = language(lang).respell
-    return respell(form, lemma) if respell else lemma
-
-
-def is_word(form: str, lang: str) -> bool:
-    """Whether simplemma's dictionary has the form."""
-    import simplemma
-
-    try:
-        return simplemma.is_known(form, language(lang).lemmas_of or lang)
-    except ValueError:
-        return False
 
 
 def term_key(text: str, lang: str) -> str:

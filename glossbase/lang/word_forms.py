@@ -4,7 +4,8 @@ from functools import lru_cache
 
 from glossbase.lang import language
 from glossbase.lang.compounds import SHORTEST_PART, cuts, stems, variant_key
-from glossbase.lang.text import fold, is_word, lemmatize, term_key, tokenize
+from glossbase.lang.morphology import is_word, lemmatize
+from glossbase.lang.text import fold, term_key, tokenize
 
 _CACHED = 200_000
 _SURELY_WORDS = 6  # so many letters beside a term are taken for the rest of a compound, though no list has them

@@ -5,7 +5,8 @@ from dataclasses import dataclass, fields
 from itertools import groupby
 
 from glossbase.formats.entries import Entry, Term
-from glossbase.lang.text import fold, lemmatize
+from glossbase.lang.morphology import lemmatize
+from glossbase.lang.text import fold
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
 

@@ -8,8 +8,9 @@ from glossbase import limits
 from glossbase.formats.records import Text
 from glossbase.ingest.segment import Job, segment
 from glossbase.lang.codes import language_code
+from glossbase.lang.morphology import lemmatize
 from glossbase.lang.tags import universal_pos
-from glossbase.lang.text import fold, lemmatize, tokenize
+from glossbase.lang.text import fold, tokenize
 from glossbase.query.translate.marked_word import MarkedText, analyse
 
 

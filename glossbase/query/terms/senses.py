@@ -1,7 +1,8 @@
 """Showing a word's senses."""
 
 from glossbase.errors import NotFound
-from glossbase.lang.text import fold, lemmatize
+from glossbase.lang.morphology import lemmatize
+from glossbase.lang.text import fold
 from glossbase.store import objects
 from glossbase.store.connection import Row, Store
 

@@ -13,9 +13,10 @@ import numpy as np
 
 from glossbase.lang import language
 from glossbase.lang.compounds import variant_key
+from glossbase.lang.morphology import is_word
 from glossbase.lang.passage import Passage
 from glossbase.lang.term_candidates import LINK, MODIFIER, NOUN, phrases, term_role
-from glossbase.lang.text import fold, is_word
+from glossbase.lang.text import fold
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")  # evaluate/shipped_weights.py fits it
 _LONGEST = 4

@@ -7,7 +7,8 @@ from functools import cache
 from itertools import product
 
 from glossbase.lang.compounds import joinings, splits, usual_joining, words_head_last
-from glossbase.lang.text import fold, lemmatize
+from glossbase.lang.morphology import lemmatize
+from glossbase.lang.text import fold
 from glossbase.query.translate.lookup import what_is_said
 from glossbase.query.translate.marked_word import MarkedWord
 from glossbase.query.translate.ranker import RESOURCES, Ranker

@@ -9,7 +9,8 @@ from glossbase.errors import BadInput, NotFound
 from glossbase.formats.entries import STANDING, Entry, Term, by_standing
 from glossbase.lang import language
 from glossbase.lang.codes import language_code
-from glossbase.lang.text import fold, is_word, lemmatize, term_key
+from glossbase.lang.morphology import is_word, lemmatize
+from glossbase.lang.text import fold, term_key
 from glossbase.projects.glossary_pairs import concepts_of, glossary_key, pairs_with
 from glossbase.projects.memory_units import sides
 from glossbase.projects.resolver import chosen, lacking

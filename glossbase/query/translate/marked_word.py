@@ -9,9 +9,10 @@ from typing import Any
 from glossbase import limits
 from glossbase.errors import BadInput
 from glossbase.lang import language
+from glossbase.lang.morphology import lemmatize
 from glossbase.lang.passage import Passage, tagged
 from glossbase.lang.tags import named_class, word_class
-from glossbase.lang.text import fold, lemmatize, tokenize
+from glossbase.lang.text import fold, tokenize
 from glossbase.query.translate.suggestions import Offer
 
 _AROUND = 40

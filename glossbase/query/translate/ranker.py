@@ -11,7 +11,8 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from glossbase.errors import BadInput
-from glossbase.lang.text import fold, lemmatize
+from glossbase.lang.morphology import lemmatize
+from glossbase.lang.text import fold
 from glossbase.progress import note
 from glossbase.query.translate.marked_word import MarkedWord
 from glossbase.query.translate.settings import Settings, settled

@@ -5,8 +5,9 @@ from contextlib import suppress
 from dataclasses import asdict
 
 from glossbase.errors import BadInput, NotFound
+from glossbase.lang.morphology import lemmatize
 from glossbase.lang.taggers import model_for
-from glossbase.lang.text import fold, lemmatize
+from glossbase.lang.text import fold
 from glossbase.progress import note
 from glossbase.projects.resolver import chosen
 from glossbase.query.translate.answers import Answer, answers

@@ -15,7 +15,8 @@ from scipy.special import logsumexp
 
 from glossbase.errors import BadInput
 from glossbase.lang.frequencies import per_million
-from glossbase.lang.text import fold, is_word
+from glossbase.lang.morphology import is_word
+from glossbase.lang.text import fold
 from glossbase.store.wire import Array, strongest
 from glossbase.train import logit
 from glossbase.train.lexicon import spelling

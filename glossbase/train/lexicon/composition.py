@@ -10,7 +10,8 @@ from scipy import sparse
 
 from glossbase.lang import language
 from glossbase.lang.compounds import joining_forms, splits, words_head_last
-from glossbase.lang.text import fold, lemmatize
+from glossbase.lang.morphology import lemmatize
+from glossbase.lang.text import fold
 from glossbase.train.lexicon.terms import Side
 
 Options = dict[str, float]  # a part's translations, the best weighing 1
