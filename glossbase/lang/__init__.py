@@ -3,6 +3,8 @@
 The rest of Glossbase asks `language(code)` and names no language. SQL gets the same rules as data.
 """
 
+from functools import cache
+
 from glossbase.lang.languages import LANGUAGES
 from glossbase.lang.rules import Language
 
@@ -13,5 +15,6 @@ def known_languages() -> tuple[str, ...]:
     return tuple(sorted(LANGUAGES))
 
 
+@cache
 def language(code: str) -> Language:
     return LANGUAGES.get(code, _DEFAULT)

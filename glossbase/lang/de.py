@@ -2,7 +2,7 @@
 
 import re
 
-from glossbase.lang.rules import Language, words
+from glossbase.lang.rules import Language, Model, words
 
 
 def _respell(form: str, lemma: str) -> str:
@@ -54,7 +54,24 @@ LANGUAGE = Language(
     joins_particles=("VVFIN", "VVIMP", "VAFIN"),
     base_tags=("VVINF", "VAINF", "VMINF", "ADV", "APPR", "KON", "KOUS", "PTKVZ", "PROAV", "TRUNC", "FM", "XY"),
     relations=_RELATIONS,
-    model="de_core_news_sm",
+    model=Model("de_core_news_sm", 14, "MIT"),
+    infinitive="(?<=e[lr])n|en",
+    has_plain_infinitives=True,
+    prefixes=words(
+        "ab an auf aus be bei durch ein ent er ge gegen hinter in inter miss mit nach ober sub super trans über um un "
+        "unter ur ver vor wider zer zu des dis ex im kon pro re"
+    ),
+    suffixes=words("schaft heit keit bar sam los haft lich tum chen lein ling ator ion ung innen"),
+    separates_verbs=True,
+    links_nouns=words("des der von für"),
+    pronouns=r" (?:er|ihn|ihm|es|sie|ihnen|diese[rsmn]?|dessen|deren|solche[rsmn]?|dort|da(?:r?(?:in|auf|an|aus|über)"
+    r"|mit|von|für|zu|bei)|(?:der|die|das|den|dem)(?:selben?|jenigen?| des| der| von)|keine[rs]?|eine[rs] der) ",
+    number_words={
+        0: ("kein",),
+        1: words("ein einzel"),
+        2: words("beide doppel zwo paar halb"),
+        12: ("dutzend",),
+    },
     endings=(("", "e"), ("", "n"), ("", "en"), ("", "s")),
     other_endings=("es", "er", "em", "ern", "se", "sen", "ses", "nen"),
     infinitive_ending="en",

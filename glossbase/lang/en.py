@@ -1,6 +1,6 @@
 """English."""
 
-from glossbase.lang.rules import Language, words
+from glossbase.lang.rules import Language, Model, words
 
 _PAST_FORMS = words(
     "bit:bite bore:bear bound:bind dove:dive fell:fall felt:feel found:find ground:grind lay:lie left:leave "
@@ -29,7 +29,17 @@ _RELATIONS = {
 LANGUAGE = Language(
     clitics=r"(?i:['’](?:s|ll|re|ve|d|m)|n['’]t)\b",
     before_clitic=r"[A-Za-z]{2,6}?(?=[nN]['’][tT]\b)",
-    model="en_core_web_sm",
+    model=Model("en_core_web_sm", 12, "MIT"),
+    particles=words("in on out up off down back away over"),
+    pronouns=" (?:it|its|they|them|their|he|him|his|she|her|ones?|these|those|that of|there|itself|themselves) ",
+    scales={"bn": 10**9, "mn": 10**6, "tn": 10**12},
+    number_words={
+        0: words("no none nil"),
+        1: words("a an once single"),
+        2: words("both twice double dual couple pair half"),
+        3: words("thrice triple"),
+        12: words("dozen noon"),
+    },
     endings=(("", "s"), ("", "es"), ("y", "ies")),
     abbreviations=words(
         "Mr Mrs Ms Dr Prof St Mt Gen Gov Sen Rep Rev Capt Col Lt Sgt Hon vs cf approx ca viz Fig Figs Eq Vol pp Ch "
@@ -50,11 +60,15 @@ LANGUAGE = Language(
     respellings=((r"(?<=\w{3})our", "or"), (r"(?<=\w{3})([iy])s(?=e|ation|ing)", r"\1z"), (r"(?<=\w[tb])re\b", "er")),
     noun_markers=words("a an the my your its our their"),
     other_endings=("ing",),
+    gerund_tag="VBG",
+    plural_tags=("NNS", "NNPS"),
+    links_nouns=("for", "'s"),
     past_tags=("VBD", "VBN"),
     marked_labels=words(
         "obs. obsolete archaic dated old-fashioned rare poet. literary coll. colloquial slang sl. vulg. vulgar pej. "
         "humor. dialect dialectal regional Sc. Scot. Ir. Austr. NZ"
     ),
+    inflects_last=True,
     of_words=("of",),
     articles=("the",),
     infinitive_marker="to",

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 from itertools import islice
 
-from glossbase.lang.morphology import lemmatize
+from glossbase.lang.morphology import lemmatize, library_code
 from glossbase.lang.text import fold
 
 _LEMMATISED = 40_000  # the rarer forms add little to their lemmas
@@ -16,7 +16,8 @@ def form_frequencies(lang: str) -> Mapping[str, float]:
     """Shares of all words, by case-folded form, the commonest first. Empty for a language that the library lacks."""
     import wordfreq
 
-    return wordfreq.get_frequency_dict(lang) if lang in wordfreq.available_languages() else {}
+    code = library_code(lang, wordfreq.available_languages())
+    return wordfreq.get_frequency_dict(code) if code else {}
 
 
 @cache
@@ -30,5 +31,10 @@ def lemma_frequencies(lang: str) -> Counter[str]:
 
 def per_million(key: str, lang: str) -> float:
     """A lemma's frequency, or else a form's."""
-    key = key.casefold()
+    from langcodes import Language
+    from wordfreq.preprocess import preprocess_text
+
+    key = (
+        key.casefold() if key.isascii() else preprocess_text(key, Language.get(lang))
+    )  # Serbian's list is in Latin letters
     return 1e6 * max(lemma_frequencies(lang)[key], form_frequencies(lang).get(key, 0))

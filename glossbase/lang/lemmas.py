@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from glossbase.lang import language
 from glossbase.lang.compounds import SHORTEST_PART, cuts
-from glossbase.lang.morphology import is_word, lemmatize
+from glossbase.lang.morphology import is_verb, is_word, lemmatize
 from glossbase.lang.tags import UNKNOWN, Word
 from glossbase.lang.text import fold, plain
 
@@ -13,11 +13,11 @@ _NOUNS = ("NOUN", "PROPN")
 _CONTENT = (*_NOUNS, "VERB", "ADJ")
 
 
-def _by_head(form: str, lang: str) -> str:
+def lemma_by_head(form: str, lang: str) -> str:
     """The lemma of a compound that no list has follows from its longest known head: Rotor|blätter."""
     for cut in () if is_word(form, lang) else cuts(form, lang, SHORTEST_PART + 1):
-        head = cut.head.capitalize() if form[0].isupper() else cut.head
-        if is_word(head, lang) and (lemma := lemmatize(head, lang))[0].isupper() == form[0].isupper():
+        head = cut.head.capitalize() if form[0].isupper() and language(lang).capital_nouns else cut.head
+        if is_word(head, lang) and (lemma := lemmatize(head, lang))[0].isupper() == head[0].isupper():
             return cut.modifier + (cut.head[0] + lemma[1:] if lemma[0] == head[0] else lemma.lower())
     return lemmatize(form, lang)
 
@@ -29,7 +29,9 @@ def _listed(word: Word, lang: str) -> str:
         return lemmatize(form, lang)
     if word.pos in _NOUNS:
         lemma = (
-            form if form.lower() in rules.past_forms else (_by_head if word.pos == "NOUN" else lemmatize)(form, lang)
+            form
+            if form.lower() in rules.past_forms
+            else (lemma_by_head if word.pos == "NOUN" else lemmatize)(form, lang)
         )
         wrong_kind = rules.capital_nouns and form[0].isupper() and lemma[0].islower()  # Liebe, lieben
         return (
@@ -38,7 +40,7 @@ def _listed(word: Word, lang: str) -> str:
             else lemma
         )
     form = form.lower()
-    lemma = form if word.tag in rules.base_tags else (_by_head if word.pos == "ADJ" else lemmatize)(form, lang)
+    lemma = form if word.tag in rules.base_tags else (lemma_by_head if word.pos == "ADJ" else lemmatize)(form, lang)
     if (
         word.pos == "VERB"
         and form.endswith(rules.infinitive_ending)
@@ -48,13 +50,27 @@ def _listed(word: Word, lang: str) -> str:
     return form if rules.capital_nouns and lemma[0].isupper() else lemma
 
 
+def _of_its_class(word: Word, lemmas: list[str], lang: str) -> str:
+    """The first that is a verb if the word is one, and else the first that is none: il ferme, la ferme."""
+    if word.pos == "VERB":
+        form, endings = word.form.lower(), dict.fromkeys(old for old, _ in language(lang).tenses)
+        lemmas += [form[:-cut] + ending for cut in (1, 2, 3) for ending in endings if len(form) > cut + 2]
+    return next((lemma for lemma in lemmas if is_verb(lemma, lang) == (word.pos == "VERB")), lemmas[0])
+
+
 def lemma_for(word: Word, lang: str, form_counts: Mapping[str, int] | None = None) -> str:
     """Choose between the dictionary's lemma and a model's, which `word` may have.
 
     The model's counts if it is a word, and agrees with the part of speech. Both err on nouns (Kutschen: Kutsch;
     Spanne: Spann), where the one that the text uses more often wins.
     """
-    ours, theirs, rules = _listed(word, lang), word.lemma, language(lang)
+    theirs, rules = word.lemma, language(lang)
+    if theirs and rules.analyser:
+        return theirs
+    ours = _listed(word, lang)
+    if theirs and word.pos in _CONTENT and not rules.base_tags:
+        lemmas = [theirs, ours] if is_word(theirs, lang) else [ours]
+        return _of_its_class(word, lemmas[:: -1 if fold(theirs) == fold(word.form) else 1], lang)
     if word.tag in rules.past_tags and word.form.lower() in rules.past_forms:
         return rules.past_forms[word.form.lower()]
     counts, name = form_counts or {}, word.form.removesuffix("s")

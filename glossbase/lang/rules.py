@@ -1,8 +1,20 @@
 """What may be said of a language."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
+
+
+class Model(NamedTuple):
+    """A spaCy model that conda-forge has. The licence is the one that the model itself states."""
+
+    name: str
+    megabytes: int
+    licence: str
+
+    @property
+    def is_non_commercial(self) -> bool:
+        return "-NC" in self.licence
 
 
 @dataclass(frozen=True)
@@ -18,10 +30,13 @@ class Language:
     final_abbreviations: tuple[str, ...] = ()  # those that may end a sentence as well
     starters: tuple[str, ...] = ()  # words whose capital shows that a sentence begins
     word_tail: str = ""  # a regular expression for what stays on a word despite its punctuation: Kund:innen
-    unspaced: bool = False  # words are written without spaces, so tokens say nothing of a text's length
+    word_breaks: str = ""  # where words are written without spaces: what finds them, a key of BREAKERS
+    spaces_vary: bool = False  # a compound may be written as one word or as several
     # Words
-    lemmas_of: str | None = None  # the code under which simplemma knows the language, if another
-    model: str | None = None  # the spaCy model that Glossbase fetches
+    other_codes: tuple[str, ...] = ()  # under which libraries may know the language
+    analyser: str = ""  # a library of its own for lemmas and tags, a key of ANALYSERS
+    model: Model | None = None  # the tagger that Glossbase can fetch
+    without_clitics: Callable[[str], Iterable[str]] | None = None  # what a token may be without those written on it
     endings: tuple[tuple[str, str], ...] = (("", "s"),)  # regular inflection: what goes, and what comes in its place
     other_endings: tuple[str, ...] = ()  # those that a word which no list has may take as well
     infinitive_ending: str = ""
@@ -35,7 +50,29 @@ class Language:
     modifier_tags: tuple[str, ...] = ()  # those of verb forms that may stand before a noun: rated power
     respellings: tuple[tuple[str, str], ...] = ()  # regular expressions that make variants one: colour, color
     noun_markers: tuple[str, ...] = ()  # no verb follows them
+    gerund_tag: str | None = None
+    plural_tags: tuple[str, ...] = ()
     past_tags: tuple[str, ...] = ()
+    # Terms
+    infinitive: str = ""  # a regular expression for the ending that is cut off a listed verb to leave its stem
+    has_plain_infinitives: bool = False  # hardly any other word has that ending
+    tenses: tuple[tuple[str, str], ...] = ()  # else, as `endings`: forms by which the dictionary shows a verb
+    negation: str = ""  # a prefix that negates any form of a verb
+    verb_root: Callable[[str], str] | None = None  # where a verb's forms do not begin alike: what they share
+    feminine: str = ""  # in such a language, which a stemmer serves badly: the ending of a feminine form
+    light_verbs: tuple[str, ...] = ()  # those that only make a verb of another word, and may be left out
+    has_cases: bool = False  # nouns inflect for case, and a phrase's words may change places
+    particles: tuple[str, ...] = ()  # after a verb, they may make another verb of it: sign in
+    prefixes: tuple[str, ...] = ()  # they make another word, and no compound: Vor|teil
+    suffixes: tuple[str, ...] = ()  # likewise: Partner|schaft
+    separates_verbs: bool = False  # a verb's prefix may stand at the end of its clause
+    links_nouns: tuple[str, ...] = ()  # beside `of_words`, those that join nouns which a translator may write as one
+    pronouns: str = ""  # a regular expression for one that stands for a noun, in folded tokens between spaces
+    # Numbers
+    number_words: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # beside those that ICU spells out
+    scales: Mapping[str, int] = field(default_factory=dict)  # likewise, words for thousands and more: bn
+    dual: str = ""  # a regular expression for the ending of a noun that there are two of
+    percent_first: bool = False  # %5 is five per cent
     # Compounds and phrases
     compounds: bool = False  # they are written as one word
     links: tuple[str, ...] = ("s", "-")  # what may stand between a compound's parts
@@ -43,6 +80,7 @@ class Language:
     usual_links: tuple[tuple[str, str], ...] = ()  # a regular expression for a first part, and its link
     adjective_endings: Mapping[str, str] = field(default_factory=dict)  # before a noun, by its gender
     head_last: bool = True  # rotor blade, but pale de rotor
+    inflects_last: bool = False  # a phrase's other words stay as they are
     of_words: tuple[str, ...] = ()  # they put a modifier after the head
     # A word sketch's relations by the lemma's part of speech, in CQL: {} is the lemma, and @ its collocate
     relations: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
@@ -69,6 +107,7 @@ class Language:
             "of_words",
             "marked_labels",
             "infinitive_ending",
+            "word_breaks",
         )
         return {name: getattr(self, name) for name in names}
 
