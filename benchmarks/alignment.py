@@ -8,7 +8,7 @@ from benchmarks.common import table, timed
 from benchmarks.lexicon import seed
 from glossbase import api
 from glossbase.evaluate.alignments import score_alignment
-from glossbase.lang.text import tokenize
+from glossbase.lang.tokenizer import tokenize
 from glossbase.store import objects, tokens
 
 

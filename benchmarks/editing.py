@@ -10,7 +10,8 @@ from rapidfuzz.distance import Levenshtein
 from benchmarks import in_context
 from benchmarks.common import table, timed, typical
 from glossbase import api
-from glossbase.lang.text import fold, tokenize
+from glossbase.lang.text import fold
+from glossbase.lang.tokenizer import tokenize
 
 _PAIRS = """
 SELECT DISTINCT ON (source) source, target FROM dictionary_entry

@@ -10,7 +10,7 @@ import numpy as np
 from glossbase.ingest.documents import document_sentences
 from glossbase.lang import language, taggers
 from glossbase.lang.network import MODELS, NetworkTagger, distil
-from glossbase.lang.text import tokenize
+from glossbase.lang.tokenizer import tokenize
 from glossbase.workers import Workers
 
 TOKENS = 3_000_000
@@ -32,7 +32,7 @@ def labelled(bench, lang):
             tokens.append(tokenize(sentences[len(tokens)], lang))
             size += len(tokens[-1])
         spaced = [(forms, [True] * len(forms)) for forms in tokens]
-        jobs = [(language(lang).model, spaced[start : start + 2000]) for start in range(0, len(spaced), 2000)]
+        jobs = [(language(lang).model.name, spaced[start : start + 2000]) for start in range(0, len(spaced), 2000)]
         with Workers() as workers:
             path.write_bytes(pickle.dumps([found for batch in workers.map(taggers.tag_batch, jobs) for found in batch]))
     return pickle.loads(path.read_bytes())

@@ -13,7 +13,8 @@ from glossbase.formats.sources import Lines, Source
 from glossbase.lang import language
 from glossbase.lang.codes import primary_language
 from glossbase.lang.morphology import is_word
-from glossbase.lang.text import fold, token_pattern
+from glossbase.lang.text import fold
+from glossbase.lang.tokenizer import token_pattern
 
 _TEXT_FIELDS = ("text", "content", "body", "sentence")
 _WHITE_SPACE = re.compile(r"[ \t\r\f\v]+")  # ASCII only, as KenLM and aligners split

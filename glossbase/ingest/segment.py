@@ -13,7 +13,7 @@ from glossbase.formats.plain import split_tokens
 from glossbase.formats.records import Tagged, Text
 from glossbase.lang import language
 from glossbase.lang.tags import Word
-from glossbase.lang.text import token_pattern
+from glossbase.lang.tokenizer import written_tokens
 from glossbase.store.wire import Array, offsets
 
 _TERMINAL = re.compile(r"[.!?…。！？।؟]+")
@@ -25,7 +25,7 @@ _OPENERS = frozenset("\"'„“‘‚«»([¿¡–—-")
 class Job:
     records: list[Text | Tagged]
     lang: str
-    abbreviations: frozenset[str]  # for a language whose module has none
+    abbreviations: frozenset[str]  # for a language whose entry has none
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Batch:
 def segment(job: Job) -> Batch:
     # Tokens are numbered with their trailing space, so that only the distinct ones need stripping.
     numbers: defaultdict[str | tuple[Word, bool], int] = defaultdict(count().__next__)
-    number, find = numbers.__getitem__, token_pattern(job.lang).findall
+    number = numbers.__getitem__
     stream: list[int] = []
     ends = []
     for record in job.records:
@@ -52,7 +52,7 @@ def segment(job: Job) -> Batch:
         elif record.kind == "tokens":
             stream += (number(token + " ") for token in split_tokens(record.text))
         else:
-            stream += map(number, find(" ".join(record.text.split()) + " "))
+            stream += map(number, written_tokens(record.text, job.lang))
         ends.append(len(stream))
 
     distinct: defaultdict[Word | str, int] = defaultdict(count().__next__)

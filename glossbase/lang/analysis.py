@@ -8,9 +8,11 @@ from typing import Protocol
 import numpy as np
 
 from glossbase.lang import language
+from glossbase.lang.accelerators import unhidden
 from glossbase.lang.lemmas import lemma_for, particle_verb
 from glossbase.lang.morphology import lemmatize
 from glossbase.lang.network import Numbers
+from glossbase.lang.placeholders import is_code, stand_in
 from glossbase.lang.tags import UNKNOWN, Word
 
 Sentence = tuple[list[str], list[bool]]  # forms, and whether a space follows each
@@ -33,7 +35,7 @@ def spelt_out(forms: Sequence[str], tokens: Numbers, lengths: Numbers, spaces: N
         yield [forms[token] for token in tokens[start:end].tolist()], spaces[start:end].tolist()
 
 
-class SpacyTagger:
+class SentenceTagger:
     """`tag` runs the model, here or on workers."""
 
     def __init__(self, tag: Callable[[Iterator[Sentence]], Iterable[list[Word]]]) -> None:
@@ -65,6 +67,15 @@ def lacks_case(has_capitals: Numbers | bool, has_small: Numbers | bool, lang: st
     return np.asarray(np.not_equal(has_capitals, has_small) & np.logical_or(has_capitals, language(lang).capital_nouns))
 
 
+def _is_code(form: str, lang: str) -> bool:
+    return len(form) > 1 and not form.isalnum() and is_code(unhidden(form, lang))
+
+
+def as_read(form: str, lang: str) -> str:
+    """What a tagger is shown."""
+    return form if form.isalnum() else stand_in(form) if _is_code(form, lang) else unhidden(form, lang)
+
+
 class Analyser:
     """Turns sentences of `types` into sentences of `words`, which grow as needed. A bare form is yet to be tagged.
 
@@ -82,7 +93,7 @@ class Analyser:
         self.lang, self.rules, self.types, self.tagger = lang, language(lang), types, tagger
         self.form_counts, self.words = form_counts, list[Word]()
         self.known = {(word.form, word.tag): word.lemma for word in known if word.tag not in self.rules.joins_particles}
-        self.forms = [word if isinstance(word, str) else word.form for word in types]
+        self.forms = [as_read(word, lang) if isinstance(word, str) else word.form for word in types]
         self.bare = np.array([isinstance(word, str) for word in types], bool)
         self._capitals = np.array([form != form.lower() for form in self.forms], bool)
         self._small = np.array([any(map(str.islower, form)) for form in self.forms], bool)
@@ -137,7 +148,9 @@ class Analyser:
             word, written = read, read.form
         else:
             tagged = self.tagger and self.tagger.word(self.forms[form], label)
-            word, written = tagged or Word(read, None, UNKNOWN, UNKNOWN), read
+            word, written = tagged or Word(self.forms[form], None, UNKNOWN, UNKNOWN), read
+            if _is_code(read, self.lang):
+                return Word(read, read, *(("SYM", "SYM") if tagged else (UNKNOWN, UNKNOWN)))
         if isinstance(read, Word) and read.lemma:
             return read
         lemma = self.known.get((written, word.tag)) or lemma_for(word, self.lang, self.form_counts)

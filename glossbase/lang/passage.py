@@ -3,18 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import accumulate, count, pairwise
+from functools import cached_property, partial
+from itertools import accumulate, count, islice, pairwise
 
 import numpy as np
 
 from glossbase.lang import language
-from glossbase.lang.analysis import Analyser, SpacyTagger, Tagger, lacks_case, usual_case
+from glossbase.lang.analysis import Analyser, SentenceTagger, Tagger, as_read, lacks_case, usual_case
 from glossbase.lang.morphology import lemmatize
 from glossbase.lang.network import NetworkTagger, shipped_network
-from glossbase.lang.taggers import tag_sentences
+from glossbase.lang.taggers import model_for, tag_sentences
 from glossbase.lang.tags import UNKNOWN
-from glossbase.lang.text import fold, tokenize
+from glossbase.lang.text import fold
+from glossbase.lang.tokenizer import tokenize
 
 _CLASSES = {"PROPN": "NOUN", UNKNOWN: None}
 _IN_NOUN_PHRASE = ("DET", "ADJ", "NOUN", "NUM", "PRON", "ADV")
@@ -25,15 +26,18 @@ def passages(texts: Iterable[str], lang: str, model: str | None = None) -> list[
 
 
 def tagged(sentences: Sequence[Sequence[str]], lang: str, model: str | None = None) -> list["Passage"]:
-    """By the shipped tagger, or by a spaCy `model`."""
+    """By the language's usual tagger, or by a spaCy `model`. `none` goes without one that must be loaded."""
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    tokens = np.array([numbers[token] for sentence in sentences for token in sentence], np.int32)
+    forms = [token for sentence in sentences for token in _as_prose(sentence, lang)]
+    tokens = np.array([numbers[form] for form in forms], np.int32)
     lengths, network = [len(sentence) for sentence in sentences], shipped_network(lang)
+    model = model_for(lang, model) if model or not network else None
+    spaces = np.full(len(tokens), not language(lang).word_breaks)
     tagger: Tagger | None = (
-        SpacyTagger(partial(tag_sentences, model)) if model else NetworkTagger(network) if network else None
+        SentenceTagger(partial(tag_sentences, model)) if model else NetworkTagger(network) if network else None
     )
     analyser = Analyser(lang, list(numbers), tagger)
-    stream = analyser(tokens, np.array(lengths, np.int32), np.ones(len(tokens), bool)).tolist()
+    stream = analyser(tokens, np.array(lengths, np.int32), spaces).tolist()
     lemmas = [fold(word.lemma or "") for word in analyser.words]
     classes = [_CLASSES.get(word.pos or UNKNOWN, word.pos) for word in analyser.words]
     results = []
@@ -42,6 +46,19 @@ def tagged(sentences: Sequence[Sequence[str]], lang: str, model: str | None = No
         tags = [analyser.words[word].tag for word in words]
         results.append(Passage(lang, sentence, [lemmas[w] for w in words], [classes[w] for w in words], tags))
     return results
+
+
+def is_headline(tokens: Sequence[str]) -> bool:
+    """Whether Each Word Has a Capital, which then says nothing."""
+    longer = (token for token in islice(tokens, 1, None) if len(token) > 3 and token.isalpha())
+    return next(longer, "").istitle() and all(token[0].isupper() for token in longer)
+
+
+def _as_prose(tokens: Sequence[str], lang: str) -> Sequence[str]:
+    """A tagger takes a headline's words for names."""
+    if language(lang).capital_nouns or not is_headline(tokens):
+        return tokens
+    return [tokens[0], *(usual_case(token, lang) if token.istitle() else token for token in tokens[1:])]
 
 
 @dataclass(frozen=True)
@@ -68,14 +85,19 @@ class Passage:
             return [own] if own else None
         if len(self.tokens) == 1:
             return None
-        text, forms, odds = "".join(self.tokens), self.tokens, defaultdict[str | None, float](float)
+        odds = defaultdict[str | None, float](float)
         if network := shipped_network(self.lang):
-            if lacks_case(text != text.lower(), any(map(str.islower, text)), self.lang):
-                forms = [usual_case(token, self.lang) for token in self.tokens]
-            for pos, share in network.odds(forms, index).items():
+            for pos, share in network.odds(self._as_tagged, index).items():
                 odds[_CLASSES.get(pos, pos)] += share
         likely = [pos for pos in sorted(odds, key=lambda pos: -odds[pos]) if pos and odds[pos] >= least_odds]
         return list(dict.fromkeys("VERB" if pos == "AUX" else pos for pos in (own, *likely)))
+
+    @cached_property
+    def _as_tagged(self) -> Sequence[str]:
+        text, forms = "".join(self.tokens), [as_read(token, self.lang) for token in _as_prose(self.tokens, self.lang)]
+        if lacks_case(text != text.lower(), any(map(str.islower, text)), self.lang):
+            return [usual_case(form, self.lang) for form in forms]
+        return forms
 
     def particle(self, index: int) -> int | None:
         """A verb's separated particle."""

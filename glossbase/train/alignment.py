@@ -70,7 +70,7 @@ def align(store: Store, parallel: str, *, replace: bool = False) -> Object:
                 note(f"{long:,} pairs have {_EFLOMAL_TOKENS:,} tokens or more, and get no links.")
             shorter, longer = np.sort([text.lengths for text in texts], axis=0)
             odd = longer > found.settings["max_ratio"] * shorter
-            if odd.any() and not any(language(lang).unspaced for lang in found.langs):
+            if odd.any() and not any(language(lang).word_breaks for lang in found.langs):
                 note(f"{odd.sum():,} pairs differ too much in length, and get no links.")
                 texts = [text.only_sentences(~odd) for text in texts]
                 if odd.all():

@@ -10,7 +10,8 @@ from glossbase.ingest.segment import Job, segment
 from glossbase.lang.codes import language_code
 from glossbase.lang.morphology import lemmatize
 from glossbase.lang.tags import universal_pos
-from glossbase.lang.text import fold, tokenize
+from glossbase.lang.text import fold
+from glossbase.lang.tokenizer import tokenize
 from glossbase.query.translate.marked_word import MarkedText, analyse
 
 

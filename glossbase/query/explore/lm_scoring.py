@@ -11,7 +11,7 @@ from glossbase.errors import BadInput, choose
 from glossbase.formats.plain import split_tokens
 from glossbase.formats.sources import PathLike, sources
 from glossbase.lang.morphology import lemmatize
-from glossbase.lang.text import tokenize
+from glossbase.lang.tokenizer import tokenize
 from glossbase.store import objects, tokens, wire
 from glossbase.store.connection import Row, Store
 from glossbase.store.ngrams import BEGIN, END, UNKNOWN

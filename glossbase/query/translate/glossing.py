@@ -6,7 +6,8 @@ from dataclasses import replace
 from glossbase import limits
 from glossbase.errors import BadInput
 from glossbase.lang.passage import Passage, tagged
-from glossbase.lang.text import fold, tokenize
+from glossbase.lang.text import fold
+from glossbase.lang.tokenizer import tokenize
 from glossbase.query.translate.answers import answers
 from glossbase.query.translate.marked_word import MarkedWord, nearby_lemmas, word_at
 from glossbase.query.translate.ranker import CONTEXT, RESOURCES, Ranker

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from glossbase.lang.term_matching import ListedTerm, Rule, TermMatcher, beginnings, respelt
+from glossbase.lang.term_matching import ListedTerm, Rule, TermMatcher, beginnings, respelt, with_names
 from glossbase.query.translate.marked_word import MarkedWord
 from glossbase.query.translate.ranker import RESOURCES, Ranker
 from glossbase.store.connection import Row
@@ -32,7 +32,7 @@ def with_terms(ranker: Ranker, words: Sequence[MarkedWord]) -> Iterator[MarkedWo
             term = ListedTerm(row["term"], row["pos"], row["case_sensitive"])
             rulings[term].append(row)
             rules[term].add(row["translation"], row["forbidden"])
-        matcher = TermMatcher(rules, ranker.lang)
+        matcher = TermMatcher(with_names(rules, ranker.resources.target, whole=False), ranker.lang)
         matches = matcher.matches(passage, inside_words=False)
         for word in own:
             marked, ruled = set(range(word.first - 1, word.last)), []
@@ -42,7 +42,7 @@ def with_terms(ranker: Ranker, words: Sequence[MarkedWord]) -> Iterator[MarkedWo
                 ruled += [
                     row | {"span": written, "size": len(span)}
                     for term in matches[span]
-                    for row in rulings[term]
+                    for row in rulings[term._replace(is_name=False)]
                     if row["forbidden"] or row["translation"] in matcher.allowed(term, matches[span][0])
                 ]
             yield replace(word, terms=ruled)

@@ -12,7 +12,8 @@ from glossbase.lang import language
 from glossbase.lang.morphology import lemmatize
 from glossbase.lang.passage import Passage, tagged
 from glossbase.lang.tags import named_class, word_class
-from glossbase.lang.text import fold, tokenize
+from glossbase.lang.text import fold
+from glossbase.lang.tokenizer import tokenize
 from glossbase.query.translate.suggestions import Offer
 
 _AROUND = 40

@@ -45,9 +45,9 @@ FROM memory_unit WHERE memory_id = %s AND id = %s
 
 
 def source_model(lang: str, tagger: str, spacy_model: str | None) -> str | None:
-    """The spaCy model that tags the text to translate, if `tagger` asks for one."""
+    """The spaCy model that tags the text to translate, if `tagger` asks for one; or the word that asks for none."""
     model = model_for(lang, spacy_model, tagger)
-    return model if tagger == "spacy" else None
+    return model if tagger == "spacy" else None if model else "none"
 
 
 def translate(
