@@ -38,17 +38,23 @@ def postgres_bin(major: int = POSTGRES_MAJOR) -> Path:
     return prefix / "bin"
 
 
+def has_spacy_model(name: str) -> bool:
+    return (programs_folder() / f"spacy-model-{name}" / "complete").exists()
+
+
+def remove_spacy_model(name: str) -> None:
+    import shutil
+
+    (programs_folder() / f"spacy-model-{name}" / "complete").unlink()
+    shutil.rmtree(programs_folder() / f"spacy-model-{name}")
+
+
 def spacy_model(name: str) -> Path:
-    folder = _fetched(
-        f"spacy-model-{name}",
-        "The first use downloads it from conda-forge, so it needs a network. "
-        "Or name an installed model, or none to go without tags",
-        "spacy_model",
-    )
+    folder = _fetched(f"spacy-model-{name}", "It is downloaded from conda-forge, so it needs a network")
     return next(folder.glob("**/config.cfg")).parent
 
 
-def _fetched(package: str, advice: str, setting: str) -> Path:
+def _fetched(package: str, advice: str, *settings: str) -> Path:
     prefix = programs_folder() / package
     done = prefix / "complete"
     if done.exists():
@@ -68,7 +74,7 @@ def _fetched(package: str, advice: str, setting: str) -> Path:
             result = subprocess.run(command, capture_output=True, text=True, umask=0o022)
             if not done.exists():
                 cause = (result.stderr.strip() or "the installer died").splitlines()[-1]
-                raise GlossbaseError(f"could not fetch {package} ({cause}). {advice}", setting)
+                raise GlossbaseError(f"could not fetch {package} ({cause}). {advice}", *settings)
     return prefix
 
 

@@ -12,7 +12,8 @@ import numpy as np
 from glossbase.errors import BadInput
 from glossbase.ingest.spool import Spool
 from glossbase.lang import language, taggers
-from glossbase.lang.analysis import Analyser, Sentence, SpacyTagger, Tagger, spelt_out
+from glossbase.lang.analysers import ANALYSERS
+from glossbase.lang.analysis import Analyser, Sentence, SentenceTagger, Tagger, spelt_out
 from glossbase.lang.codes import language_code
 from glossbase.lang.network import NetworkTagger, distil, shipped_network
 from glossbase.lang.tags import Word
@@ -38,7 +39,8 @@ class Tagging:
     def chosen(cls, lang: str, tagger: str, spacy_model: str | None, seed: int) -> "Tagging":
         lang = language_code(lang)
         model = taggers.model_for(lang, spacy_model, tagger)
-        if model and spacy_model and (found := taggers.load_model(model).lang) not in (lang, "xx"):
+        is_named = model and spacy_model and model != taggers.usual_model(lang)
+        if model and is_named and (found := taggers.load_model(model).lang) not in (lang, "xx"):
             raise BadInput(f"the spaCy model {model!r} is for '{found}', not '{lang}'")
         return cls(lang, tagger, model, seed)
 
@@ -61,18 +63,20 @@ def _tagger(spool: Spool, tagging: Tagging, bare: Array, workers: Workers) -> Ta
     if not model or not size:
         return None
 
-    def by_spacy(sentences: Iterator[Sentence]) -> Iterator[list[Word]]:
+    def by_model(sentences: Iterator[Sentence]) -> Iterator[list[Word]]:
         jobs = ((model, batch) for batch in iter(lambda: list(islice(sentences, _JOB_SENTENCES)), []))
         return chain.from_iterable(workers.map(taggers.tag_batch, jobs))
 
+    if model in ANALYSERS:
+        return SentenceTagger(by_model)
     fast = tagging.tagger == "fast"
-    network = shipped_network(tagging.lang) if fast and model == language(tagging.lang).model else None
+    network = shipped_network(tagging.lang) if fast and model == taggers.usual_model(tagging.lang) else None
     if not network:
         workers.provide(partial(taggers.pack_model, model), taggers.adopt_model)
         if not fast or size <= 2 * SAMPLE_TOKENS:
-            return SpacyTagger(by_spacy)
+            return SentenceTagger(by_model)
         sample = _sample(spool, SAMPLE_TOKENS / size, tagging.seed)
-        network = distil(tagging.lang, list(by_spacy(sample)), tagging.seed)
+        network = distil(tagging.lang, list(by_model(sample)), tagging.seed)
     workers.rest()
     return NetworkTagger(network)
 
@@ -94,7 +98,11 @@ def analysed(spool: Spool, tagging: Tagging, workers: Workers, known: Iterable[W
         form_counts[word if isinstance(word, str) else word.form] += seen
     origin = "file" if counts[~bare].any() else "context" if tagging.spacy_model else "none"
     if counts[bare].any() and not tagging.spacy_model:
-        note(f"No tagger for '{tagging.lang}': parts of speech are unknown, and a stop list finds content words.")
+        can_add = language(tagging.lang).model and not taggers.usual_model(tagging.lang)
+        note(
+            f"No tagger for '{tagging.lang}': parts of speech are unknown, and a stop list finds content words.",
+            command=f"language add {tagging.lang}" if can_add else "",
+        )
     with closing(Spool(tagging.lang)) as tagged:
         with progress("Tagging", int(counts.sum())) as advance:
             analyser = Analyser(tagging.lang, types, _tagger(spool, tagging, bare, workers), form_counts, known)

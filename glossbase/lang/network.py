@@ -161,9 +161,13 @@ class NetworkTagger:
         return np.asarray(after[together & self.is_marker[tokens[before]] & finite[labels[after]]])
 
 
+def is_shipped(lang: str) -> bool:
+    return (MODELS / f"{lang}.npz").exists()
+
+
 @cache
 def shipped_network(lang: str) -> Network | None:
-    if not (MODELS / f"{lang}.npz").exists():
+    if not is_shipped(lang):
         return None
     tables, *weights = np.load(MODELS / f"{lang}.npz").values()
     names, labels, certain, lemmas = json.loads(tables.tobytes())
