@@ -7,6 +7,13 @@ from glossbase.errors import BadInput
 from glossbase.lang.text import fold
 
 _NAMING = ("en", "de", "fr", "es", "it", "nl", "pt")  # the languages in which all names are known
+_SAME = {"nb": "no", "fil": "tl", "iw": "he", "in": "id"}  # tools disagree on these languages' codes
+_SCRIPTS = {code.lower(): code for code in "Latn Cyrl Hans Hant Arab Deva Guru Mong".split()} | {
+    "latin": "Latn",
+    "cyrillic": "Cyrl",
+    "simplified": "Hans",
+    "traditional": "Hant",
+}
 
 
 @cache
@@ -35,10 +42,13 @@ def language_named(word: str) -> str | None:
 
 @cache
 def region_named(name: str) -> str | None:
-    """BR for Brazil or BR."""
+    """BR for Brazil or BR. A script counts as a region, and may stand before one: Latn-RS."""
     from langcodes import find_name
 
-    if re.fullmatch("[A-Za-z]{2}|han[st]|latn|cyrl", name, re.IGNORECASE):
+    first, _, rest = name.partition(" ")
+    if script := _SCRIPTS.get(fold(first)):
+        return "-".join(filter(None, (script, rest and region_named(rest))))
+    if re.fullmatch("[A-Za-z]{2}", name):
         return name.upper().replace("UK", "GB")
     try:
         region = find_name("territory", name).territory
@@ -51,13 +61,26 @@ def region_named(name: str) -> str | None:
 
 @cache
 def language_tag(text: str) -> str:
-    """en for eng or English, and en-GB for EN_gb or English (United Kingdom)."""
-    first, *rest = re.findall(r"\w+", text.replace("_", " ")) or [""]
+    """en for eng or English, en-GB for EN_gb or English (United Kingdom), and sr-Latn for sr@latin."""
+    first, *rest = re.findall(r"\w+", re.sub(r"\.utf-?8", "", text, flags=re.IGNORECASE).replace("_", " ")) or [""]
     code = fold(first) if len(first) == 2 else language_named(first) or fold(first)
-    if not rest or rest[0] in ("01", "x"):  # the EU's memories write DA-01
-        return code
-    region = rest[-1].upper() if len(rest[-1]) == 2 or rest[-1].isdigit() else region_named(" ".join(rest))
-    return f"{code}-{region.replace('UK', 'GB')}" if region else code
+    script = next((_SCRIPTS[fold(word)] for word in rest if fold(word) in _SCRIPTS), None)
+    rest, region = [word for word in rest if fold(word) not in _SCRIPTS], None
+    if rest and rest[0] not in ("01", "x"):  # the EU's memories write DA-01
+        region = rest[-1].upper() if len(rest[-1]) == 2 or rest[-1].isdigit() else region_named(" ".join(rest))
+    return "-".join(filter(None, (code, script, region and region.replace("UK", "GB"))))
+
+
+def are_one_language(code: str, other: str) -> bool:
+    return _SAME.get(code, code) == _SAME.get(other, other)
+
+
+def script_and_region(tag: str) -> tuple[str | None, str | None]:
+    """Of a tag as `language_tag` gives it. A Chinese region implies its script."""
+    code, *rest = tag.split("-")
+    region = next((part for part in rest if len(part) != 4), None)
+    implied = ("Hant" if region in ("TW", "HK", "MO") else "Hans") if code == "zh" and region else None
+    return next((part for part in rest if len(part) == 4), implied), region
 
 
 def primary_language(tag: str) -> str:
