@@ -48,6 +48,7 @@ def ingest_corpus(
         "input_format": input_format,
         "columns": columns,
         "drop_repeats": drop_repeats,
+        "word_breaks": True,
     }
     with (
         drafts.creating(store, "corpus", name, settings, replace=replace) as draft,

@@ -5,20 +5,23 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import asdict, replace as with_fields
 from functools import partial
+from itertools import pairwise
 from typing import Any, Literal
 
 from glossbase.errors import BadInput
 from glossbase.formats.bitext import UNTRANSLATED, Segment, read_segments
 from glossbase.formats.plain import sentence
-from glossbase.formats.records import CorpusRecord, Document, Text
+from glossbase.formats.records import CorpusRecord, Document, Tagged, Text
 from glossbase.formats.sources import PathLike, Source, sources
 from glossbase.ingest.corpus import extend_corpus
 from glossbase.ingest.spool import Spool
 from glossbase.ingest.tagging import Tagging
 from glossbase.ingest.writing import write_corpus
 from glossbase.lang.codes import language_pair
+from glossbase.lang.tags import Word
+from glossbase.lang.tokenizer import found_in, readable, tokens_by_character
 from glossbase.progress import note, progress
-from glossbase.projects.memory_units import MemoryUnit, append_units, copy_units, sides
+from glossbase.projects.memory_units import MemoryUnit, append_units, copy_units, has_words, sides
 from glossbase.projects.unit_fingerprints import write_fingerprints
 from glossbase.store import drafts, objects, ownership
 from glossbase.store.connection import Store
@@ -102,12 +105,16 @@ def create_memory(
         draft.summary = dict(counts)
         memory = Object(draft.id, "parallel", name, draft.settings, draft.summary)
         for side, tagging, other in zip(("source", "target"), taggings, reversed(langs), strict=True):
-            about = asdict(tagging) | {"files": draft.settings["files"], "aligned_with": f"{name}.{other}"}
+            about = asdict(tagging) | {
+                "files": draft.settings["files"],
+                "aligned_with": f"{name}.{other}",
+                "word_breaks": True,
+            }
             with (
                 drafts.creating(store, "corpus", f"{name}.{tagging.lang}", about, replace=replace, owner=draft) as part,
                 closing(Spool(tagging.lang)) as spool,
             ):
-                _read_side(store, memory, side, 1, counts["read"], spool, workers)
+                read_side(store, memory, side, 1, counts["read"], spool, workers)
                 write_corpus(part, spool, tagging, workers)
 
 
@@ -131,7 +138,7 @@ def index_units(store: Store, memory: Object, first: int, last: int, workers: Wo
     for side, corpus in zip(("source", "target"), sides(store, memory), strict=True):
         corpus.settings["files"] = memory.settings["files"]
         with closing(Spool(corpus.settings["lang"])) as spool:
-            _read_side(store, memory, side, first, last, spool, workers)
+            read_side(store, memory, side, first, last, spool, workers, by_character=not has_words(corpus))
             if spool.types:
                 extend_corpus(store, corpus, spool, workers, after=first - 1)
 
@@ -142,8 +149,33 @@ def changed(store: Store, memory: Object, how: str, **counts: int) -> None:
     objects.update(store, memory, **counts)
 
 
-def _read_side(store: Store, memory: Object, side: str, first: int, last: int, spool: Spool, workers: Workers) -> None:
-    spool.fill(_records(store, memory, side, first, last), workers)
+def read_side(
+    store: Store,
+    memory: Object,
+    side: str,
+    first: int,
+    last: int,
+    spool: Spool,
+    workers: Workers,
+    *,
+    by_character: bool = False,
+) -> None:
+    """Into the spool, and into the memory's fingerprints. The units keep the entities and keys that this leaves out."""
+
+    def as_read(record: CorpusRecord) -> CorpusRecord:
+        if not isinstance(record, Text) or record.kind == "tokens":
+            return record
+        if not by_character:
+            return (
+                with_fields(record, text=text)
+                if (text := readable(record.text, spool.lang)) not in ("", record.text)
+                else record
+            )
+        tokens = found_in(record.text, tokens_by_character(record.text, spool.lang))
+        glued = [place for place, (one, other) in enumerate(pairwise(tokens)) if one.end == other.start]
+        return Tagged([Word(token.text) for token in tokens], glued, record.metadata)
+
+    spool.fill(map(as_read, _records(store, memory, side, first, last)), workers)
     batches = (chunk.sentences for chunk in spool)
     write_fingerprints(store, memory, spool.lang, map(str, spool.types), batches, after=first - 1)
 

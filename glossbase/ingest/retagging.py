@@ -1,4 +1,4 @@
-"""Tagging a stored corpus again. Its tokens, sentences and metadata stay as they are."""
+"""Tagging a stored corpus again. Its text, sentences and metadata stay as they are."""
 
 from contextlib import closing
 from dataclasses import asdict
@@ -6,10 +6,16 @@ from dataclasses import asdict
 import numpy as np
 
 from glossbase.errors import BadInput
+from glossbase.formats.records import Document, Tagged, Text
+from glossbase.ingest.parallel import read_side
 from glossbase.ingest.spool import Chunk, Spool
+from glossbase.ingest.stored import stored_records
 from glossbase.ingest.tagging import Tagging
 from glossbase.ingest.writing import write_corpus
+from glossbase.lang import language
+from glossbase.lang.taggers import lacks_tagger
 from glossbase.progress import note
+from glossbase.projects.memory_units import has_words
 from glossbase.store import drafts, objects, tokens
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
@@ -40,19 +46,53 @@ def retag(
                 )
             old = Tagging.of(corpus)
             tagging = Tagging.chosen(old.lang, tagger or old.tagger, spacy_model or old.spacy_model, old.seed)
-            if not tagging.spacy_model:
-                raise BadInput(f"there is no tagger for '{old.lang}': install a spaCy model and name it", "spacy_model")
+            cuts_anew = _needs_cutting(store, corpus)
+            if not tagging.spacy_model and not cuts_anew:
+                raise lacks_tagger(old.lang)
             with (
                 drafts.remaking(store, corpus) as draft,
                 Workers(processes) as workers,
                 closing(Spool(old.lang)) as spool,
             ):
                 draft.settings |= asdict(tagging)
-                _fill(spool, store, corpus)
+                if cuts_anew:
+                    _cut_anew(spool, store, corpus, workers)
+                    draft.settings["word_breaks"] = True
+                else:
+                    _fill(spool, store, corpus)
                 write_corpus(draft, spool, tagging, workers)
                 if corpus.settings["attributes"]:
                     note(f"Its further attributes are gone: {', '.join(corpus.settings['attributes'])}.")
     return [objects.find(store, "corpus", own) for own in names]
+
+
+def _needs_cutting(store: Store, corpus: Object) -> bool:
+    """A memory's side that format 0002 has cut; or such a corpus, where it has characters for words."""
+    if has_words(corpus) or corpus.settings["tags"] == "file":
+        return False
+    if corpus.owner_id:
+        [owner] = objects.by_ids(store, [corpus.owner_id])
+        return owner.kind == "parallel" and owner.settings["input_format"] != "tokenized"
+    is_raw = f"SELECT EXISTS (SELECT FROM sentence_{corpus.id} WHERE glued <> '{{}}')"
+    return bool(language(corpus.settings["lang"]).word_breaks and store.value(is_raw))
+
+
+def _cut_anew(spool: Spool, store: Store, corpus: Object, workers: Workers) -> None:
+    if not corpus.owner_id:
+        spool.fill(map(_as_text, stored_records(store, corpus)), workers)
+        return
+    [memory] = objects.by_ids(store, [corpus.owner_id])
+    store.execute("DELETE FROM unit_fingerprint WHERE memory_id = %s AND lang = %s", [memory.id, spool.lang])
+    side = "source" if memory.settings["source"] == spool.lang else "target"
+    read_side(store, memory, side, 1, memory.summary["read"], spool, workers)
+
+
+def _as_text(record: Document | Tagged) -> Document | Text:
+    if isinstance(record, Document):
+        return record
+    glued = set(record.glued)
+    text = "".join(word.form + " " * (place not in glued) for place, word in enumerate(record.words))
+    return Text(text, "sentence", record.metadata)
 
 
 def _fill(spool: Spool, store: Store, corpus: Object) -> None:

@@ -14,7 +14,7 @@ from glossbase.formats.tmx import corrected_tu
 from glossbase.ingest.corpus import remove_sentence
 from glossbase.ingest.parallel import changed, create_memory, index_units
 from glossbase.ingest.tagging import Tagging
-from glossbase.lang.text import tokenize
+from glossbase.lang.tokenizer import tokenize
 from glossbase.progress import note
 from glossbase.projects.glossary_edits import typed
 from glossbase.projects.memory_units import MemoryUnit, append_units, copy_units, find_unit, retire_unit, sides

@@ -1,17 +1,19 @@
 """Searching a translation memory: how it translates a word or a phrase, and its units that are like a text."""
 
 import math
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from glossbase import limits
 from glossbase.errors import BadInput
-from glossbase.formats.plain import split_tokens
+from glossbase.lang import language
 from glossbase.lang.codes import language_code
-from glossbase.lang.text import fold, marked_parts, tokenize
+from glossbase.lang.text import fold
+from glossbase.lang.tokenizer import Token, bracketed, closed_up, marked_parts, tokenize
 from glossbase.progress import note
-from glossbase.projects.memory_units import MemoryUnit, sides, units_by_id
+from glossbase.projects.memory_units import MemoryUnit, has_words, sides, tokens_as_indexed, units_by_id
 from glossbase.projects.resolver import chosen, lacking
 from glossbase.query.memory.fuzzy_match import LEAST_MATCH, StoredWord, differences, fuzzy_matches, words_with
 from glossbase.query.memory.term_uses import SAMPLE, Use, translations
@@ -64,7 +66,7 @@ def search_memory(
     """
     if not 0 < len(text.strip()) <= limits.CONTEXT_CHARS or "\0" in text:
         raise BadInput(f"give a word, a phrase or a sentence of up to {limits.CONTEXT_CHARS:,} characters")
-    langs, rows = [language_code(source)] if source else [], []
+    text, langs, rows = unicodedata.normalize("NFC", text), [language_code(source)] if source else [], []
     with store.transaction():
         if not (listed := chosen(store, "memory", memories, langs, alone=True)):
             raise lacking(store, "memory", langs)
@@ -92,8 +94,12 @@ def _searches(store: Store, memory: Object, text: str, langs: Sequence[str]) -> 
     corpora, searches = sides(store, memory), []
     for source, target in (corpora, corpora[::-1]):
         if not langs or source.settings["lang"] in langs:
-            as_typed = [split_tokens(text)] if memory.settings["input_format"] == "tokenized" else []
-            for tokens in (*as_typed, tokenize(text, source.settings["lang"])):
+            cuts = [[token.text for token in tokens_as_indexed(memory, source, text)]]
+            if memory.settings["input_format"] == "tokenized":
+                cuts.append(tokenize(text, source.settings["lang"]))
+            elif not has_words(source) and language(source.settings["lang"]).word_breaks:
+                note(f"{source} is cut into characters; tagging it again finds its words.", command="retag", once=True)
+            for tokens in cuts:
                 search = _Search(memory, source, target, tokens, words_with(store, source, tokens))
                 if search.knows_all:
                     break
@@ -125,25 +131,27 @@ def _hits(store: Store, search: _Search, limit: int | None, pairs: int) -> list[
     return hits + [Hit(unit, match) for unit, match in list(matches.items())[:limit] if unit not in shown]
 
 
+def _marked(text: str, tokens: Sequence[Token], runs: Sequence[range]) -> list[str]:
+    spans = ((tokens[run[0]].start, tokens[run[-1]].end) for run in runs if run and run.stop <= len(tokens))
+    return marked_parts(text, spans)
+
+
 def _row(search: _Search, hit: Hit, unit: MemoryUnit) -> Row:
     forwards = search.source.settings["lang"] == search.memory.settings["source"]
     texts = (unit.source, unit.target) if forwards else (unit.target, unit.source)
-    source_tokens, target_tokens = (
-        split_tokens(text)
-        if search.memory.settings["input_format"] == "tokenized"
-        else tokenize(text, side.settings["lang"])
+    ours, theirs = (
+        tokens_as_indexed(search.memory, side, text)
         for text, side in zip(texts, (search.source, search.target), strict=True)
     )
-    runs, instead = ([hit.use.source], []) if hit.use else differences(search.tokens, source_tokens)
-    source = marked_parts(texts[0], source_tokens, runs)
-    target = marked_parts(texts[1], target_tokens, [hit.use.target] if hit.use else [])
+    runs, instead = ([hit.use.source], []) if hit.use else differences(search.tokens, [one.text for one in ours])
+    source, target = _marked(texts[0], ours, runs), _marked(texts[1], theirs, [hit.use.target] if hit.use else [])
     return {
         "translation": hit.translation,
         "count": hit.count,
         "match": hit.match,
-        "source": _bracketed(source),
-        "target": _bracketed(target),
-        "instead": instead,
+        "source": bracketed(source),
+        "target": bracketed(target),
+        "instead": list(map(closed_up, instead)),
         "date": unit.metadata.get("date"),
         "file": unit.metadata.get("file"),
         "memory": search.memory.name,
@@ -152,7 +160,3 @@ def _row(search: _Search, hit: Hit, unit: MemoryUnit) -> Row:
         "source_parts": source,
         "target_parts": target,
     }
-
-
-def _bracketed(parts: Sequence[str]) -> str:
-    return "".join(f"[{part}]" if number % 2 else part for number, part in enumerate(parts))

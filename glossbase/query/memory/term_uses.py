@@ -20,7 +20,7 @@ FROM memory_choices(%(source)s, %(target)s, %(term)s, %(size)s, any_form => true
 LEFT JOIN LATERAL (SELECT * FROM link WHERE alignment_id = %(links)s AND sentence_id = c.sentence_id OFFSET 0) k ON true
 """
 _SPELLINGS = """
-SELECT CASE WHEN cardinality(words::int[]) > 1 THEN spell(%(corpus)s, words::int[], '{}')
+SELECT CASE WHEN cardinality(words::int[]) > 1 THEN closed_up(spell(%(corpus)s, words::int[], '{}'))
             ELSE (SELECT text FROM lemma WHERE corpus_id = %(corpus)s AND id = lemma_id) END
 FROM unnest(%(words)s::text[], %(lemmas)s::int[]) t (words, lemma_id)
 """

@@ -11,6 +11,7 @@ from glossbase.ingest.documents import document_sentences
 from glossbase.lang.codes import language_code, language_pair
 from glossbase.lang.frequencies import form_frequencies, per_million
 from glossbase.lang.passage import Passage, passages
+from glossbase.lang.taggers import stop_words
 from glossbase.lang.text import fold
 from glossbase.progress import note, notes, progress
 from glossbase.query.terms.term_ranking import Candidate, Place, Reference, ranked_terms
@@ -24,6 +25,7 @@ from glossbase.store.connection import Row, Store
 from glossbase.workers import cores
 
 _TRANSLATIONS = 3
+_STOP_WORD = 1000.0  # per million
 # The origins that translate a term itself, and are no guess; and the `source` of each.
 _SOURCES = {name: name for name in ("glossary", "lexicon", "memory", "dictionary")} | {
     "inflected": "dictionary",
@@ -127,6 +129,11 @@ def _row(term: _Term) -> Row:
 def _reference(store: Store | None, lang: str, name: str | None) -> Reference:
     if not name and form_frequencies(lang):
         return cache(partial(per_million, lang=lang))
+    if not name and (stops := stop_words(lang)):
+        note(
+            f"There are no general word frequencies for '{lang}', only a stop list; a corpus does better.", "reference"
+        )
+        return lambda lemma: _STOP_WORD if lemma in stops else 0
     if not store or not name:
         raise NotFound(
             f"there are no general word frequencies for '{lang}'; load a general corpus, and name it", "reference"

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import category
 
 import numpy as np
 
@@ -15,8 +16,10 @@ from glossbase.lang import language
 from glossbase.lang.compounds import variant_key
 from glossbase.lang.morphology import is_word
 from glossbase.lang.passage import Passage
+from glossbase.lang.placeholders import is_code
 from glossbase.lang.term_candidates import LINK, MODIFIER, NOUN, phrases, term_role
 from glossbase.lang.text import fold
+from glossbase.lang.tokenizer import closed_up, is_unspaced
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")  # evaluate/shipped_weights.py fits it
 _LONGEST = 4
@@ -62,12 +65,17 @@ class Candidate:
         return " ".join(words) if fold(words[head]) == lemma else forms[0]
 
 
+def _is_word(token: str) -> bool:
+    if is_unspaced(token):
+        return True
+    letters = len(token) if token.isalpha() else sum(category(char)[0] in "LM" for char in token)
+    return len(token) > 1 and letters > 0.6 * len(token) and not set(token) & set("@/.") and not is_code(token)
+
+
 def _classes(passage: Passage, reference: Reference) -> list[str | None]:
     """Without a tagger, any less common word is a noun. What is no word has no class."""
     return [
-        (pos or ("NOUN" if reference(lemma) < _COMMONEST else None))
-        if len(token) > 1 and sum(map(str.isalpha, token)) > 0.6 * len(token) and not set(token) & set("@/.")
-        else None
+        (pos or ("NOUN" if reference(lemma) < _COMMONEST else None)) if _is_word(token) else None
         for token, lemma, pos in zip(passage.tokens, passage.lemmas, passage.pos, strict=True)
     ]
 
@@ -116,7 +124,7 @@ def candidates(sentences: Sequence[Passage], lang: str, reference: Reference) ->
             for i in range(first, last + 1)
         )
         term = terms.setdefault(variant_key(" ".join(lemmas), lang), Candidate(lemmas))
-        term.forms[" ".join(passage.tokens[first : last + 1]).replace("' ", "'")] += 1
+        term.forms[closed_up(" ".join(passage.tokens[first : last + 1])).replace("' ", "'")] += 1
         term.classes[pos[last if rules.head_last else first] or ""] += 1
         term.first_classes[pos[first if rules.head_last else last] or ""] += 1
         term.places.append(place)

@@ -5,6 +5,7 @@ RETURNS TABLE (sentence_id bigint, start int, lemmas int[], total bigint) LANGUA
 SET search_path FROM CURRENT SET enable_seqscan = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     parts text[] := term_tokens(corpus, term);
+    rules language_rules := rules_of(setting(corpus, 'lang'));
     ids int[];
     has text := 'true';
     follows text := 'true';
@@ -17,7 +18,11 @@ BEGIN
                 UNION (SELECT lemma_id FROM word WHERE any_form AND corpus_id = corpus AND key = parts[part]
                        ORDER BY count + 0 DESC LIMIT 1)) l,
                 LATERAL (SELECT id FROM word WHERE corpus_id = corpus AND lemma_id = l.id OFFSET 0) w
-            UNION SELECT id FROM word WHERE any_form AND corpus_id = corpus AND key = parts[part]);
+            UNION SELECT id FROM word WHERE any_form AND corpus_id = corpus AND key = parts[part]
+            -- A tagger takes a defined term for a name, which is its own lemma: the Deliverables.
+            UNION SELECT w.id FROM unnest(regular_forms(rules, parts[part]) || regular_bases(rules, parts[part])) other, LATERAL (
+                SELECT id FROM word WHERE any_form AND length(parts[part]) > 3 AND corpus_id = corpus AND key = other
+                AND (pos = 'PROPN' OR EXISTS (SELECT FROM lemma_by_key(corpus, parts[part]) WHERE pos = 'PROPN'))) w);
         IF ids = '{}' THEN RETURN; END IF;
         has := format('%s AND words && %L', has, ids);
         follows := format('%s AND words[i + %s] = ANY (%L)', follows, part - 1, ids);
@@ -41,6 +46,8 @@ LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET plan_cache_mode = force
 #variable_conflict use_column
 DECLARE
     length int := cardinality(term_tokens(source, term));
+    -- Without spaces, word breaks are a library's guess, and one word's translation may be several tokens.
+    width int := CASE WHEN (rules_of(setting(target, 'lang'))).word_breaks = '' THEN length ELSE 2 * length + 1 END;
 BEGIN
     RETURN QUERY
     WITH pair AS MATERIALIZED (
@@ -63,17 +70,17 @@ BEGIN
         WHERE is_listed OR dice > 0.03 AND (n > 1 OR total < 3)
         ORDER BY sentence_id, dice * CASE WHEN is_listed THEN 4 ELSE 1 END DESC, id
     ), bound AS MATERIALIZED (
-        -- With each best word, those that come along in half of its pairs.
-        SELECT b.id, b.id || array_agg(a.id) AS ids FROM (SELECT DISTINCT id, n FROM best WHERE length > 1) b
-        JOIN associated a ON a.is_bound AND 2 * a.n >= b.n GROUP BY b.id
+        -- With each best word, those that come along in half of its pairs; for a single word, in nearly all.
+        SELECT b.id, b.id || array_agg(a.id) AS ids FROM (SELECT DISTINCT id, n FROM best WHERE width > 1) b
+        JOIN associated a ON a.is_bound AND a.n >= b.n * CASE length WHEN 1 THEN 0.9 ELSE 0.5 END GROUP BY b.id
     )
     SELECT p.sentence_id, p.start, p.lemmas, p.words, p.theirs,
            CASE WHEN cardinality(p.lemmas) = length THEN 1 ELSE coalesce(run.a, at) END,
            CASE WHEN cardinality(p.lemmas) = length THEN cardinality(p.theirs) ELSE coalesce(run.b, at) END, best.dice
     FROM pair p LEFT JOIN best USING (sentence_id) LEFT JOIN bound USING (id)
     CROSS JOIN array_position(p.theirs, best.id) at LEFT JOIN LATERAL (
-        SELECT a, b FROM generate_series(greatest(at - length + 1, 1), at) a,
-                         generate_series(at, least(a + length - 1, cardinality(p.theirs))) b
+        SELECT a, b FROM generate_series(greatest(at - width + 1, 1), at) a,
+                         generate_series(at, least(a + width - 1, cardinality(p.theirs))) b
         WHERE bound.ids IS NOT NULL AND p.theirs[a:b] <@ bound.ids ORDER BY a - b, a LIMIT 1) run ON true;
 END $$;
 COMMENT ON FUNCTION memory_choices IS
@@ -110,7 +117,7 @@ BEGIN
             SELECT c.memory, c.sentence_id, c.dice, CASE WHEN whole.key IS NULL THEN c.pos END AS pos,
                    coalesce(whole.key, c.key) AS lemma_key,
                    CASE WHEN c.first = c.last THEN coalesce(whole.key, c.text)
-                        WHEN c.first < c.last THEN spell(c.target, c.their_words[c.first:c.last], '{}') END AS text,
+                        WHEN c.first < c.last THEN closed_up(spell(c.target, c.their_words[c.first:c.last], '{}')) END AS text,
                    exp(least(0.6 * (
                        SELECT coalesce(sum(
                            weight * CASE WHEN id = ANY (c.lemmas[c.start - 3:c.start + 3]) THEN 1.5 ELSE 0.7 END), 0)

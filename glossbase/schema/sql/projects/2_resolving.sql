@@ -3,7 +3,7 @@
 -- See the class Language in glossbase/lang. Each ending is a pair: what goes, and what comes in its place.
 CREATE TYPE language_rules AS (
     endings text[], capital_nouns boolean, compounds boolean, links text[], dropped text[], head_last boolean,
-    of_words text[], marked_labels text[], infinitive_ending text);
+    of_words text[], marked_labels text[], infinitive_ending text, word_breaks text);
 -- lang is the source language. forbidding are the dictionaries that forbid a pair.
 CREATE TYPE resources AS (
     corpus int, tokens float8, lang text, target_lang text, source language_rules, target language_rules,
