@@ -33,21 +33,21 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class Skips:
-    """What a load passed over, and why."""
+    """What a load passed over, and why; and what else it had to decide."""
 
     def __init__(self) -> None:
-        self.places: defaultdict[str, list[str]] = defaultdict(list)
-        self.counts: Counter[str] = Counter()
+        self.places: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+        self.counts: Counter[tuple[str, str]] = Counter()
 
-    def add(self, reason: str, place: str) -> None:
-        self.counts[reason] += 1
-        if self.counts[reason] <= _NAMED_SKIPS:
-            self.places[reason].append(place)
+    def add(self, reason: str, place: str, deed: str = "Passed over") -> None:
+        self.counts[deed, reason] += 1
+        if self.counts[deed, reason] <= _NAMED_SKIPS:
+            self.places[deed, reason].append(place)
 
     def tell(self) -> None:
-        for reason, count in self.counts.items():
+        for (deed, reason), count in self.counts.items():
             more = f", and {count - _NAMED_SKIPS:,} more" if count > _NAMED_SKIPS else ""
-            note(f"Passed over {count:,} ({reason}): {'; '.join(self.places[reason])}{more}.")
+            note(f"{deed} {count:,} ({reason}): {'; '.join(self.places[deed, reason])}{more}.")
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from typing import IO, Any
 from lxml.builder import E
 
 from glossbase.formats import xmlfile
+from glossbase.formats.alternatives import alternatives, has_separator
 from glossbase.formats.entries import (
     GENDERS,
     TERM_LISTS,
@@ -77,6 +78,7 @@ def read_tbx(source: Source, _lines: Lines, tags: tuple[str, str]) -> Iterator[E
     for concept in xmlfile.elements(source, "termEntry", "conceptEntry", "conceptGrp"):
         about = _said(source, concept, _SECTIONS)
         sides: tuple[list[Term], list[Term]] = [], []
+        whole = set[str]()  # the terms that are known to be one, whatever commas they have
         for section in concept.iterchildren(*(f"{{*}}{name}" for name in _SECTIONS)):
             named = section.find("{*}language")
             tag = language_of(section) if named is None else language_tag(named.get("lang") or named.get("type", ""))
@@ -93,15 +95,17 @@ def read_tbx(source: Source, _lines: Lines, tags: tuple[str, str]) -> Iterator[E
                         note="; ".join(said["note"] + said["usagenote"] + said["context"] + shared["note"]),
                         labels=tuple(said["register"] + said["geographicalusage"]),
                     )
+                    if _OURS + "whole" in said:
+                        whole.add(term.text)
                     if term.text:
                         side.append(term._replace(**{k: v for k, v in _ours(said).items() if k in Term._fields}))
         if not all(sides):
             source.skip(concept.sourceline, f"no term in {wanted[bool(sides[0])].tag}")
             continue
-        own = _ours(about)
+        own, langs = _ours(about), [want.lang for want in wanted]
         yield Entry(
-            tuple(sides[0]),
-            tuple(sides[1]),
+            tuple(_apart(source, concept.sourceline, sides, langs, whole)),
+            tuple(_apart(source, concept.sourceline, sides[::-1], langs[::-1], whole)),
             next(filter(None, map(word_class, about["partofspeech"])), None),
             parse_weight(source, concept.sourceline, own.get("weight", "1")),
             own.get("kind", "headword"),
@@ -111,6 +115,16 @@ def read_tbx(source: Source, _lines: Lines, tags: tuple[str, str]) -> Iterator[E
         )
     for want in wanted:
         want.check()
+
+
+def _apart(
+    source: Source, line: int, sides: Sequence[list[Term]], langs: Sequence[str], whole: set[str]
+) -> Iterator[Term]:
+    """The first side's terms. People type alternatives into one term here as well."""
+    others = [term.text for term in sides[1]]
+    for term in sides[0]:
+        texts = [term.text] if term.text in whole else alternatives(source, line, term.text, others, langs)
+        yield from (term._replace(text=text) for text in texts)
 
 
 def _term_element(term: Term, pos: str | None) -> Element:
@@ -125,6 +139,7 @@ def _term_element(term: Term, pos: str | None) -> Element:
     for name, value in filled(term).items():
         if name not in ("text", "status", "gender", "note"):
             notes += [(_OURS + name, text) for text in (value if name in TERM_LISTS else [value])]
+    notes += [(_OURS + "whole", "yes")] * has_separator(term.text)
     remarks = [E.note(writable(term.note))] if term.note else []
     return E.tig(
         E.term(writable(term.text)), *(E.termNote(writable(text), type=kind) for kind, text in notes), *remarks

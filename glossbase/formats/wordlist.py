@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from glossbase.errors import BadInput
+from glossbase.formats.alternatives import alternatives
 from glossbase.formats.annotations import split_outside_notes
 from glossbase.formats.columns import OWN_ID, OtherLanguages, Table, from_cells, from_header, from_option
 from glossbase.formats.entries import GENDERS, TERM_LISTS, Entry, Term, parse_weight, status_of, strictest
@@ -209,11 +210,19 @@ def _status(source: Source, number: int, cells: Cells, side: int | None) -> str:
 
 def _entry(source: Source, number: int, cells: Cells, tags: tuple[str, str]) -> Entry | None:
     whole, sides = _status(source, number, cells, None), []
-    for side, lang in enumerate(language_pair(*tags)):
+    langs, named = (
+        language_pair(*tags),
+        [[text for cell in cells["term", side] for text in _synonyms(cell)] for side in (0, 1)],
+    )
+
+    def apart(texts: list[str], side: int) -> list[str]:
+        others = named[1 - side], langs[:: -1 if side else 1]
+        return [part for text in texts for part in alternatives(source, number, text, *others)]
+
+    for side, lang in enumerate(langs):
         status = strictest([whole, _status(source, number, cells, side)])
         case = "sensitive" * any(fold(word) in _YES for word in cells["case", side] + cells["case", None])
-        listed = [text for cell in cells["term", side] for text in _synonyms(cell)]
-        terms = [_term(text, lang)._replace(status=status, case=case) for text in listed]
+        terms = [_term(text, lang)._replace(status=status, case=case) for text in apart(named[side], side)]
         if terms:
             said: dict[str, Any] = {}
             for role in ("gender", "usage", "gloss", "note", *TERM_LISTS):
@@ -228,9 +237,8 @@ def _entry(source: Source, number: int, cells: Cells, tags: tuple[str, str]) -> 
                 said["gender"] = GENDERS.get(fold(said["gender"]).rstrip("."), said["gender"])
             terms[0] = terms[0]._replace(**said)
         banned = cells["forbidden term", side] + (cells["forbidden term", None] if side else [])
-        sides.append(
-            (*terms, *(_term(text, lang)._replace(status="forbidden") for cell in banned for text in _synonyms(cell)))
-        )
+        banned = apart([text for cell in banned for text in _synonyms(cell)], side)
+        sides.append((*terms, *(_term(text, lang)._replace(status="forbidden") for text in banned)))
     if not all(sides):
         source.skip(number, "no translation" if sides[0] else "no source term")
         return None
