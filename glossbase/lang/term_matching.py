@@ -1,38 +1,37 @@
-"""Where a glossary's terms stand in a source passage, and where their translations stand in a target."""
+"""Where a glossary's terms stand in a source passage."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache
+from itertools import chain, pairwise
+from typing import NamedTuple
 
 from glossbase.lang import language
-from glossbase.lang.morphology import is_word, lemmatize
+from glossbase.lang.morphology import is_word, regular_bases
 from glossbase.lang.passage import Passage
+from glossbase.lang.placeholders import is_code
 from glossbase.lang.text import fold
-from glossbase.lang.word_forms import has_regular_ending, holds_part, readings, term_words, word_key
+from glossbase.lang.translation_matching import Span
+from glossbase.lang.word_forms import PIECES, Keys, has_regular_ending, listed_keys, readings, term_words, word_key
+from glossbase.lang.word_roles import is_gerund_modifier, is_only_noun, is_other_verb, may_be, starts_clause
 
-Span = tuple[int, ...]  # the indexes of the tokens
-Keys = frozenset[str]
-
-_GAP = 2  # tokens that may stand between a translation's words
+_JOINED = 6  # tokens that one listed word may be, in a language whose word breaks vary
 _ENDING = 3  # letters by which two forms of a word may differ
-_LEAST_ODDS = 0.02  # of a term's part of speech. They are low, so that a tagger's slip does not silence a glossary
-_PIECES = re.compile(r"-|(?<=[a-z])(?=[A-Z])")
-_ALIKE = {"NOUN": {"NOUN"}, "PROPN": {"NOUN"}, "VERB": {"VERB"}, "ADJ": {"ADJ", "ADV"}, "ADV": {"ADJ", "ADV"}}
 
 
-@dataclass(frozen=True)
-class ListedTerm:
+class ListedTerm(NamedTuple):
     text: str
     pos: str | None = None
     case_sensitive: bool = False
     guessed: bool = False  # its part of speech, which then does not rule out a token that is spelt just as listed
+    is_name: bool = False  # or a key, plainly so, though its entry does not say that case counts
 
     @property
     def is_cased(self) -> bool:
         """Case always counts in a short abbreviation."""
-        return self.case_sensitive or (self.text.isupper() and len(self.text) < 5)
+        return self.case_sensitive or self.is_name or (self.text.isupper() and len(self.text) < 5)
 
 
 @dataclass
@@ -47,32 +46,63 @@ class Rule:
 
 
 Matches = dict[Span, list[ListedTerm]]  # in the text's order
+_Phrase = tuple[tuple[str, ...], ListedTerm]  # a term with its words
 
 
 class TermMatcher:
     def __init__(self, rules: Mapping[ListedTerm, Rule], lang: str) -> None:
         self.rules, self.lang = rules, lang
-        self._by_first_word: defaultdict[str, list[tuple[list[Keys], ListedTerm]]] = defaultdict(list)
+        self._breaks_vary = language(lang).word_breaks or language(lang).spaces_vary
+        self._by_word = defaultdict[str, list[ListedTerm]](list)
+        self._by_first_word = defaultdict[str, list[_Phrase]](list)
+        self._by_two_words: dict[str, dict[str, list[_Phrase]]] = {}  # filled for the first words that texts have
+        self._keys_of: dict[tuple[str, str, bool], Keys] = {}
         for term in rules:
-            for spelling in _spellings(term.text, lang):
-                for key in spelling[0]:
+            words = term_words(term.text, lang)
+            for key in self._listed_keys("".join(words)) if words else ():
+                self._by_word[key].append(term)
+            # As listed, and with its hyphens as spaces.
+            for spelling in {words, tuple(" ".join(words).replace("-", " ").split())}:
+                for key in self._first_keys(spelling[0]) if spelling[1:] else ():
                     self._by_first_word[key].append((spelling, term))
+
+    def _listed_keys(self, word: str) -> Keys:
+        """Where nouns have no cases, a listed word is not lemmatised: goods is not good."""
+        rules = language(self.lang)
+        inflects = rules.has_cases or rules.without_clitics or rules.word_breaks
+        return listed_keys(word, self.lang) if inflects else frozenset([word_key(word, self.lang)])
+
+    def _first_keys(self, word: str) -> Iterable[str]:
+        """Where only a phrase's last word inflects, the dictionary need not be asked about its first."""
+        if language(self.lang).inflects_last:
+            return {word_key(text, self.lang) for text in (word, *regular_bases(fold(word), self.lang)) if text}
+        return readings(word, self.lang)
+
+    def _phrases_after(self, key: str) -> dict[str, list[_Phrase]]:
+        """Those that begin with this word, by their second."""
+        if key not in self._by_two_words:
+            self._by_two_words[key] = by_second = defaultdict[str, list[_Phrase]](list)
+            for phrase in self._by_first_word[key]:
+                for second in readings(phrase[0][1], self.lang):
+                    by_second[second].append(phrase)
+        return self._by_two_words[key]
 
     def matches(self, passage: Passage, *, inside_words: bool = True) -> Matches:
         """Also those that overlap.
 
         With `inside_words`, a term may be a piece of a word that is none itself: trigger-based.
         """
-        keys = [self._keys(passage, place, inside_words) for place in range(len(passage.tokens))]
+        keys = [self._keys(*word, inside_words) for word in zip(passage.tokens, passage.lemmas, strict=True)]
         by_span: defaultdict[Span, dict[ListedTerm, None]] = defaultdict(dict)
-        for start in range(len(keys)):
-            for span, term in self._starting(passage, keys, start):
-                if self._is_meant(term, passage, span):
-                    by_span[span][term] = None
+        for span, term in chain(self._words(passage, keys), self._phrases(keys)):
+            if term not in by_span.get(span, ()) and self._is_meant(term, passage, span):
+                by_span[span][term] = None
         return {span: self._nearest(terms, passage, span) for span, terms in sorted(by_span.items())}
 
-    def _nearest(self, terms: Iterable[ListedTerm], passage: Passage, span: Span) -> list[ListedTerm]:
+    def _nearest(self, terms: Collection[ListedTerm], passage: Passage, span: Span) -> list[ListedTerm]:
         """Where a term is written just as listed, no other counts; but a mere ban on "pumps" does not hide "pump"."""
+        if len(terms) == 1:
+            return list(terms)
         written = fold(" ".join(passage.tokens[place] for place in span))
         as_listed = [term for term in terms if fold(term.text) == written]
         as_listed = [term for term in as_listed if term.is_cased and span[0]] or as_listed
@@ -82,59 +112,115 @@ class TermMatcher:
 
     def allowed(self, term: ListedTerm, nearest: ListedTerm) -> list[str]:
         """A term's translations, but for those that another and nearer term of the same tokens forbids."""
-        banned = set(map(fold, self.rules[nearest].forbidden)) if fold(term.text) != fold(nearest.text) else ()
+        if fold(term.text) == fold(nearest.text):
+            return self.rules[term].allowed
+        banned = set(map(fold, self.rules[nearest].forbidden))
         return [text for text in self.rules[term].allowed if fold(text) not in banned]
 
-    def _keys(self, passage: Passage, place: int, inside_words: bool) -> Keys:
-        token = passage.tokens[place]
-        keys = readings(token, self.lang) | {passage.lemmas[place]}
-        pieces = _PIECES.split(token)
-        if inside_words and pieces[1:] and self._by_first_word.keys().isdisjoint(keys):
-            keys = keys.union(*(readings(piece, self.lang) for piece in pieces if piece))
+    def _keys(self, token: str, lemma: str, inside_words: bool) -> Keys:
+        if (keys := self._keys_of.get((token, lemma, inside_words))) is None:
+            keys, pieces = readings(token, self.lang) | {lemma}, PIECES.split(token)
+            is_listed = any(key in self._by_word or key in self._by_first_word for key in keys)
+            if inside_words and pieces[1:] and not is_listed and not is_code(token) and "/" not in token:
+                keys = keys.union(*(readings(piece, self.lang) for piece in pieces if piece))
+            self._keys_of[token, lemma, inside_words] = keys
         return keys
 
-    def _starting(self, passage: Passage, keys: list[Keys], start: int) -> Iterator[tuple[Span, ListedTerm]]:
-        for key in keys[start]:
-            for words, term in self._by_first_word.get(key, ()):
-                following = keys[start : start + len(words)]
-                if len(following) == len(words) and all(map(frozenset.intersection, words, following)):
-                    yield tuple(range(start, start + len(words))), term
-        if particle := passage.particle(start):
-            joined = self._by_first_word.get(word_key(passage.with_particle(start, particle), self.lang), ())
-            yield from (((start, particle), term) for words, term in joined if len(words) == 1)
+    def _words(self, passage: Passage, keys: list[Keys]) -> Iterator[tuple[Span, ListedTerm]]:
+        """The terms that one token is; or a verb with its particle, or a word that is cut in several."""
+        by_word = self._by_word
+        for start, own in enumerate(keys):
+            for key in own:
+                if key in by_word:
+                    yield from (((start,), term) for term in by_word[key])
+            if passage.pos[start] in ("VERB", "AUX") and (particle := passage.particle(start)):
+                joined = word_key(passage.with_particle(start, particle), self.lang)
+                yield from (((start, particle), term) for term in by_word.get(joined, ()))
+            before = ""
+            for end in range(start + 1, min(start + _JOINED, len(keys))) if self._breaks_vary else ():
+                before += word_key(passage.tokens[end - 1], self.lang)
+                terms = (term for key in keys[end] for term in by_word.get(before + key, ()))
+                yield from ((tuple(range(start, end + 1)), term) for term in terms)
+
+    def _phrases(self, keys: list[Keys]) -> Iterator[tuple[Span, ListedTerm]]:
+        for start, (firsts, seconds) in enumerate(pairwise(keys)):
+            for first in firsts:
+                if first not in self._by_first_word:
+                    continue
+                by_second = self._phrases_after(first)
+                for words, term in (
+                    phrase for second in seconds if second in by_second for phrase in by_second[second]
+                ):
+                    rest = zip(words[2:], keys[start + 2 : start + len(words)], strict=False)
+                    if start + len(words) <= len(keys) and all(readings(word, self.lang) & own for word, own in rest):
+                        yield tuple(range(start, start + len(words))), term
 
     def _is_meant(self, term: ListedTerm, passage: Passage, span: Span) -> bool:
         """Not "it" for IT, the adjective "light" for the noun, nor the noun "building" for build."""
         tokens = [passage.tokens[place] for place in span]
-        if term.is_cased and not has_case_of(term.text, tokens, starts=span[0] == 0):
+        if term.is_cased and not has_case_of(term.text, tokens, starts=starts_clause(passage, span[0])):
             return False
-        if span[1:] or not passage.pos[span[0]] or (passage.settled != span[0] and not is_word(tokens[0], self.lang)):
+        if span[1:] or not passage.pos[span[0]] or (passage.settled != span[0] and not self._is_known(tokens[0])):
             return True  # a tagger only guesses at a word that no list has
         [place], token = span, tokens[0]
-        as_listed = word_key(term.text, self.lang) in (word_key(token, self.lang), passage.lemmas[place])
-        if not as_listed and not has_regular_ending(token, self.lang) and not language(self.lang).capital_nouns:
-            is_other_noun = passage.classes(place, _LEAST_ODDS) == ["NOUN"] and token.isalpha() and token[1:].islower()
-            if is_other_noun and len(term_words(term.text, self.lang)) == 1:
+        if term.is_name:
+            return self._is_name(term, passage, place)
+        key = word_key(term.text, self.lang)
+        if key != word_key(token, self.lang) and key != passage.lemmas[place]:
+            if term.pos == "VERB" and "-" in token:  # sign-in
                 return False
-        wanted = _ALIKE.get(term.pos or "")
-        if (
-            not wanted
-            or passage.pos[place] in wanted
-            or "-" in token
-            or (term.guessed and fold(token) == fold(term.text))
-        ):
+            if self._is_derived(term, token) and (term.pos == "NOUN" or is_only_noun(passage, place)):
+                return False
+        if term.pos in (None, "VERB") and fold(token) != fold(term.text) and is_gerund_modifier(passage, place):
+            return False
+        if term.pos in (None, "VERB") and key in readings(token, self.lang) and is_other_verb(passage, place):
+            return place == passage.settled
+        return (term.guessed and fold(token) == fold(term.text)) or may_be(passage, place, term.pos)
+
+    def _is_derived(self, term: ListedTerm, token: str) -> bool:
+        """Whether the token has an ending that may make a noun of a verb."""
+        if not language(self.lang).gerund_tag or has_regular_ending(token, self.lang):
+            return False
+        has_ending = token.endswith(language(self.lang).other_endings)
+        return has_ending and token.isalpha() and len(term_words(term.text, self.lang)) == 1
+
+    def _is_known(self, token: str) -> bool:
+        return all(is_word(piece, self.lang) for piece in token.split("-"))
+
+    def _is_name(self, term: ListedTerm, passage: Passage, place: int) -> bool:
+        """A name that is an ordinary word too has no plural, and a sentence's capital does not show it: Word count."""
+        token = passage.tokens[place]
+        if not term.text.istitle() or not is_word(fold(term.text), self.lang):
             return True
-        return not wanted.isdisjoint(passage.classes(place, _LEAST_ODDS) or wanted)
+        is_modifier = starts_clause(passage, place) and passage.pos[place + 1 : place + 2] == ["NOUN"]
+        return (token == term.text or language(self.lang).has_cases or "-" in token) and not is_modifier
 
 
-def _spellings(term: str, lang: str) -> Iterator[list[Keys]]:
-    """As listed, as one word, and with its hyphens as spaces. A single word is not lemmatised: goods is not good."""
-    words = term_words(term, lang)
-    for spelling in dict.fromkeys([words, ("".join(words),), tuple(" ".join(words).replace("-", " ").split())]):
-        if spelling[1:]:
-            yield [readings(word, lang) for word in spelling]
-        elif any(spelling):
-            yield [frozenset([word_key(spelling[0], lang)])]
+def with_names(rules: Mapping[ListedTerm, Rule], target: str, *, whole: bool) -> dict[ListedTerm, Rule]:
+    """Marks the terms that are plainly names or keys: GitHub, SHIFT, and Word where it stays Word.
+
+    A capital shows nothing in a glossary that gives all its terms one. Only a `whole` glossary tells whether it does.
+    """
+    translated = [term.text for term, rule in rules.items() if rule.allowed and term.text not in rule.allowed]
+    is_shouted = len(translated) > 3 and sum(map(str.isupper, translated)) > 0.8 * len(translated)
+    capitals = [text[0].isupper() for text in translated if not text.isupper()]
+    is_capitalised = not whole or 2 * sum(capitals) > len(capitals)
+
+    def is_name(term: ListedTerm, rule: Rule) -> bool:
+        if term.text.islower() or term.case_sensitive:
+            return False
+        if term.text.isupper():
+            return whole and not is_shouted
+        if has_inner_capital(term.text):
+            return " " not in term.text or rule.allowed == [term.text]
+        is_kept = term.text[0].isupper() and rule.allowed == [term.text]
+        return is_kept and not (is_capitalised and all(is_word(word, target) for word in term.text.split()))
+
+    return {term._replace(is_name=True) if is_name(term, rule) else term: rule for term, rule in rules.items()}
+
+
+def has_inner_capital(text: str) -> bool:
+    return any(one.islower() and other.isupper() for one, other in pairwise(text))
 
 
 def longest_matches(matches: Matches) -> Matches:
@@ -189,64 +275,3 @@ def has_case_of(term: str, tokens: Sequence[str], *, starts: bool) -> bool:
     if starts and written[:1].isupper():
         listed = listed[:1].upper() + listed[1:]
     return all(ours == theirs for ours, theirs in zip(listed, written, strict=False) if fold(ours) == fold(theirs))
-
-
-@lru_cache(200_000)
-def _translation_keys(word: str, lang: str) -> Keys:
-    """A translation that is listed in the plural may stand in the singular."""
-    lemma = lemmatize(word, lang)
-    is_plural = lemma[0].isupper() == word[0].isupper() and has_regular_ending(word, lang)
-    return frozenset(word_key(text, lang) for text in ([word, lemma] if is_plural else [word]))
-
-
-def translation_spans(translation: str, tokens: Sequence[str], lang: str) -> Iterator[Span]:
-    """Where a translation stands, however it is inflected or joined."""
-    if not (words := term_words(translation, lang)):
-        return
-    whole = _translation_keys("".join(words), lang)
-    for place, token in enumerate(tokens):
-        if whole & readings(token, lang) or holds_part(token, whole, lang):
-            yield (place,)
-        elif words[1:] and (span := _phrase_from(place, words, tokens, lang)):
-            yield span
-        else:
-            yield from ((place, other) for other in _other_halves(place, words, whole, tokens, lang))
-
-
-def _phrase_from(start: int, words: Sequence[str], tokens: Sequence[str], lang: str) -> Span | None:
-    """A phrase's content words in their order, with small gaps."""
-    rules = language(lang)
-    first, *others = [word for word in words if fold(word) not in (*rules.of_words, *rules.articles)] or words
-
-    def fits(word: str, token: str) -> bool:
-        return bool(readings(word, lang) & readings(token, lang)) or holds_part(
-            token, _translation_keys(word, lang), lang
-        )
-
-    if not fits(first, tokens[start]):
-        return None
-    # A verb's words may stand anywhere: zur Verfügung stellen, stellt ... zur Verfügung.
-    is_verbal = rules.joins_particles and words[-1].islower() and words[-1].endswith(rules.infinitive_ending)
-    places = [start]
-    for word in others:
-        gap = _GAP + 2 * (word in rules.prepositions or len(word) < 5)
-        reach = range(len(tokens)) if is_verbal else range(places[-1] + 1, min(places[-1] + 2 + gap, len(tokens)))
-        if (place := next((place for place in reach if fits(word, tokens[place])), None)) is None:
-            return None
-        places.append(place)
-    return tuple(sorted(places))
-
-
-def _other_halves(start: int, words: Sequence[str], whole: Keys, tokens: Sequence[str], lang: str) -> list[int]:
-    """Where the rest of a word stands that is written apart, shares its end (Ein- und Ausgang), or has a particle."""
-    token, later = tokens[start], range(start + 1, len(tokens))
-    begins = not words[1:] and later and fold(words[0]).startswith(fold(token))
-    if begins and whole & readings(token + tokens[start + 1], lang):
-        return [start + 1]
-    if token.endswith("-") and any(key.startswith(fold(token[:-1])) for key in whole):
-        end = min(whole, key=len)[len(token) - 1 :]
-        return [place for place in later[:5] if end and any(key.endswith(end) for key in readings(tokens[place], lang))]
-    if language(lang).joins_particles and not words[1:] and words[0][-1].islower():
-        verbs = [key for key in readings(token.lower(), lang) if any(text.endswith(key) for text in whole)]
-        return [place for verb in verbs for place in later if fold(tokens[place]) + verb in whole]
-    return []

@@ -1,42 +1,59 @@
 """What a token may be a form of, whatever its context. Keys are those of `variant_key`."""
 
+import re
 from functools import lru_cache
 
 from glossbase.lang import language
-from glossbase.lang.compounds import SHORTEST_PART, cuts, stems, variant_key
-from glossbase.lang.morphology import is_word, lemmatize
-from glossbase.lang.text import fold, term_key, tokenize
+from glossbase.lang.analysers import word_analyser
+from glossbase.lang.compounds import variant_key
+from glossbase.lang.lemmas import lemma_by_head
+from glossbase.lang.morphology import is_word, lemmatize, regular_bases
+from glossbase.lang.placeholders import is_code
+from glossbase.lang.text import fold, plain, term_key
+from glossbase.lang.tokenizer import tokenize
 
+Keys = frozenset[str]
+
+PIECES = re.compile(r"-|(?<=[a-z])(?=[A-Z])")
 _CACHED = 200_000
-_SURELY_WORDS = 6  # so many letters beside a term are taken for the rest of a compound, though no list has them
 
 
+@lru_cache(_CACHED)
 def word_key(word: str, lang: str) -> str:
     return variant_key(fold(word), lang) or fold(word)
 
 
 @lru_cache(_CACHED)
-def readings(token: str, lang: str) -> frozenset[str]:
-    """The keys that a token may stand for: itself, its lemmas, and it without a regular ending."""
-    return frozenset(word_key(word, lang) for word in (token, *_lemmas(token, lang), *_regular_bases(token, lang)))
+def readings(token: str, lang: str) -> Keys:
+    """The keys that a token may stand for: itself, its lemmas, and it without clitics or a regular ending."""
+    if not token.isalpha() and (is_code(token) or not any(map(str.isalpha, token))):
+        return frozenset([fold(token)])
+    rules, forms = language(lang), [plain(token)]
+    if rules.without_clitics:
+        forms += rules.without_clitics(forms[0])
+    if "'" in forms[0][2:-1] and not rules.elides and not rules.clitics:  # a name's ending: Firefox'u
+        forms.append(forms[0].rpartition("'")[0])
+    words = {word for form in forms for word in (form, *_lemmas(form, lang), *_regular_bases(form, lang))}
+    return frozenset([word_key(word, lang) for word in words])
 
 
 def _lemmas(token: str, lang: str) -> list[str]:
     rules = language(lang)
-    as_written, small, capital = (lemmatize(text, lang) for text in (token, token.lower(), token.capitalize()))
-    if not rules.capital_nouns or token.islower():
-        return [as_written, small, capital, rules.past_forms.get(fold(token), token)]
-    if capital[0].isupper() and is_word(token, lang):  # a noun, unless its capital only begins a sentence
-        return [capital, small] if token.istitle() else [capital]
-    return [as_written, small, capital]
+    if rules.analyser:
+        return word_analyser(rules.analyser).lemmas(token)
+    if not is_word(token, lang) and not is_word(token.lower(), lang):
+        return [lemma_by_head(token, lang), lemmatize(token, lang)]
+    small, capital = lemmatize(token.lower(), lang), lemmatize(token.capitalize(), lang)
+    if rules.capital_nouns and capital[0].isupper() and not token.islower():
+        return [capital, small] if token.istitle() else [capital]  # a noun, unless its capital only begins a sentence
+    # A participle's lemma may be a form in its turn: activées, activé, activer.
+    return [lemmatize(token, lang), small, capital, lemmatize(small, lang), rules.past_forms.get(fold(token), token)]
 
 
 def _regular_bases(token: str, lang: str) -> list[str]:
     """A known word has no very short one: "as" is no form of "a"."""
-    rules, key = language(lang), fold(token)
-    endings = (*rules.endings, *(("", ending) for ending in rules.other_endings))
-    bases = [key.removesuffix(ending) + base for base, ending in endings if key.endswith(ending)]
-    shortest = 3 if rules.capital_nouns else 4
+    shortest = 3 if language(lang).capital_nouns or language(lang).without_clitics else 4
+    bases = regular_bases(fold(token), lang, rarer=token.islower() or not is_word(token, lang))
     return [base for base in bases if len(base) >= shortest or (len(base) > 1 and not is_word(token, lang))]
 
 
@@ -48,37 +65,33 @@ def has_regular_ending(word: str, lang: str) -> bool:
 def term_words(term: str, lang: str) -> tuple[str, ...]:
     """Without a reflexive pronoun or an infinitive's marker."""
     key = term_key(term, lang)
-    words = tokenize(term if key == fold(term) else term[-len(key) :], lang)
+    text = term if key == fold(term) else term[-len(key) :]
+    is_plain = text.replace(" ", "").isalpha() and not language(lang).word_breaks
+    words = text.split() if is_plain else tokenize(text, lang)
     return tuple(words[1:] if words[1:] and words[0] == language(lang).infinitive_marker else words)
 
 
-def holds_part(token: str, keys: frozenset[str], lang: str) -> bool:
-    """Whether one of the keys is a part of a compound: Ventil in Sicherheitsventile, Speicher in Speicher-ID."""
-    if "-" in token.strip("-") or token.endswith("-"):
-        pieces = token.split("-")
-        for first in range(len(pieces)):
-            for last in range(first, len(pieces)):
-                run = "".join(pieces[first : last + 1])
-                if run and (keys & {*readings(run, lang), *stems(fold(run), lang)} or holds_part(run, keys, lang)):
-                    return True
-    beginnings = [key[:SHORTEST_PART] for key in keys if len(key) >= SHORTEST_PART]
-    texts = [text for text in readings(token, lang) if any(beginning in text for beginning in beginnings)]
-    return any(_is_compound_with(text, keys, lang) for text in texts)
+def listed_keys(word: str, lang: str, *, is_inflected: bool = False) -> Keys:
+    """The keys of a glossary's word. One that is listed in the plural, or with its article, may stand without."""
+    rules = language(lang)
+    if rules.without_clitics:
+        word = next((word.removeprefix(text) for text in rules.articles if len(word) > len(text) + 2), word)
+    lemma, keys = lemmatize(word, lang), [word]
+    if is_inflected or rules.analyser or rules.has_cases or has_regular_ending(word, lang):
+        is_lemma = rules.analyser and not is_inflected and fold(word) in map(fold, _lemmas(word, lang)[:3])
+        keys += [lemma] * (not is_lemma and (not rules.capital_nouns or lemma[0].isupper() == word[0].isupper()))
+        keys += readings(word, lang) if is_inflected or rules.word_breaks else ()
+        keys += _regular_bases(word_key(word, lang), lang) if rules.without_clitics and not is_word(word, lang) else ()
+    return frozenset(word_key(key, lang) for key in keys)
 
 
 @lru_cache(_CACHED)
-def _is_compound_with(text: str, keys: frozenset[str], lang: str) -> bool:
-    def are_words(rest: str, spellings: list[str]) -> bool:
-        return len(rest) >= _SURELY_WORDS or any(is_word(s, lang) or is_word(s.capitalize(), lang) for s in spellings)
-
-    def is_key(modifier: str) -> bool:
-        """A short word keeps its ending: Wel is no shape of Welle."""
-        return any(stem in keys and (len(stem) <= len(modifier) or len(stem) > 5) for stem in stems(modifier, lang))
-
-    def begins(rest: str) -> bool:
-        return any(is_key(cut.modifier) and are_words(cut.head, [cut.head]) for cut in cuts(rest, lang))
-
-    return begins(text) or any(
-        (cut.head in keys or begins(cut.head)) and are_words(cut.modifier, stems(cut.modifier, lang))
-        for cut in cuts(text, lang)
-    )
+def verb_stem(word: str, lang: str, is_sure: bool = False) -> str | None:
+    """The key without its ending, if the word looks like a verb as glossaries list it."""
+    rules, key = language(lang), word_key(word, lang)
+    if rules.verb_root:
+        return key
+    if not rules.infinitive or (rules.capital_nouns and word[0].isupper() and not is_sure):
+        return None
+    found = re.fullmatch(f"(.{{3,}}?)(?:{rules.infinitive})", key)
+    return found and found[1]
