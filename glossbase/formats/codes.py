@@ -11,6 +11,7 @@ from lxml import etree
 from glossbase.errors import BadInput
 from glossbase.formats.inline import is_deleted
 from glossbase.formats.xmlfile import SAFE, Element, local_name, writable
+from glossbase.lang.placeholders import codes_in
 
 # XLIFF's codes, in versions 1.2 and 2, and TMX's for each. Those that hold text become a pair.
 _FROM_XLIFF = {
@@ -106,6 +107,20 @@ def with_markers(seg: str) -> str:
     """The text with <1/>, <2/> and so on for its codes."""
     element = _flat(seg)
     return (element.text or "") + "".join(f"<{number}/>{code.tail or ''}" for number, code in enumerate(element, 1))
+
+
+def with_codes(seg: str) -> str:
+    """The text with what its codes stand for, where that is a tag or a placeholder; else with <1>, </1> and <2/>."""
+    element, numbers = _flat(seg), dict[str | None, str]()
+    pieces = [element.text or ""]
+    for code in element:
+        content = "".join(code.itertext()).strip()
+        number = code.get("x") or (numbers.get(code.get("i")) if code.tag == "ept" else code.get("i")) or "0"
+        numbers.setdefault(code.get("i"), number)
+        is_known = [one.text for one in codes_in(content, content.replace("<", "</")) if one.kind != "escape"]
+        marker = {"bpt": "<{}>", "ept": "</{}>"}.get(code.tag, "<{}/>").format(number)
+        pieces += [content if is_known == [content] else marker, code.tail or ""]
+    return " ".join("".join(pieces).split())
 
 
 def from_markers(text: str, old_seg: str) -> tuple[Element, int]:

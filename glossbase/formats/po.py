@@ -1,12 +1,15 @@
 """gettext's PO files."""
 
+import gettext
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Container, Iterator
 from dataclasses import replace
+from typing import Any
 
 from glossbase.formats.codes import text_seg
 from glossbase.formats.inline import without_tags
-from glossbase.formats.records import Unit
+from glossbase.formats.records import Plural, Unit
 from glossbase.formats.sources import Source
 from glossbase.lang.codes import language_tag
 
@@ -25,6 +28,7 @@ def read_po(source: Source) -> Iterator[Unit]:
         raise source.error(None, f"is not a readable PO file ({error})") from None
     header = catalogue.metadata
     langs = [language_tag(header.get(key, "")) or None for key in ("X-Source-Language", "Language")]
+    rare = _rare_forms(header.get("Plural-Forms", ""))
     for entry in catalogue:
         if entry.obsolete:
             continue
@@ -34,10 +38,29 @@ def read_po(source: Source) -> Iterator[Unit]:
             "author": header.get("Last-Translator"),
             "note": entry.tcomment or entry.comment,
         }
-        plurals = [text for _, text in sorted(entry.msgstr_plural.items())] or [""]
-        pairs = [(entry.msgid, entry.msgstr or plurals[0])]
-        pairs += [(entry.msgid_plural, plurals[min(1, len(plurals) - 1)])] if entry.msgid_plural else []
-        for pair in pairs:
+        metadata = {key: value for key, value in said.items() if value}
+        for *pair, plural in _forms(entry, rare):
             texts = list(zip(langs, map(without_tags, pair), strict=True))
             codes = [text_seg(raw) if raw != text else None for raw, (_, text) in zip(pair, texts, strict=True)]
-            yield Unit(texts, entry.linenum, {key: value for key, value in said.items() if value}, entry.fuzzy, codes)
+            name = entry.msgctxt or entry.msgid, str(plural.form) if plural else None
+            yield Unit(texts, entry.linenum, metadata, entry.fuzzy, codes, name=name, plural=plural)
+
+
+def _forms(entry: Any, rare: Container[int]) -> Iterator[tuple[str, str, Plural | None]]:
+    """The first form goes with the singular, and each other with the plural. A language's only form goes with both."""
+    forms = sorted(entry.msgstr_plural.items()) or [(0, entry.msgstr)]
+    if not entry.msgid_plural:
+        yield entry.msgid, entry.msgstr or forms[0][1], None
+        return
+    yield entry.msgid, forms[0][1], Plural(0, entry.msgid_plural, 0 in rare)
+    for number, text in forms[1:] or forms:
+        yield entry.msgid_plural, text, Plural(number, entry.msgid, number in rare)
+
+
+def _rare_forms(declared: str) -> set[int]:
+    """Those that fewer than five numbers take, which is where msgfmt lets the number be left out."""
+    try:
+        form_of = gettext.c2py(declared.partition("plural=")[2].partition(";")[0])
+        return {form for form, count in Counter(map(form_of, range(200))).items() if count < 5}
+    except (ValueError, ArithmeticError):
+        return {0}

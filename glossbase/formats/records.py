@@ -53,6 +53,15 @@ TaggedRecords = Iterable[Document | Tagged]
 
 
 @dataclass(frozen=True, slots=True)
+class Plural:
+    """Of a unit that is one of a message's plural forms."""
+
+    form: int
+    other_source: str  # the plural beside the singular, and the reverse
+    is_rare: bool  # it serves a few numbers only, which it need not name
+
+
+@dataclass(frozen=True, slots=True)
 class Unit:
     """A segment of a bilingual file: texts with their language tags, the source first. A tag may be unknown."""
 
@@ -63,6 +72,8 @@ class Unit:
     codes: Sequence[str | None] = ()  # each text as a <seg> of TMX, where the file has more than that text
     tmx: str | None = None  # the whole <tu>
     header: str | None = None  # and its file's <header>
+    name: tuple[str | None, str | None] = (None, None)  # the file's own id for it, and that of the segment in it
+    plural: Plural | None = None
 
     def seg(self, side: int) -> str | None:
         return self.codes[side] if self.codes else None

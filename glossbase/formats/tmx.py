@@ -49,7 +49,8 @@ def read_tmx(source: Source) -> Iterator[Unit]:
         texts = [(language_of(variant), segment_text(source, seg)) for variant, seg in zip(variants, segs, strict=True)]
         codes = [as_xml(seg) if has_more(seg, text) else None for seg, (_, text) in zip(segs, texts, strict=True)]
         filled = {key: value for key, value in metadata.items() if value}
-        yield Unit(texts, unit.sourceline, filled, codes=codes, tmx=as_xml(unit), header=header)
+        name = said.get("tuid"), None
+        yield Unit(texts, unit.sourceline, filled, codes=codes, tmx=as_xml(unit), header=header, name=name)
 
 
 def _as_version_14(element: Element) -> None:

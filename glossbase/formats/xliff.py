@@ -27,6 +27,10 @@ def _inherited(element: Element, *names: str) -> str | None:
     )
 
 
+def _name(unit: Element, mark: str | None) -> tuple[str | None, str | None]:
+    return (unit.getparent().get("id"), unit.get("id")) if local_name(unit) == "segment" else (unit.get("id"), mark)
+
+
 def _metadata(source: Source, unit: Element, mark: str | None) -> Metadata:
     said = {key.rpartition("}")[2]: value for key, value in unit.items()}
     for segment in unit.iterfind("{*}seg-defs/{*}seg"):
@@ -34,7 +38,7 @@ def _metadata(source: Source, unit: Element, mark: str | None) -> Metadata:
             said |= {value.get("key"): value.text or "" for value in segment.iterfind("{*}value")}
     owner = unit.getparent() if local_name(unit) == "segment" else unit
     found = {
-        "id": "/".join(filter(None, (owner.get("id"), mark if owner is unit else unit.get("id")))),
+        "id": "/".join(filter(None, _name(unit, mark))),
         "original": _inherited(unit, "original"),
         "note": "; ".join(text_of(source, note) for note in owner.iter("{*}note")),
         **{key: next(filter(None, map(said.get, names)), None) for key, names in _SAID.items()},
@@ -70,7 +74,7 @@ def read_xliff(source: Source) -> Iterator[Unit]:
             pending = state == "needs-translation" or (state in _UNTRANSLATED and texts[0] == texts[1])
             codes = _codes(unit, (segment, translated.get(mark)), texts)
             about = unit.sourceline, _metadata(source, unit, mark)
-            yield Unit(list(zip(langs, texts, strict=True)), *about, pending, codes)
+            yield Unit(list(zip(langs, texts, strict=True)), *about, pending, codes, name=_name(unit, mark))
 
 
 def _codes(unit: Element, sides: Sequence[Element], texts: Sequence[str]) -> list[str | None]:
