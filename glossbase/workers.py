@@ -1,5 +1,6 @@
 """Running a function over a stream of jobs: in this process, on local processes, or on Dask."""
 
+import gc
 import os
 import secrets
 import signal
@@ -9,6 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import suppress
+from functools import partial
 from itertools import chain, islice
 from typing import Any, Self, TypeVar
 
@@ -41,6 +43,7 @@ def _follow(parent: int) -> None:
         finally:
             os._exit(1)
 
+    gc.set_threshold(500_000)  # as in the command line
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 
@@ -111,6 +114,10 @@ class Workers:
         """One job, always on a worker, so that a program which it starts cannot outlive this process."""
         result: Result = self._result(self._submit(function, job))
         return result
+
+    def start(self, function: Callable[[Job], Result], job: Job) -> Callable[[], Result]:
+        """Begin one job on a worker, while this process does another. Returns the function that waits for it."""
+        return partial(self._result, self._submit(function, job))
 
     def _slots(self) -> int:
         return max(2, sum(self._pool.nthreads().values())) if self.scheduler else self.processes
