@@ -26,6 +26,7 @@ from glossbase.store.migrate import check_known, migrating
 
 _MANIFEST = "manifest.json"
 _REBUILT = ("profile", "candidate_cache", "shipped")  # they fill themselves again
+_DECISIONS = "SELECT (SELECT count(*) FROM verdict) + (SELECT count(*) FROM accepted_finding)"
 
 # What was made by hand in our schema, or elsewhere on top of it.
 _USERS_OWN = f"""
@@ -102,8 +103,8 @@ def restore(store: Store, file: str | os.PathLike[str], *, replace: bool = False
             check_known(manifest["revision"], "this backup")
             with migrating(store.url) as (session, upgrade_to):
                 session.execute("LOCK TABLE object IN EXCLUSIVE MODE")
-                if held := session.value("SELECT count(*) FROM object"):
-                    decisions = session.value("SELECT count(*) FROM verdict")
+                held, decisions = session.value("SELECT count(*) FROM object"), session.value(_DECISIONS)
+                if held or decisions:
                     loss = f"{held:,} objects" + (f" and {decisions:,} review decisions" if decisions else "")
                     if not replace:
                         raise BadInput(

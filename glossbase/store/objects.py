@@ -53,6 +53,7 @@ _USERS_WORK = """
 SELECT format('%%s %%L holds %%s %%s', kind, name, size, what) FROM object o, LATERAL (
     SELECT count(*), 'review decisions' FROM verdict WHERE lexicon_id = o.id
     UNION ALL SELECT count(*), 'edits' FROM glossary_change WHERE glossary_id = o.id AND origin IS NULL AND NOT undone
+    UNION ALL SELECT count(*), 'accepted findings' FROM accepted_finding WHERE project_id = o.id
     UNION ALL SELECT (summary -> 'edits')::bigint, 'edits of units') work (size, what)
 WHERE id = ANY (%s) AND size > 0 ORDER BY 1
 """
@@ -219,7 +220,7 @@ def drop_everything(store: Store) -> None:
     _lock(store, store.column("SELECT id FROM object ORDER BY id"))
     for partition in store.column("SELECT name FROM object_partition ORDER BY name"):
         store.execute(sql.SQL("DROP TABLE {}").format(sql.Identifier(partition)))
-    store.execute("DELETE FROM object")
+    store.execute("DELETE FROM object; DELETE FROM accepted_finding")
 
 
 def _is_incidental(found: Object, target: Object) -> bool:

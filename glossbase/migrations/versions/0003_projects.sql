@@ -43,6 +43,22 @@ BEGIN
     END LOOP;
 END $$;
 
+CREATE TABLE accepted_finding (
+    project_id integer REFERENCES object ON DELETE CASCADE,
+    id text NOT NULL,
+    problem text NOT NULL,
+    term text,
+    source text NOT NULL,
+    target text NOT NULL,
+    file text NOT NULL,
+    unit text,
+    accepted_at timestamptz NOT NULL DEFAULT now(),
+    UNIQUE NULLS NOT DISTINCT (project_id, id)
+);
+COMMENT ON TABLE accepted_finding IS 'The findings of the check that the user has accepted as fine';
+COMMENT ON COLUMN accepted_finding.project_id IS 'NULL outside any project';
+COMMENT ON COLUMN accepted_finding.id IS 'A digest of what was found, and of the segment''s two texts';
+
 -- Glossaries
 
 CREATE TABLE glossary_change (

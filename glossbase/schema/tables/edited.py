@@ -103,6 +103,21 @@ table(
 )
 
 table(
+    "accepted_finding",
+    "The findings of the check that the user has accepted as fine",
+    Column("project_id", Integer, ForeignKey("object.id", ondelete="CASCADE"), comment="NULL outside any project"),
+    column("id", Text, "A digest of what was found, and of the segment's two texts"),
+    column("problem", Text),
+    column("term", Text, null=True),
+    column("source", Text),
+    column("target", Text),
+    column("file", Text),
+    column("unit", Text, null=True),
+    Column("accepted_at", DateTime(timezone=True), nullable=False, server_default=func.now()),
+    UniqueConstraint("project_id", "id", postgresql_nulls_not_distinct=True),
+)
+
+table(
     "verdict",
     "A terminologist's decisions. They pass to the lexicon that replaces this one",
     owner_column("lexicon_id"),
