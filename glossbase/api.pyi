@@ -39,7 +39,18 @@ from .ingest.unit_edits import (
     remove_unit as remove_unit,
     show_unit as show_unit,
 )
+from .lang.installed import (
+    add_language as add_language,
+    list_languages as list_languages,
+    remove_language as remove_language,
+)
+from .lang.tokenizer import bracketed as bracketed
 from .progress import notes as notes
+from .projects.accepted_findings import (
+    accept_findings as accept_findings,
+    list_accepted as list_accepted,
+    reopen_findings as reopen_findings,
+)
 from .projects.glossary_edits import (
     add_to_glossary as add_to_glossary,
     glossary_history as glossary_history,
@@ -56,7 +67,13 @@ from .projects.project_lists import (
 )
 from .projects.resolver import find_or_default as find_or_default
 from .projects.review import correct as correct, review as review
-from .query.check.glossary_check import CHECK_COLUMNS as CHECK_COLUMNS, check as check
+from .query.check.finding_rows import CHECK_COLUMNS as CHECK_COLUMNS
+from .query.check.findings_workbook import (
+    export_findings as export_findings,
+    findings_workbook as findings_workbook,
+    unit_name as unit_name,
+)
+from .query.check.job_check import check as check
 from .query.explore.arguments import conditions as conditions
 from .query.explore.concordance import (
     count_matches as count_matches,

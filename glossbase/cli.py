@@ -1,5 +1,6 @@
 """The glossbase command: global options, error handling, and the command groups put together."""
 
+import atexit
 import gc
 import io
 import logging
@@ -13,6 +14,7 @@ from typer.core import TyperGroup
 
 from glossbase import __version__, api
 from glossbase.commands import (
+    checking,
     db,
     demo,
     editing,
@@ -21,6 +23,7 @@ from glossbase.commands import (
     export,
     ingest,
     jobs,
+    languages,
     lexicon,
     lm,
     projects,
@@ -34,8 +37,8 @@ from glossbase.errors import GlossbaseError
 
 # The commands by the user's job, in the order of --help.
 JOBS = {
-    "Start": "serve demo project ingest use list",
-    "Translate": "translate gloss lookup memory check glossary unit",
+    "Start": "serve demo project ingest use list language",
+    "Translate": "translate gloss lookup memory check accepted glossary unit",
     "Terminology": "terms lexicon senses align",
     "Explore a corpus": "kwic freq collocates sketch similar keywords metadata lm",
     "The store": "export retag drop sql db",
@@ -51,13 +54,25 @@ class _ByJob(TyperGroup):
 
 
 app = Typer(name="glossbase", cls=_ByJob, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for commands in (demo.app, translate.app, jobs.app, explore.app, experiments.app, db.top, db.in_project, projects.top):
+for commands in (
+    demo.app,
+    translate.app,
+    jobs.app,
+    checking.app,
+    explore.app,
+    experiments.app,
+    db.top,
+    db.in_project,
+    projects.top,
+):
     app.add_typer(commands)
 for name, commands in {
     "project": projects.app,
     "ingest": ingest.app,
     "glossary": editing.glossary,
     "unit": editing.unit,
+    "accepted": checking.accepted,
+    "language": languages.app,
     "export": export.app,
     "train": train.app,
     "lm": lm.app,
@@ -103,7 +118,8 @@ def options(
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # imports and loads make many objects that stay, which each collection would walk again
+    gc.set_threshold(500_000)  # imports and loads make many objects that stay, which each collection would walk again
+    atexit.register(gc.freeze)  # and so would the last
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale: results are users' text
     try:

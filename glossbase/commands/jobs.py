@@ -1,11 +1,10 @@
-"""A translator's job: a document's terms, what the memory says, and a check of the result."""
+"""A translator's job: a document's terms, and what the memory says."""
 
-import logging
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Option
 
 from glossbase import api
 from glossbase.commands.options import (
@@ -23,8 +22,7 @@ from glossbase.commands.options import (
     location,
     open_store,
 )
-from glossbase.commands.output import Format, emit, error_text
-from glossbase.errors import GlossbaseError
+from glossbase.commands.output import Format, emit
 
 app = group()
 
@@ -91,25 +89,3 @@ def memory(
         rows = api.search_memory(store, text, memories=listed(memory), source=source, limit=limit, pairs=pairs)
     names = ("translation", "count", "match", "source", "instead", "target", "date", "file", "memory", "unit")
     emit(rows, style, [name for name in names if any(row[name] for row in rows)])
-
-
-@app.command()
-def check(
-    files: Annotated[
-        list[Path], Argument(help="XLIFF, TMX or PO files, or a source and a target with a segment a line.")
-    ],
-    glossary: Glossaries = None,
-    source: Annotated[str | None, Option(help="The source language. [default: the files', or the glossary's]")] = None,
-    target: Annotated[str | None, Option(help="The target language, likewise.")] = None,
-    encoding: Encoding = "utf-8",
-    style: Style = Format.TABLE,
-) -> None:
-    """Find missing and forbidden glossary terms. The exit status is 1 with findings, and 2 after an error."""
-    try:
-        with open_store() as store:
-            rows = api.check(store, files, glossaries=listed(glossary), source=source, target=target, encoding=encoding)
-    except (GlossbaseError, OSError) as error:
-        logging.getLogger("glossbase").error(error_text(error))
-        raise Exit(2) from None
-    emit(rows, style, api.CHECK_COLUMNS if rows or style is not Format.TABLE else ())
-    raise Exit(bool(rows))

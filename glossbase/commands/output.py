@@ -26,7 +26,7 @@ class Format(StrEnum):
 
 def printable(text: str) -> str:
     """Control characters as escapes, so that text cannot steer a terminal."""
-    return _CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+    return text if text.isprintable() else _CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def with_options_named(message: str, about: object) -> str:
@@ -73,9 +73,11 @@ def emit(
     """JSON gets every key of the rows; `columns` chooses those of the other formats."""
     names = list(columns or (rows[0] if rows else ()))
     if style is Format.JSON:
-        # Through a second pass, since JSON has no NaN or Infinity.
-        data = json.loads(json.dumps(rows, default=_plain), parse_constant=str)
-        print(printable(json.dumps(data, ensure_ascii=False, indent=2 if sys.stdout.isatty() else None)), flush=True)
+        text = json.dumps(rows, ensure_ascii=False, default=_plain)
+        if sys.stdout.isatty() or "NaN" in text or "Infinity" in text:  # which JSON does not have
+            data = json.loads(text, parse_constant=str)
+            text = json.dumps(data, ensure_ascii=False, indent=2 if sys.stdout.isatty() else None)
+        print(printable(text), flush=True)
     elif style is Format.TABLE:
         cells = [
             [printable(_cell(row.get(name), digits)).replace("\n", "\\n").replace("\t", " ") for name in names]

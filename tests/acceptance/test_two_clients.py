@@ -1,6 +1,7 @@
 """Two clients in one store. No command and no route shows one client's words to the other, or outside both."""
 
 import io
+import json
 import shlex
 import zipfile
 from pathlib import Path
@@ -34,6 +35,7 @@ terms manual.txt --lang en --target de
 memory impeller
 memory "Clean the impeller."
 check job.xlf
+accepted list
 kwic Ventil
 kwic '[]' --limit 1000
 freq --limit 1000
@@ -47,7 +49,7 @@ use
 # These are told by name what to work on, or are for the whole store.
 NAMED = """
 demo serve retag predict tune score compare coverage report sql list drop project ingest glossary unit export train lm
-align senses lexicon db
+align senses lexicon db language
 """
 ROUTES = """
 /api/translate?sentence=Check the [gasket] now.
@@ -75,7 +77,7 @@ ROUTES = """
 """
 NAMED_ROUTES = """
 /api/lexicon /api/lexicon/terms /api/lexicon/export /api/lexicon/review /api/lexicon/import /review /api/upload
-/api/use /api/demo /api/demo/remove /api/jobs/{number}/cancel
+/api/use /api/demo /api/demo/remove /api/jobs/{number}/cancel /api/jobs/{number}/accept
 """
 
 
@@ -103,6 +105,8 @@ def clients(store, cli, write, tmp_path, monkeypatch):
         cli("lexicon", "accept", f"{mark}-list", "flange", f"{word}flansch")
         cli("lexicon", "promote", f"{mark}-list")
         cli("lexicon", "save", f"{mark}-list", f"{mark}-saved")
+        cli.run(["check", file := write("5.xlf", xliff([(f"5 {mark}s", "6")])), *own, "--format", "json"])
+        cli("check", file, "--accept", json.loads(cli.out)[0]["id"], *own)
 
 
 def marks_in(text, asked=""):
@@ -125,7 +129,7 @@ def test_every_command_keeps_to_its_project(clients, cli, monkeypatch):
             found = marks_in(cli.out + cli.err, line)
             assert found <= {project}, (project, line)
             seen |= {line.split()[0] for _ in found}
-        assert not project or {"translate", "gloss", "lookup", "terms", "memory", "check", "kwic"} <= seen
+        assert not project or {"translate", "gloss", "lookup", "terms", "memory", "check", "accepted", "kwic"} <= seen
     monkeypatch.setenv("GLOSSBASE_PROJECT", "beta")
     assert marks_in(cli("lookup", "gasket") + cli("project", "show")) == {"beta"}
 
@@ -187,7 +191,12 @@ def test_every_route_keeps_to_its_project(clients):
     with serving() as served:
         known = {*served.http.get("/api/openapi.json").json()["paths"], *(page.path for page in pages.router.routes)}
         tried = {address.split("?")[0] for address in addresses} | {*posted, "/api/glossary"}
-        assert known == tried | {"/api/jobs/{number}", "/jobs/{number}", *NAMED_ROUTES.split()}
+        assert known == tried | {
+            "/api/jobs/{number}",
+            "/api/jobs/{number}/findings",
+            "/jobs/{number}",
+            *NAMED_ROUTES.split(),
+        }
         jobs = []
         for project in (*MARKS, None):
             query = f"project={project}" if project else ""
@@ -200,6 +209,7 @@ def test_every_route_keeps_to_its_project(clients):
         for project in (None, *MARKS):
             query, seen = f"project={project}" if project else "", set()
             results = [f"{prefix}/jobs/{job}" for job in jobs for prefix in ("", "/api")]
+            results += [f"/api/jobs/{job}/findings" for job in jobs]
             for address in (*addresses, *results):
                 response = served.http.get(address + "?&"["?" in address] + query, follow_redirects=True)
                 assert response.status_code < 500, address

@@ -1,4 +1,4 @@
-"""A translator's job: a document's terms, review in bulk, the memory and the glossary check."""
+"""A translator's job: a document's terms, review in bulk, and the memory."""
 
 import csv
 
@@ -163,70 +163,6 @@ def test_a_memory_is_evidence_only_when_asked(store, memory, add_corpus, add_dic
     assert first("Oil the [impeller].", "old")["memory"] == "Clean the impeller. → Reinigen Sie das Laufrad."
     assert first("The [valve] of the heart or the lung", "old")["translation"] == "Klappe"
     assert first("Close the open [valve] before you start", "old")["translation"] == "Ventil"
-
-
-@pytest.mark.parametrize(
-    ("term", "translation", "source", "right", "wrong"),
-    [
-        (
-            "adverse event",
-            "unerwünschtes Ereignis",
-            "Report adverse events.",
-            "Melden Sie die unerwünschten Ereignisse.",
-            "Melden Sie erwünschte Ereignisse.",
-        ),
-        (
-            "valve",
-            "Ventil",
-            "Open the safety valves.",
-            "Öffnen Sie die Sicherheitsventile.",
-            "Öffnen Sie den Ventilator.",
-        ),
-        (
-            "switch off",
-            "ausschalten",
-            "Switch the pump off.",
-            "Schalten Sie die Pumpe aus.",
-            "Schalten Sie die Pumpe ein.",
-        ),
-        ("switch off", "ausschalten", "It was switched off.", "Sie wurde ausgeschaltet.", "Sie wurde abgestellt."),
-        ("type", "Art", "Choose a type.", "Wählen Sie eine Zahlungsart.", "Wählen Sie den Start."),
-        ("inlet", "Eingang", "Clean the inlet.", "Reinigen Sie Ein- und Ausgang.", "Reinigen Sie den Ausgang."),
-        ("house", "Haus", "Two houses burn.", "Zwei Häuser brennen.", "Zwei Hütten brennen."),
-        ("job", "Job", "Filter the jobs.", "Filtern Sie die Jobs.", "Filtern Sie die Aufträge."),
-        (
-            "action",
-            "Aktion",
-            "Pick from the quick actions.",
-            "Wählen Sie aus den Schnellaktionen.",
-            "Wählen Sie eine Maßnahme.",
-        ),
-    ],
-)
-def test_the_check_knows_the_language(store, add_dictionary, write, term, translation, source, right, wrong):
-    add_dictionary(store, "g", f"{term}\t{translation}\n")
-    rows = api.check(store, write("job.xlf", xliff([(source, right), (source, wrong)])), glossaries=["g"])
-    assert [(row["segment"], row["problem"], row["term"]) for row in rows] == [(2, "missing", term)]
-
-
-def test_the_check_as_a_command(store, cli, add_dictionary, write):
-    add_dictionary(store, "g", "en,de,status\nvalve,Ventil,\nvalve,Klappe,forbidden\ncheck valve,Rückschlagklappe,\n")
-    pairs = [
-        ("The check valve leaks.", "Die Rückschlagklappe tropft."),
-        ("Shut the valve.", ""),
-        ("Shut the valve.", "Klappe schließen."),
-    ]
-    assert cli.run(["check", write("a.xlf", xliff(pairs)), "--glossary", "g", "--format", "csv"])
-    assert cli.status == 1
-    assert [row[1:4] for row in csv.reader(cli.out.splitlines()[1:])] == [["3", "forbidden", "valve"]]
-    assert "1 are untranslated" in cli.err
-    assert cli.json("check", write("b.xlf", xliff(pairs[:2])), "--glossary", "g") == []
-    [row] = api.check(
-        store, write("back.xlf", xliff([("Das Ventil tropft.", "The tap leaks.")], "de", "en")), glossaries=["g"]
-    )
-    assert (row["term"], row["expected"]) == ("Ventil", ["valve"])
-    cli.fails("check", write("c.xlf", "<xliff"), "--glossary", "g")
-    assert cli.status == 2
 
 
 def test_holding_out_hides_forms_variants_and_phrases():

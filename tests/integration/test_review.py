@@ -100,7 +100,7 @@ def test_promoting_brings_accepted_terms_into_the_projects_check(acme, cli, writ
     file = write("a.xlf", xliff([("The boiler has a gasket.", "Der Ofen hat ein Gummi.")]))
     assert "no accepted term" in cli.fails("lexicon", "promote", "job")
     cli("lexicon", "accept", "job", "boiler", "Kessel")
-    assert "lists no glossary" in cli.fails("check", file, "--project", "acme")
+    assert "lists no glossary" in cli.fails("check", file, "--project", "acme", "--only", "missing")
     cli("lexicon", "promote", "job")
     assert [row["expected"] for row in api.check(acme, file)] == [["Kessel"]]
     assert cli.json("use") == []
