@@ -256,3 +256,12 @@ async def export_lexicon(request: Request, name: str, suffix: Literal["xlsx", "c
 def job(request: Request, number: str) -> dict[str, Any]:
     """An upload's progress and notes, and in the end its rows."""
     return dispatcher_of(request).job(request, number).shown()
+
+
+@router.get("/jobs/{number}/findings")
+def findings(request: Request, number: str) -> Response:
+    """A check's findings, as a workbook for the translator."""
+    check = dispatcher_of(request).job(request, number)
+    if (check.kind, check.state) != ("check", "done"):
+        raise BadInput("this job is no finished check")
+    return download(api.findings_workbook(check.rows), "findings.xlsx")

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Form, Request, UploadFile
 from pydantic import BaseModel
 
 from glossbase import api
+from glossbase.errors import NotFound
 from glossbase.progress import note
 from glossbase.web.dispatcher import Job, dispatcher_of
 from glossbase.web.read_routes import Answer
@@ -149,10 +150,29 @@ def terms(
 
 
 @router.post("/check", status_code=202)
-def check(request: Request, files: list[UploadFile], glossary: Text = "") -> dict[str, Any]:
-    """Check translated files against a glossary."""
-    job, names = Job("check", f"Check of {files[0].filename}"), [glossary] if glossary else []
-    return _start(request, job, files, lambda store, paths: api.check(store, paths, glossaries=names))
+def check(
+    request: Request,
+    files: list[UploadFile],
+    glossary: Text = "",
+    source: Text = "",
+    target: Text = "",
+    only: Text = "",
+) -> dict[str, Any]:
+    """Check translated files. `only` has the problems to look for, with commas between them."""
+    options: Any = {"glossaries": [glossary] if glossary else [], "source": source or None, "target": target or None}
+    job, problems = Job("check", f"Check of {files[0].filename}"), only.replace(",", " ").split()
+    return _start(request, job, files, lambda store, paths: api.check(store, paths, only=problems, **options))
+
+
+@router.post("/jobs/{number}/accept")
+async def accept(request: Request, number: str, finding: Text) -> Answer:
+    """Mark a check's finding as fine, by its id. The job no longer lists it."""
+    job = dispatcher_of(request).job(request, number)
+    if not (rows := [row for row in job.rows if job.kind == "check" and row["id"] == finding]):
+        raise NotFound("this check has no such finding; it may have been accepted already")
+    answer = await _change(request, lambda store: api.accept_findings(store, rows))
+    job.rows = [row for row in job.rows if row["id"] != finding]
+    return answer
 
 
 @router.post("/lexicon/import", status_code=202)
