@@ -12,6 +12,7 @@ PARTS = (
     "in_context",
     "technical",
     "terms",
+    "check",
     "editing",
     "report",
     "taggers",

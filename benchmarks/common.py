@@ -85,7 +85,7 @@ class Bench:
         )
 
 
-def measured(arguments, **options):
+def measured(arguments, statuses=(0,), **options):
     """Seconds, and the peak memory in MB of a process with its children, sampled ten times a second."""
     started, peak = time.perf_counter(), 0
     process = subprocess.Popen(list(map(str, arguments)), stdout=subprocess.DEVNULL, **options)
@@ -95,7 +95,7 @@ def measured(arguments, **options):
             peak = max(peak, sum(p.memory_info().rss for p in (parent, *parent.children(recursive=True))))
         with suppress(subprocess.TimeoutExpired):
             process.wait(0.1)
-    if process.returncode:
+    if process.returncode not in statuses:
         sys.exit(f"failed: {' '.join(map(str, arguments))}")
     return time.perf_counter() - started, peak / 1e6
 

@@ -1,21 +1,15 @@
-"""A translator's job: technical terms, a document's terms, the glossary check and the memory."""
-
-import json
-import random
-import re
+"""A translator's job: a document's terms, and the memory."""
 
 import numpy as np
 
 from benchmarks import in_context
-from benchmarks.common import command, table, timed, typical
+from benchmarks.common import command, table, typical
 from glossbase import api
 from glossbase.evaluate.shipped_weights import term_weights
 from glossbase.ingest.documents import document_sentences
 from glossbase.lang.frequencies import per_million
 from glossbase.lang.passage import passages
-from glossbase.lang.term_matching import ListedTerm
-from glossbase.lang.text import fold, tokenize
-from glossbase.query.check.glossary_check import Checker, Rule
+from glossbase.lang.text import fold
 from glossbase.query.terms import term_ranking
 
 SUBJECTS = ("corp", "equi", "wind")
@@ -52,48 +46,9 @@ def document_terms(bench):
     table("A document's terms, fitted on the other two subjects", ["Subject", "R-precision", "Seconds"], rows)
 
 
-def _checker(glossary):
-    """As the SQL function rulings does, it takes a small term with a capital translation for a noun."""
-    nouns = {
-        term for term, text in glossary.items() if term.islower() and re.fullmatch(r"(.* )?[A-ZÄÖÜ][^ ]*(?<!n)", text)
-    }
-    return Checker(
-        {ListedTerm(t, "NOUN" * (t in nouns) or None, guessed=True): Rule([text]) for t, text in glossary.items()},
-        "en",
-        "de",
-    )
-
-
-def checking(bench):
-    pairs = [json.loads(line) for line in (bench.data / "terms/wmt25.en-de.jsonl").read_text().splitlines()]
-    nouns = sorted({term for pair in pairs for term in pair["proper"].values() if term.istitle()})
-    draw, counts, alarms = random.Random(0), np.zeros(3), []
-    for pair in pairs:
-        sentence, target = passages([pair["en"]], "en")[0], tokenize(pair["de"], "de")
-        others = [noun for noun in nouns if noun not in pair["proper"].values()]
-        swapped = {term: draw.choice(others) for term in pair["proper"]}
-        own, wrong = (list(_checker(glossary).findings(sentence, target)) for glossary in (pair["proper"], swapped))
-        counts += len(swapped), len(own), len(wrong)
-        alarms += [[row.term, row.expected[0], pair["de"]] for row in own]
-    table(
-        "The glossary check",
-        ["Terms", "Alarms, %", "Swapped terms found, %"],
-        [[int(counts[0]), *(100 * counts[1:] / counts[0])]],
-    )
-    table("The alarms", ["Term", "Expected", "Translation"], alarms)
-
-
 def speed(bench):
     in_context.load(bench)
-    files = [bench.work / f"checked.{lang}" for lang in ("en", "de")]
-    for file in files:
-        file.write_text("".join((bench.work / f"memory{file.suffix}").read_text().splitlines(keepends=True)[:5000]))
-    (bench.work / "glossary.txt").write_text(
-        "\n".join((bench.data / "lexicons/en-de.0-5000.txt").read_text().splitlines()[3000:7500])
-    )
-    api.ingest_glossary(bench.store, "checked", bench.work / "glossary.txt", source="en", target="de", replace=True)
-    rows = [["check, 5,000 segments", timed(api.check, bench.store, files, glossaries=["checked"])]]
-    api.drop(bench.store, "glossary", "checked")
+    rows = []
     for text in (
         "time",
         "member state",
@@ -106,5 +61,4 @@ def speed(bench):
 
 def main(bench):
     document_terms(bench)
-    checking(bench)
     speed(bench)
