@@ -31,6 +31,9 @@ _NORWEGIAN = Language(
     suffixes=words("skap skab het hed dom bar"),
     pronouns=_NORDIC_PRONOUNS,
 )
+_FINNISH_TENSES = tuple(
+    (old, new) for old in words("a ä da dä ta tä la lä") for new in words("mme emme amme ämme vat vät")
+)
 _MALAY = Language(head_last=False, pronouns="nya | (?:ia|dia|mereka) ")
 _BY_ICU = Language(word_breaks="icu", head_last=False)
 
@@ -111,14 +114,7 @@ LANGUAGES = {
         dotted_ordinals=True,
         has_cases=True,
         infinitive="(?<=[aeiouyäö])[dt]?[aä]",
-        tenses=(
-            ("a", "vat"),
-            ("ä", "vät"),
-            ("da", "vat"),
-            ("dä", "vät"),
-            ("ta", "avat"),
-            ("tä", "ävät"),
-        ),
+        tenses=_FINNISH_TENSES,
         prefixes=("epä",),
         pronouns=" (?:se|sen|sitä|siitä|siihen|siinä|sille|sillä|ne|niitä|niiden|niistä|niihin) ",
     ),

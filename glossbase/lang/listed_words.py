@@ -83,6 +83,8 @@ class ListedWord:
 def listed_word(word: str, lang: str, pos: str | None) -> ListedWord:
     """`pos` is the entry's, or that of its term in the source."""
     key, stem = word_key(word, lang), stemmer(lang)
+    if language(lang).capital_nouns and word[0].isupper() and not is_verb(word.lower(), lang) and pos == "VERB":
+        pos = "NOUN"
     verb = verb_stem(word, lang, is_sure=True) if pos == "VERB" or is_verb(word, lang) else None
     keys = listed_keys(word, lang, is_inflected=pos in ("VERB", "ADJ"))
     beginnings = frozenset(text[:BEGINNING] for text in (*keys, verb) if text)

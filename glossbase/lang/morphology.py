@@ -54,12 +54,12 @@ def lemmatize(form: str, lang: str) -> str:
         text = next(
             (word for word in known if len(word) < 5 or not word.startswith(rules.articles)), (known or words)[0]
         )
-    lemma: str = (text.isalpha() and _entry(text, lang)) or _simplemma()[0].lemmatize(text, code)
+    lemma: str = (text.isalpha() and listed_lemma(text, lang)) or _simplemma()[0].lemmatize(text, code)
     return rules.respell(form, lemma) if rules.respell else lemma
 
 
 @lru_cache(_CACHED)
-def _entry(form: str, lang: str) -> str | None:
+def listed_lemma(form: str, lang: str) -> str | None:
     """The lemma that simplemma's list has for the form, with or without a capital."""
     code = dictionary_code(lang)
     lemma: str | None = _simplemma()[1].get_lemma(form, code) if code and form else None
@@ -70,7 +70,7 @@ def is_word(form: str, lang: str) -> bool:
     """Whether the language's dictionary has the form."""
     if name := language(lang).analyser:
         return bool(form) and word_analyser(name).knows(form)
-    return _entry(form, lang) is not None
+    return listed_lemma(form, lang) is not None
 
 
 @lru_cache(_CACHED)

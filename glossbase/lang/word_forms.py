@@ -7,7 +7,7 @@ from glossbase.lang import language
 from glossbase.lang.analysers import word_analyser
 from glossbase.lang.compounds import variant_key
 from glossbase.lang.lemmas import lemma_by_head
-from glossbase.lang.morphology import is_word, lemmatize, regular_bases
+from glossbase.lang.morphology import is_word, lemmatize, listed_lemma, regular_bases
 from glossbase.lang.placeholders import is_code
 from glossbase.lang.text import fold, plain, term_key
 from glossbase.lang.tokenizer import tokenize
@@ -41,6 +41,8 @@ def _lemmas(token: str, lang: str) -> list[str]:
     rules = language(lang)
     if rules.analyser:
         return word_analyser(rules.analyser).lemmas(token)
+    if rules.without_clitics:
+        return [listed_lemma(token, lang) or token]
     if not is_word(token, lang) and not is_word(token.lower(), lang):
         return [lemma_by_head(token, lang), lemmatize(token, lang)]
     small, capital = lemmatize(token.lower(), lang), lemmatize(token.capitalize(), lang)

@@ -70,7 +70,7 @@ def test_the_projects_examples(job_lines, cli, write):
         run_example(cli, line)
 
 
-def test_the_whole_job(job_lines, cli):
+def test_the_whole_job(job_lines, cli, store):
     for line in job_lines:
         if "lexicon import" in line:
             book = openpyxl.load_workbook("review.xlsx")
@@ -78,6 +78,9 @@ def test_the_whole_job(job_lines, cli):
             book.save("review.xlsx")
         run_example(cli, line)
     assert [line.split()[1:5] for line in cli.out.splitlines()[1:]] == [["2", "missing", "boiler", "Kessel"]]
+    [finding] = api.check(store, "manual.xlf", glossaries=["acme-terms"])
+    for line in "".join(blocks(DOCS / "check.md", "sh")).splitlines():
+        run_example(cli, line.replace("FINDING_ID", finding["id"]))
     assert [(unit.source, unit.target) for unit in tbx.tbxfile.parsefile("manual.tbx").units] == [
         ("boiler", "Kessel"),
         ("flange", "Flansch"),

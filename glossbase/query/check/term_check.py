@@ -104,7 +104,7 @@ class _SegmentCheck:
 
     def _look_for(self, demand: _Demand, *, everywhere: bool) -> None:
         """Unless `everywhere`, only until the target has enough of it."""
-        taken, (own_class, loosely) = set[int](), self._class_of(demand.spans)
+        taken, (own_class, loosely) = set[int](), self._class_of(demand)
         for in_compound in (False, True):
             for text, term in demand.expected.items():
                 if not everywhere and sum(
@@ -123,12 +123,12 @@ class _SegmentCheck:
                         for place in span:
                             self._allowed[place].append((demand, use))
 
-    def _class_of(self, spans: Sequence[Span]) -> tuple[str | None, bool]:
+    def _class_of(self, demand: _Demand) -> tuple[str | None, bool]:
         """A term's part of speech in the source, and whether it is a participle, whose translation may be no verb."""
-        source, span = self.source, spans[0]
+        source, span = self.source, demand.spans[0]
         head = span[0] if source.pos[span[0]] == "VERB" and len(span) == 2 else span[-1]
         pos = source.pos[head] if source.pos[head] in _CLASSES else None
-        if pos != "VERB" and len(span) == 1 and may_be_command(source, head):
+        if pos != "VERB" and len(span) == 1 and not demand.terms[0].pos and may_be_command(source, head):
             pos = "VERB"
         return pos, source.tags[head] in language(source.lang).modifier_tags
 
