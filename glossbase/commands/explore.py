@@ -73,7 +73,7 @@ def kwic(
             emit([{"count": api.count_matches(store, query, **asked)}], style)
         else:
             if not (rows := api.kwic(store, query, **asked, **shown)) and not offset:
-                note("Nothing matches.")
+                note("Nothing matches." + " Part of a word needs wildcards: *part*." * query.isalpha())
             rows = rows if style in (Format.JSON, Format.TABLE) else api.with_metadata_columns(rows)
             emit(
                 rows,

@@ -4,17 +4,19 @@ import re
 from collections.abc import Sequence
 
 from glossbase.formats.annotations import split_outside_notes
+from glossbase.formats.entries import GENDERS
 from glossbase.formats.sources import Source
 from glossbase.lang import language
 from glossbase.lang.frequencies import form_frequencies
-from glossbase.lang.morphology import is_word
+from glossbase.lang.morphology import is_verb
+from glossbase.lang.tags import word_class
 from glossbase.lang.text import fold
 
 _SEPARATORS = ",/、，،"
 _LIST = re.compile(f"[{_SEPARATORS}&+]")
 _MORE_WORDS = 2  # that a translation may have than its term
 _FUNCTION_WORD = 2e-4  # of all words; such a one after a comma begins a clause
-_UNSPACED_PART = 4  # letters on each side of a slash without spaces: not km/h
+_SHORTEST = 3  # letters
 
 
 def has_separator(text: str) -> bool:
@@ -29,7 +31,7 @@ def alternatives(source: Source, line: int | None, text: str, others: Sequence[s
     are_plain = _are_plain(text, parts, others, langs)
     if are_plain:
         source.skips.add("as alternatives", f"{' | '.join(parts)[:60]} in line {line}", "Read")
-    elif re.search(r",\s|\s/\s", text):
+    elif re.search(r",\s|\s/\s|\w{4}/\w{4}", text):
         reason = "as one term, despite a comma or a slash; a semicolon parts alternatives"
         source.skips.add(reason, f"{text[:60]!r} in line {line}", "Read")
     return parts if are_plain else [text]
@@ -44,18 +46,24 @@ def _are_plain(text: str, parts: Sequence[str], others: Sequence[str], langs: Se
         return False
     if not all(words) or re.search(r"[\d!?:…。]|\.$", text) or max(map(len, words)) > size + _MORE_WORDS:
         return False
-    if re.search(r"\S/|/\S", text):
-        is_whole = (len(part) >= _UNSPACED_PART and is_word(part, langs[0]) for part in parts)
-        return size == 1 and all(is_whole) and len({part[0].isupper() for part in parts}) == 1
+    if any(_is_remark(" ".join(own), langs[0]) for own in words):
+        return False
+    if re.search(r"\S/|/\S", text):  # it mostly means "per", or joins a pair
+        return all(is_verb(part, langs[0]) for part in parts)
     begins_clause = any(own[1:] and _is_function_word(own[0], langs[0]) for own in words[1:])
     if begins_clause and "/" not in text and not (words[0][1:] and _is_function_word(words[0][0], langs[0])):
         return False
-    if "/" in text:
-        return True
-    # After a comma may stand the rest of an inverted term. It is shorter than a term, and is no noun.
+    # After a comma may stand the rest of an inverted term: an adjective, or fewer words than a term has.
     if rules.capital_nouns:
-        return size == 1 or len({any(map(str.istitle, own)) for own in words}) == 1
-    return size == 1 or rules.compounds or bool(rules.word_breaks) or sum(map(len, words)) > size
+        return "/" in text or len({any(map(str.istitle, own)) for own in words}) == 1
+    return "/" in text or size == 1 or rules.compounds or bool(rules.word_breaks) or sum(map(len, words)) > size
+
+
+def _is_remark(part: str, lang: str) -> bool:
+    """A gender, an article, an ending, or a company's form: Pumpe, f; Tank, -s; Acme, Inc."""
+    is_short = len(part) < _SHORTEST and not language(lang).word_breaks and not language(lang).spaces_vary
+    labels = (*GENDERS, *language(lang).articles, *map(fold, language("en").final_abbreviations), "gmbh", "llc")
+    return is_short or part != part.strip("-") or fold(part) in labels or word_class(part) is not None
 
 
 def _is_function_word(word: str, lang: str) -> bool:

@@ -60,7 +60,7 @@ def _forms(entry: Any, rare: Container[int]) -> Iterator[tuple[str, str, Plural 
 def _rare_forms(declared: str) -> set[int]:
     """Those that fewer than five numbers take, which is where msgfmt lets the number be left out."""
     try:
-        form_of = gettext.c2py(declared.partition("plural=")[2].partition(";")[0])
+        form_of = gettext.c2py(re.sub(r".*\bplural\s*=|;.*", "", declared.rstrip("; ")))
         return {form for form, count in Counter(map(form_of, range(200))).items() if count < 5}
-    except (ValueError, ArithmeticError):
+    except (ValueError, SyntaxError, ArithmeticError):
         return {0}

@@ -85,7 +85,10 @@ def append_corpus(
             raise BadInput(f"{corpus} is in '{tagging.lang}', not '{lang}'")
         inputs = sources(files, encoding, folders=True, lang=language_tag(lang or tagging.lang), columns=columns)
         ownership.take_over(store, corpus)
-        with Workers(processes, scheduler) as workers, closing(Spool(tagging.lang)) as spool:
+        with (
+            Workers(processes, scheduler) as workers,
+            closing(Spool(tagging.lang, by_character=not corpus.has_words)) as spool,
+        ):
             _read(spool, inputs, input_format, corpus.settings["files"], workers)
             repeats = {}
             if drop_repeats or corpus.settings.get("drop_repeats"):

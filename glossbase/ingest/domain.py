@@ -49,5 +49,5 @@ def draw_domain(
             with Workers(1) as workers, closing(Spool(tagging.lang)) as spool:
                 spool.fill(stored_records(store, general, chosen), workers)
                 write_corpus(draft, spool, tagging, workers)
-            draft.settings |= {"tags": general.settings["tags"], "word_breaks": general.settings.get("word_breaks")}
+            draft.settings |= {"tags": general.settings["tags"], "word_breaks": general.has_words}
     return objects.find(store, "corpus", name)

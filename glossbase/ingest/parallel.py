@@ -5,23 +5,21 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import asdict, replace as with_fields
 from functools import partial
-from itertools import pairwise
 from typing import Any, Literal
 
 from glossbase.errors import BadInput
 from glossbase.formats.bitext import UNTRANSLATED, Segment, read_segments
 from glossbase.formats.plain import sentence
-from glossbase.formats.records import CorpusRecord, Document, Tagged, Text
+from glossbase.formats.records import CorpusRecord, Document, Text
 from glossbase.formats.sources import PathLike, Source, sources
 from glossbase.ingest.corpus import extend_corpus
 from glossbase.ingest.spool import Spool
 from glossbase.ingest.tagging import Tagging
 from glossbase.ingest.writing import write_corpus
 from glossbase.lang.codes import language_pair
-from glossbase.lang.tags import Word
-from glossbase.lang.tokenizer import found_in, readable, tokens_by_character
+from glossbase.lang.tokenizer import readable
 from glossbase.progress import note, progress
-from glossbase.projects.memory_units import MemoryUnit, append_units, copy_units, has_words, sides
+from glossbase.projects.memory_units import MemoryUnit, append_units, copy_units, sides
 from glossbase.projects.unit_fingerprints import write_fingerprints
 from glossbase.store import drafts, objects, ownership
 from glossbase.store.connection import Store
@@ -137,8 +135,8 @@ def index_units(store: Store, memory: Object, first: int, last: int, workers: Wo
     """Give the two corpora the words of these units."""
     for side, corpus in zip(("source", "target"), sides(store, memory), strict=True):
         corpus.settings["files"] = memory.settings["files"]
-        with closing(Spool(corpus.settings["lang"])) as spool:
-            read_side(store, memory, side, first, last, spool, workers, by_character=not has_words(corpus))
+        with closing(Spool(corpus.settings["lang"], by_character=not corpus.has_words)) as spool:
+            read_side(store, memory, side, first, last, spool, workers)
             if spool.types:
                 extend_corpus(store, corpus, spool, workers, after=first - 1)
 
@@ -149,31 +147,14 @@ def changed(store: Store, memory: Object, how: str, **counts: int) -> None:
     objects.update(store, memory, **counts)
 
 
-def read_side(
-    store: Store,
-    memory: Object,
-    side: str,
-    first: int,
-    last: int,
-    spool: Spool,
-    workers: Workers,
-    *,
-    by_character: bool = False,
-) -> None:
+def read_side(store: Store, memory: Object, side: str, first: int, last: int, spool: Spool, workers: Workers) -> None:
     """Into the spool, and into the memory's fingerprints. The units keep the entities and keys that this leaves out."""
 
     def as_read(record: CorpusRecord) -> CorpusRecord:
-        if not isinstance(record, Text) or record.kind == "tokens":
+        if not isinstance(record, Text) or record.kind == "tokens" or spool.by_character:
             return record
-        if not by_character:
-            return (
-                with_fields(record, text=text)
-                if (text := readable(record.text, spool.lang)) not in ("", record.text)
-                else record
-            )
-        tokens = found_in(record.text, tokens_by_character(record.text, spool.lang))
-        glued = [place for place, (one, other) in enumerate(pairwise(tokens)) if one.end == other.start]
-        return Tagged([Word(token.text) for token in tokens], glued, record.metadata)
+        text = readable(record.text, spool.lang)
+        return record if text == record.text else with_fields(record, text=text)
 
     spool.fill(map(as_read, _records(store, memory, side, first, last)), workers)
     batches = (chunk.sentences for chunk in spool)

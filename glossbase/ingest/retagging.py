@@ -15,7 +15,6 @@ from glossbase.ingest.writing import write_corpus
 from glossbase.lang import language
 from glossbase.lang.taggers import lacks_tagger
 from glossbase.progress import note
-from glossbase.projects.memory_units import has_words
 from glossbase.store import drafts, objects, tokens
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
@@ -68,7 +67,7 @@ def retag(
 
 def _needs_cutting(store: Store, corpus: Object) -> bool:
     """A memory's side that format 0002 has cut; or such a corpus, where it has characters for words."""
-    if has_words(corpus) or corpus.settings["tags"] == "file":
+    if corpus.has_words or corpus.settings["tags"] == "file":
         return False
     if corpus.owner_id:
         [owner] = objects.by_ids(store, [corpus.owner_id])

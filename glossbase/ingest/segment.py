@@ -13,7 +13,7 @@ from glossbase.formats.plain import split_tokens
 from glossbase.formats.records import Tagged, Text
 from glossbase.lang import language
 from glossbase.lang.tags import Word
-from glossbase.lang.tokenizer import written_tokens
+from glossbase.lang.tokenizer import tokens_by_character, written_tokens
 from glossbase.store.wire import Array, offsets
 
 _TERMINAL = re.compile(r"[.!?…。！？।؟]+")
@@ -26,6 +26,7 @@ class Job:
     records: list[Text | Tagged]
     lang: str
     abbreviations: frozenset[str]  # for a language whose entry has none
+    by_character: bool = False
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Batch:
 def segment(job: Job) -> Batch:
     # Tokens are numbered with their trailing space, so that only the distinct ones need stripping.
     numbers: defaultdict[str | tuple[Word, bool], int] = defaultdict(count().__next__)
-    number = numbers.__getitem__
+    number, cut = numbers.__getitem__, tokens_by_character if job.by_character else written_tokens
     stream: list[int] = []
     ends = []
     for record in job.records:
@@ -52,7 +53,7 @@ def segment(job: Job) -> Batch:
         elif record.kind == "tokens":
             stream += (number(token + " ") for token in split_tokens(record.text))
         else:
-            stream += map(number, written_tokens(record.text, job.lang))
+            stream += map(number, cut(record.text, job.lang))
         ends.append(len(stream))
 
     distinct: defaultdict[Word | str, int] = defaultdict(count().__next__)

@@ -38,8 +38,8 @@ class Chunk:
 
 
 class Spool:
-    def __init__(self, lang: str) -> None:
-        self.lang = lang
+    def __init__(self, lang: str, *, by_character: bool = False) -> None:
+        self.lang, self.by_character = lang, by_character  # see Object.has_words
         self.types: defaultdict[Word | str, int] = defaultdict(count().__next__)
         self.sentences = 0
         self.keep: Array | None = None  # by sentence id - 1; None keeps all that are not empty
@@ -56,7 +56,7 @@ class Spool:
         def jobs() -> Iterator[segment.Job]:
             for batch, documents, metadata in _batches(records, BATCH_CHARS):
                 context.append((documents, metadata, [record.metadata for record in batch]))
-                yield segment.Job(batch, self.lang, abbreviations)
+                yield segment.Job(batch, self.lang, abbreviations, self.by_character)
 
         for batch in workers.map(segment.segment, jobs()):
             documents, metadata, own = context.popleft()

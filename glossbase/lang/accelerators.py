@@ -29,14 +29,18 @@ def unhidings(text: str, lang: str) -> Iterator[tuple[int, int, str]]:
 
 
 def _is_key(before: str, mark: str, after: str, lang: str) -> bool:
-    """Not in R&D, rock&roll or file_name."""
+    """Not in R&D, rock&roll or max_size."""
     if not before:
         return True
     word = before + after
-    known = any(is_word(text, lang) for text in (word, word.lower(), word.capitalize()))
-    if after[0].isupper():
-        return known and len(word) > 3
-    return (known or mark != "_") if word[0].isupper() else known and (mark != "_" or min(len(before), len(after)) < 3)
+    if _is_known(word, lang):
+        return after[0].islower() or len(word) > 3
+    are_words = min(len(before), len(after)) > 2 and _is_known(before, lang) and _is_known(after, lang)
+    return after[0].islower() and mark != "_" and (word[0].isupper() or not are_words)
+
+
+def _is_known(word: str, lang: str) -> bool:
+    return any(is_word(text, lang) for text in (word, word.lower(), word.capitalize()))
 
 
 def unhidden(form: str, lang: str) -> str:

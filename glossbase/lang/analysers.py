@@ -93,6 +93,8 @@ class Japanese:
             pos = self._CLASSES.get(detail) or self._CLASSES.get(kind, UNKNOWN)
             if lemma in ("する", "できる") and words and words[-1].pos == "NOUN":  # it makes a verb of the noun
                 words[-1], pos = words[-1]._replace(pos="VERB"), "AUX"
+            elif pos == "VERB" and detail == "非自立可能" and words and words[-1].form in ("て", "で"):
+                pos = "AUX"
             words.append(Word(form, lemma, kind, pos))
         return words
 

@@ -53,6 +53,7 @@ LANGUAGE = Language(
     respellings=((_VOWEL_SIGNS, ""), ("[أإآ]", "ا"), ("ى", "ي")),
     endings=tuple((base, ending) for ending, base in _ENDINGS),
     articles=("ال",),
+    marks_vary=True,
     head_last=False,
     dual="(?:ان|ين|تي|تا)$",
     number_words={1: words("أول أولى أحد إحدى"), 2: words("اثنان اثنين اثنتان اثنتين كلا")},

@@ -1,5 +1,6 @@
 """Whether a term is really part of a longer word: Ventil of Sicherheitsventil, but not Welle of Schwelle."""
 
+import re
 from functools import lru_cache
 
 from glossbase.lang import language
@@ -17,6 +18,8 @@ _LONGEST = 60
 
 def holds_piece(token: str, word: ListedWord) -> bool:
     """Whether hyphens or capitals set the word off in the token: Speicher in Speicher-ID."""
+    if affixes := language(word.lang).loose_affixes:
+        return re.sub(affixes, "", token) in word.keys and len(word.key) > 1
     return not word.keys.isdisjoint(_pieces(token, word.lang))
 
 
@@ -37,7 +40,8 @@ def holds_part(token: str, word: ListedWord) -> bool:
         runs = ("".join(parts[first:last]) for last in range(len(parts) + 1) for first in range(last))
         return len(parts) > 1 and any(word_key(run, lang) in keys or keys & readings(run, lang) for run in runs)
     if rules.word_breaks:
-        return any(key in token for key in keys)
+        least = 2 if rules.word_breaks == "icu" else 1  # a single letter of an alphabet is no word
+        return any(key in token and len(token) - len(key) >= least for key in keys)
     if not rules.compounds or len(token) > _LONGEST:
         return False
     for text in (text for piece in plain(token).split("-") if piece for text in readings(piece, lang)):

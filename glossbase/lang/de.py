@@ -62,6 +62,8 @@ LANGUAGE = Language(
         "unter ur ver vor wider zer zu des dis ex im kon pro re"
     ),
     suffixes=words("schaft heit keit bar sam los haft lich tum chen lein ling ator ion ung innen"),
+    suffixed="[*:·_/]-?in(?:nen)?$",
+    verbal_nouns="ung(?:en)?",
     separates_verbs=True,
     links_nouns=words("des der von für"),
     pronouns=r" (?:er|ihn|ihm|es|sie|ihnen|diese[rsmn]?|dessen|deren|solche[rsmn]?|dort|da(?:r?(?:in|auf|an|aus|über)"
@@ -69,7 +71,7 @@ LANGUAGE = Language(
     number_words={
         0: ("kein",),
         1: words("ein einzel"),
-        2: words("beide doppel zwo paar halb"),
+        2: words("beide doppel zwo paar halb anderthalb eineinhalb"),
         12: ("dutzend",),
     },
     endings=(("", "e"), ("", "n"), ("", "en"), ("", "s")),

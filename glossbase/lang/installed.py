@@ -47,8 +47,8 @@ def add_language(code: str, *, agrees: Callable[[str], bool] | None = None) -> d
         note(f"{row['language']} has its tagger already: {about}.")
         return row
     if not model:
-        has = "lemmas and the check" if row["lemmas"] else "words and the check"
-        raise NotFound(f"there is no tagger for {row['language']}; {has} work without one", command="language list")
+        name = row["language"] if code in known_languages() else repr(code)
+        raise NotFound(f"there is no tagger for {name} to add; all else works without one", command="language list")
     about = f"The tagger for {row['language']} is spaCy's {model.name}: {model.megabytes} MB, under {model.licence}."
     note(about)
     if model.is_non_commercial and not (agrees and agrees("Its licence rules out commercial use. Fetch it?")):

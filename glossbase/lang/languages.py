@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from glossbase.lang import ar, de, en
+from glossbase.lang import ar, de, en, he
 from glossbase.lang.rules import Language, Model, words
 
 _SHARE_ALIKE, _GPL, _NON_COMMERCIAL = "CC BY-SA 4.0", "GPL 3.0", "CC BY-NC-SA 3.0"
@@ -59,6 +59,8 @@ LANGUAGES = {
     ),
     "cs": replace(
         _SLAVIC,
+        verbal_nouns="(?:ov|áv)?[áeě]ním?",
+        aspect=(words("z s za"), "ovat"),
         infinitive="(?:ov|áv)?(?:[aáeěií]|nou)?t",
         tenses=(
             ("t", "l"),
@@ -77,9 +79,23 @@ LANGUAGES = {
         endings=(("", "e"), ("", "er")),
     ),
     "de": de.LANGUAGE,
-    "el": Language(model=Model("el_core_news_md", 37, _NON_COMMERCIAL), has_cases=True, infinitive="[ωώ]|ομαι"),
+    "el": Language(
+        respellings=tuple(zip("άέήίόύώϊϋΐΰς", "αεηιουωιυιυσ", strict=True)),
+        stem_changes=(("[φβπ]$", "ψ"), ("[ζν]$", "σ"), ("[γχ]$", "ξ")),
+        model=Model("el_core_news_md", 37, _NON_COMMERCIAL),
+        has_cases=True,
+        infinitive="ω|ομαι",
+    ),
     "en": en.LANGUAGE,
     "es": Language(
+        marks_vary=True,
+        suffixed="(?:(?<=[aei]r)|(?<=ndo)|(?<=[aen]))(?:[mts]e|nos|l[aeo]s?){1,2}$",
+        stem_changes=(
+            ("e(?=[^aeiou]+$)", "ie"),
+            ("(?<!i)e(?=[^aeiou]+$)", "i"),
+            ("o(?=[^aeiou]+$)", "ue"),
+            ("z$", "c"),
+        ),
         model=Model("es_core_news_md", 36, _GPL),
         abbreviations=words("Sr Sra Srta Sres Dr Dra Ud Uds pág núm art aprox"),
         final_abbreviations=("etc",),
@@ -93,7 +109,7 @@ LANGUAGES = {
             ("er", "ía"),
             ("ir", "ía"),
         ),
-        pronouns=r" (?:lo|él|ella|ellos|ellas|ello|les?|sus?|(?:el|la|los|las) (?:del?|que|mism\w+)) "
+        pronouns=r" (?:lo|él|ella|ellos|ellas|ello|les?|(?:el|la|los|las) (?:del?|que|mism\w+)) "
         r"|(?:\w{2}[aei]r|ndo|[áéíóú]\w+[aen])l[oa]s? ",
     ),
     "et": Language(
@@ -105,6 +121,7 @@ LANGUAGES = {
         infinitive="ma",
         pronouns=" (?:see|seda|selle|sellest|need|neid|nende) ",
     ),
+    "eu": Language(percent_first=True, has_cases=True),
     "fa": Language(head_last=False, light_verbs=words("کردن شدن نمودن"), respellings=(("ي", "ی"), ("ك", "ک"))),
     "fi": Language(
         model=Model("fi_core_news_md", 56, _SHARE_ALIKE),
@@ -132,28 +149,34 @@ LANGUAGES = {
         tenses=(
             ("er", "ait"),
             ("er", "eait"),
+            ("cer", "çait"),
             ("ir", "issait"),
             ("ir", "ait"),
             ("re", "ait"),
         ),
-        pronouns=r"-(?:le|la|les|en|y|ci|là) | (?:ils?|elles?|lui|eux|y|celui|celles?|ceux|son|sa|ses|leurs?) "
-        r"| (?:(?:pour|de|à|sans|ne|vous|nous|on|\w+(?:ez|ut|oit)) (?:le|la|les|l') \w+(?:er|ir|re|ez|ons)) ",
+        pronouns=r"-(?:le|la|les|en|y|ci|là) | (?:ils?|elles?|lui|eux|y|celui|celles?|ceux) "
+        r"| (?:(?:pour|de|à|sans|ne|vous|nous|on|\w+(?:ut|oit)|pouvez|devez|veuillez)"
+        r" (?:le|la|les|l') \w+(?:(?<!i)er|fier|ir|re|ez|ons)) ",
     ),
-    "he": Language(head_last=False, dual="יים$"),
-    "hi": Language(light_verbs=words("करना करें होना"), pronouns=" (?:इसे|उसे|इन्हें|उन्हें|यह|वह) "),
+    "he": he.LANGUAGE,
+    "hi": Language(
+        respellings=(("\u093c", ""),), light_verbs=words("करना करें होना"), pronouns=" (?:इसे|उसे|इन्हें|उन्हें|यह|वह) "
+    ),
     "hr": replace(_SERBO_CROATIAN, model=Model("hr_core_news_md", 55, _SHARE_ALIKE)),
     "hu": Language(
+        separates_verbs=True,
         compounds=True,
         links=("-",),
         endings=(("", "k"), ("", "ok"), ("", "ek")),
         dotted_ordinals=True,
         has_cases=True,
-        infinitive="[ae]?ni|ik",
+        infinitive="[ae]?ni|ik|(?<=[^aeiou])",
         prefixes=words("meg el ki be le fel át össze vissza"),
     ),
     "id": _MALAY,
     "is": Language(compounds=True, links=("s", "a", "ar", "-"), dotted_ordinals=True, has_cases=True),
     "it": Language(
+        suffixed="(?<=\\w{3}[aeiro])(?:l[oaie]|[mtcv]i|ne)$",
         model=Model("it_core_news_md", 36, _NON_COMMERCIAL),
         elides=True,
         head_last=False,
@@ -161,9 +184,10 @@ LANGUAGES = {
         endings=(("o", "i"), ("a", "e"), ("e", "i"), ("io", "i"), ("co", "chi"), ("ca", "che"), ("ga", "ghe")),
         infinitive="[aei]r(?:e|si)",
         tenses=(("re", "va"),),
-        pronouns=r" (?:li|ne|ess[oaie]|quell[oaie]|su[oae]|suoi|loro) |(?:\w{2}[aei]r|ndo|te|\w{3}[ai])l[oaie] ",
+        pronouns=r" (?:li|ne|ess[oaie]|quell[oaie]|loro) |(?:\w{2}[aei]r|ndo|te|\w{3}[ai])l[oaie] ",
     ),
     "ja": Language(
+        prefixes=words("非 不 無"),
         word_breaks="sudachi",
         analyser="sudachi",
         links_nouns=("の",),
@@ -212,6 +236,15 @@ LANGUAGES = {
     "no": _NORWEGIAN,
     "pl": replace(
         _SLAVIC,
+        stem_changes=(
+            ("i$", ""),
+            ("a(?=[^aeiouyąę]+$)", "o"),
+            ("o(?=[^aeiouyąę]+$)", "a"),
+            ("sz$", "s"),
+            ("(?<=u)$", "w"),
+        ),
+        verbal_nouns="(?:[iyo]w)?[aei]*[nc]i(?:[aeu]|em)",
+        aspect=(words("z s za"), "ować"),
         model=Model("pl_core_news_md", 43, _GPL),
         infinitive="(?:ow|[iy]w)?(?:[aeiy]|ną)?ć",
         has_plain_infinitives=True,
@@ -229,7 +262,7 @@ LANGUAGES = {
             ("er", "ia"),
             ("ir", "ia"),
         ),
-        pronouns="-[ln]?[oa]s? | (?:[dn]?el[ea]s?|lhes?|seus?|suas?) ",
+        pronouns="-[ln]?[oa]s? | (?:[dn]?el[ea]s?|lhes?) ",
     ),
     "ro": Language(
         model=Model("ro_core_news_md", 36, _SHARE_ALIKE),
@@ -240,6 +273,9 @@ LANGUAGES = {
         pronouns="-(?:l|o|le|i) | (?:îl|îi|le|el|ea|ele|acesta|aceasta) ",
     ),
     "ru": Language(
+        stem_changes=(("(?<=[бвмп])л$", ""), ("ж$", "з"), ("ж$", "д"), ("з$", "ж"), ("[чщ]$", "т"), ("т$", "щ")),
+        verbal_nouns="(?:[оыи]в)?(?:л?[аея]ни(?:[еяюий]|ем)|к(?:[аиуе]|ой))",
+        aspect=(words("с за про от"), "овать"),
         analyser="pymorphy3-ru",
         has_cases=True,
         respellings=(("ё", "е"),),
@@ -264,6 +300,7 @@ LANGUAGES = {
     ),
     "sr": _SERBO_CROATIAN,
     "sv": Language(
+        sure_particles=words("upp ut bort ner av"),
         model=Model("sv_core_news_md", 55, _SHARE_ALIKE),
         compounds=True,
         dropped=("a", "e"),
@@ -278,9 +315,10 @@ LANGUAGES = {
         suffixes=words("skap het dom bar are"),
         pronouns=_NORDIC_PRONOUNS,
     ),
-    "th": replace(_BY_ICU, light_verbs=words("ทำการ การ")),
+    "th": replace(_BY_ICU, year_shift=543, light_verbs=words("ทำการ การ")),
     "tl": Language(other_codes=("fil",)),
     "tr": Language(
+        small_letters=str.maketrans({"I": "ı", "İ": "i"}),
         dotted_ordinals=True,
         has_cases=True,
         infinitive="m[ae]k?",
@@ -297,15 +335,18 @@ LANGUAGES = {
         pronouns=" (?:o|onu|ona|onun|onları|bunu|bunun|bunları) ",
     ),
     "uk": Language(
+        respellings=(("ʼ", "'"),),
+        verbal_nouns="(?:[юуо]в)?л?[аея]нн(?:[яюі]|ям)",
         analyser="pymorphy3-uk",
         has_cases=True,
         infinitive="(?:[юуо]в)?(?:[аиіїя]|ну)?ти(?:ся)?",
         pronouns=" (?:він|вона|воно|вони|його|її|їх|нього|неї|них|ньому|ній|ним) ",
     ),
     "zh": Language(
+        loose_affixes="^[已未不被将將可请請再正]|[的了后後时時中过過着著]$",
         word_breaks="jieba",
         model=Model("zh_core_web_sm", 46, "MIT"),
-        light_verbs=words("进行 進行 加以 予以"),
+        light_verbs=words("进行 進行 加以 予以 发生 發生"),
         endings=(),
         pronouns=" (?:它|它们|它們|其|之) ",
         scales={"千": 1000, "萬": 10**4, "億": 10**8},
@@ -314,4 +355,4 @@ LANGUAGES = {
 }
 LANGUAGES["fil"] = Language(other_codes=("tl",))
 # Those that have their lemmas or stems from the libraries, and no rules here.
-LANGUAGES |= dict.fromkeys(words("cy eo eu ga gd gl hy ka la ml ne sq sw ta yi"), Language())
+LANGUAGES |= dict.fromkeys(words("cy eo ga gd gl hy ka la ml ne sq sw ta yi"), Language())

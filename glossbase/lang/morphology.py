@@ -77,6 +77,8 @@ def is_word(form: str, lang: str) -> bool:
 def is_verb(word: str, lang: str) -> bool:
     """Whether it is a verb's infinitive: by its ending, or by the dictionary having a tense of it."""
     rules = language(lang)
+    if rules.analyser:
+        return word_analyser(rules.analyser).tag([word], [True])[0].pos == "VERB" and lemmatize(word, lang) == word
     if rules.has_plain_infinitives:
         is_noun = rules.capital_nouns and word[0].isupper()
         return not is_noun and re.fullmatch(f".{{3,}}(?:{rules.infinitive})", word) is not None

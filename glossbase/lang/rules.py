@@ -37,6 +37,8 @@ class Language:
     analyser: str = ""  # a library of its own for lemmas and tags, a key of ANALYSERS
     model: Model | None = None  # the tagger that Glossbase can fetch
     without_clitics: Callable[[str], Iterable[str]] | None = None  # what a token may be without those written on it
+    suffixed: str = ""  # a regular expression for what may be written on a word's end: guárde|lo, Lehrer|*innen
+    small_letters: Mapping[int, str] = field(default_factory=dict)  # of the capitals whose own differ
     endings: tuple[tuple[str, str], ...] = (("", "s"),)  # regular inflection: what goes, and what comes in its place
     other_endings: tuple[str, ...] = ()  # those that a word which no list has may take as well
     infinitive_ending: str = ""
@@ -60,10 +62,15 @@ class Language:
     negation: str = ""  # a prefix that negates any form of a verb
     verb_root: Callable[[str], str] | None = None  # where a verb's forms do not begin alike: what they share
     feminine: str = ""  # in such a language, which a stemmer serves badly: the ending of a feminine form
+    stem_changes: tuple[tuple[str, str], ...] = ()  # regular expressions that give a verb's other stems: cierr, of cerr
+    verbal_nouns: str = ""  # one for the endings that make a noun of a stem
+    aspect: tuple[tuple[str, ...], str] = ((), "")  # the prefixes that only change the aspect of verbs with this ending
     light_verbs: tuple[str, ...] = ()  # those that only make a verb of another word, and may be left out
     has_cases: bool = False  # nouns inflect for case, and a phrase's words may change places
     particles: tuple[str, ...] = ()  # after a verb, they may make another verb of it: sign in
+    sure_particles: tuple[str, ...] = ()  # and those that always do: låsa upp
     prefixes: tuple[str, ...] = ()  # they make another word, and no compound: Vor|teil
+    loose_affixes: str = ""  # a regular expression for the function words that word breaks may leave on a word
     suffixes: tuple[str, ...] = ()  # likewise: Partner|schaft
     separates_verbs: bool = False  # a verb's prefix may stand at the end of its clause
     links_nouns: tuple[str, ...] = ()  # beside `of_words`, those that join nouns which a translator may write as one
@@ -72,6 +79,9 @@ class Language:
     number_words: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # beside those that ICU spells out
     scales: Mapping[str, int] = field(default_factory=dict)  # likewise, words for thousands and more: bn
     dual: str = ""  # a regular expression for the ending of a noun that there are two of
+    marks_vary: bool = False  # some regions have a decimal point, and some a comma
+    capital_months: bool = False  # may is no month
+    year_shift: int = 0  # of its usual calendar
     percent_first: bool = False  # %5 is five per cent
     # Compounds and phrases
     compounds: bool = False  # they are written as one word

@@ -15,7 +15,7 @@ from glossbase.lang.placeholders import is_code
 from glossbase.lang.text import fold
 from glossbase.lang.translation_matching import Span
 from glossbase.lang.word_forms import PIECES, Keys, has_regular_ending, listed_keys, readings, term_words, word_key
-from glossbase.lang.word_roles import is_gerund_modifier, is_only_noun, is_other_verb, may_be, starts_clause
+from glossbase.lang.word_roles import is_gerund_noun, is_only_noun, is_other_verb, may_be, starts_clause
 
 _JOINED = 6  # tokens that one listed word may be, in a language whose word breaks vary
 _ENDING = 3  # letters by which two forms of a word may differ
@@ -166,12 +166,13 @@ class TermMatcher:
         if term.is_name:
             return self._is_name(term, passage, place)
         key = word_key(term.text, self.lang)
-        if key != word_key(token, self.lang) and key != passage.lemmas[place]:
-            if term.pos == "VERB" and "-" in token:  # sign-in
+        if key != word_key(token, self.lang):
+            if term.pos == "VERB" and "-" in token and key != passage.lemmas[place]:  # sign-in
                 return False
-            if self._is_derived(term, token) and (term.pos == "NOUN" or is_only_noun(passage, place)):
+            is_noun = term.pos == "NOUN" or (key != passage.lemmas[place] and is_only_noun(passage, place))
+            if is_noun and self._is_derived(term, token):
                 return False
-        if term.pos in (None, "VERB") and fold(token) != fold(term.text) and is_gerund_modifier(passage, place):
+        if term.pos in (None, "VERB") and fold(token) != fold(term.text) and is_gerund_noun(passage, place):
             return False
         if term.pos in (None, "VERB") and key in readings(token, self.lang) and is_other_verb(passage, place):
             return place == passage.settled

@@ -20,7 +20,7 @@ _RUN = limits.TOKEN_CHARS // 10
 _RUN_START = re.compile(f"[{UNSPACED}]")
 _NEEDLESS_SPACE = re.compile(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
 _SPECIAL = re.compile(r"[%{<&_~$\\]")  # text without these has no codes, entities or accelerator keys
-_IDEOGRAPHS = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\s\u3040-\u30ff\u3400-\u9fff]+")
+_IDEOGRAPHS = re.compile(r"(?:[\u3040-\u30ff\u3400-\u9fff]|[^ \u3040-\u30ff\u3400-\u9fff]+) ?")
 _ENTITY = re.compile(r"&#?\w{1,31};")
 _PIECES = re.compile(rf"[^ ]{{1,{limits.TOKEN_CHARS}}}| ")
 
@@ -152,7 +152,7 @@ def located(text: str, lang: str) -> list[Token]:
         if code:
             tokens.append(Token(code.short, code.start, code.end))
             start = code.end
-    return tokens
+    return tokens or found_in(text, text.split())  # an accelerator key alone is all that there is
 
 
 def tokenize(text: str, lang: str) -> list[str]:
@@ -179,10 +179,9 @@ def written_tokens(text: str, lang: str) -> list[str]:
 
 
 def tokens_by_character(text: str, lang: str) -> list[str]:
-    """As the corpora of format 0002 are cut: each ideograph is a token, and so is each sign of a placeholder."""
-    tokens = token_pattern(lang).findall(" ".join(text.split()))
-    apart = _IDEOGRAPHS if language(lang).word_breaks else re.compile(r"\S+")
-    return [piece for token in tokens for piece in apart.findall(token)]
+    """As `written_tokens`, for a corpus of format 0002: each ideograph is a token, and each sign of a placeholder."""
+    tokens = token_pattern(lang).findall(" ".join(text.split()) + " ")
+    return [piece for token in tokens for piece in _IDEOGRAPHS.findall(token)] if language(lang).word_breaks else tokens
 
 
 def readable(text: str, lang: str) -> str:

@@ -14,7 +14,7 @@ from glossbase.lang.listed_words import BEGINNING, ListedWord, listed_word
 from glossbase.lang.morphology import is_word, lemmatize
 from glossbase.lang.placeholders import is_code
 from glossbase.lang.text import fold
-from glossbase.lang.word_forms import readings, term_words, verb_stem, word_key
+from glossbase.lang.word_forms import bare_forms, readings, term_words, verb_stem, word_key
 
 Span = tuple[int, ...]  # the indexes of the tokens
 
@@ -44,8 +44,10 @@ def _wordings(translation: str, lang: str, pos: str | None) -> list[_Wording]:
     for text in dict.fromkeys(spellings):
         if words := tuple(word for word in term_words(text, lang) if word not in ("...", "…", ",")):
             content = tuple(word for word in words if fold(word) not in (*rules.of_words, *rules.articles)) or words
-            whole = listed_word("".join(words), lang, "NOUN" if words[1:] else pos)
+            whole = listed_word("".join(words), lang, None if words[1:] else pos)
             wordings.append(_Wording(words, whole, content if words[1:] else ()))
+            if pos == "VERB" and rules.word_breaks and not rules.analyser and len(text) == 4 and not words[1:]:
+                wordings.append(_Wording(words, whole, (text[:2], text[2:])))  # 身份验证 as 验证身份
     return wordings
 
 
@@ -53,7 +55,7 @@ def _wordings(translation: str, lang: str, pos: str | None) -> list[_Wording]:
 def _spellings(token: str, lang: str) -> str:
     """Enough of a token's spellings to have the beginning of any word that it may be, or hold."""
     rules = language(lang)
-    if not token.isalpha() or rules.analyser or rules.without_clitics:
+    if not token.isalpha() or rules.analyser or bare_forms(token, lang)[1:]:
         return "\n" if is_code(token) else " ".join(readings(token, lang)) + "\n"
     key = word_key(token, lang)
     if is_word(token, lang):  # all of its readings are dearer by far
@@ -139,8 +141,10 @@ class Translation:
         for token in tokens:
             if _is_or_has(token, word, loosely) or (in_compounds and holds_part(token, word)):
                 places += self._places[token]
-        if word.verb and self.rules.separates_verbs:
+        if word.verb and (self.rules.separates_verbs or self.rules.sure_particles):
             return [place for place in places if not self._is_other_verb(place, word)]
+        if self.rules.word_breaks:  # its opposite: 非表示
+            return [place for place in places if not place or self.tokens[place - 1] not in self.rules.prefixes]
         return places
 
     @cached_property
@@ -153,9 +157,15 @@ class Translation:
 
     def _is_other_verb(self, place: int, word: ListedWord) -> bool:
         """Whether a particle at its clause's end makes another verb of it: Sperren Sie die Tür auf."""
+        if not self.rules.separates_verbs:
+            return any(token in self.rules.sure_particles for token in self.tokens[place + 1 : place + 2])
+        particle = self._last_particle(place)
+        return bool(particle) and any(is_word(particle + key, self.lang) for key in word.keys)
+
+    def _last_particle(self, place: int) -> str:
+        """The one that ends the clause of the verb at this place, if any."""
         last = self._clause_end(place) - 1
-        particle = fold(self.tokens[last]) if last > place else ""
-        return particle in self.rules.prefixes and any(is_word(particle + key, self.lang) for key in word.keys)
+        return self.tokens[last] if last > place and self.tokens[last] in self.rules.prefixes else ""
 
     def _clause_end(self, place: int) -> int:
         later = range(place + 1, min(place + _CLAUSE, len(self.tokens)))
@@ -213,8 +223,9 @@ class Translation:
                 forms = self._holding(frozenset([key[size:]]))
                 for token in (token for token in forms if key[size:] in readings(token.lower(), self.lang)):
                     for place in self._places[token]:
-                        later = particles[bisect_right(particles, place) :][:1]
-                        if later and _STOPS.isdisjoint(self.tokens[place : min(later[0], place + 2 * _CLAUSE)]):
+                        later = particles[bisect_right(particles, place) : bisect_left(particles, place + 2 * _CLAUSE)]
+                        is_free = self._last_particle(place) in ("", key[:size])  # aus may be a preposition
+                        if later and is_free and _STOPS.isdisjoint(self.tokens[place : later[0]]):
                             yield place, later[0]
 
     def _phrases(self, words: Sequence[str], pos: str | None) -> Iterator[Span]:
@@ -223,7 +234,10 @@ class Translation:
         for word in words:
             is_verb = pos == "VERB" and verb_stem(word, self.lang)
             listed = listed_word(word, self.lang, "VERB" if is_verb else "ADJ")
-            places.append(sorted(self._word_places(listed, in_compounds=True)))
+            own = self._word_places(listed, in_compounds=True)
+            if self.rules.inflects_last and pos != "VERB" and not word.endswith(self.rules.other_endings):
+                own = [place for place in own if not self.tokens[place].endswith(self.rules.other_endings)]  # heating
+            places.append(sorted(own))
             if not places[-1]:
                 return
         is_verbal = pos == "VERB" or (self.rules.separates_verbs and verb_stem(words[-1], self.lang))

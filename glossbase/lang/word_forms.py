@@ -1,6 +1,7 @@
 """What a token may be a form of, whatever its context. Keys are those of `variant_key`."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 from glossbase.lang import language
@@ -28,13 +29,24 @@ def readings(token: str, lang: str) -> Keys:
     """The keys that a token may stand for: itself, its lemmas, and it without clitics or a regular ending."""
     if not token.isalpha() and (is_code(token) or not any(map(str.isalpha, token))):
         return frozenset([fold(token)])
-    rules, forms = language(lang), [plain(token)]
-    if rules.without_clitics:
-        forms += rules.without_clitics(forms[0])
-    if "'" in forms[0][2:-1] and not rules.elides and not rules.clitics:  # a name's ending: Firefox'u
-        forms.append(forms[0].rpartition("'")[0])
-    words = {word for form in forms for word in (form, *_lemmas(form, lang), *_regular_bases(form, lang))}
+    words = {
+        word for form in bare_forms(token, lang) for word in (form, *_lemmas(form, lang), *_regular_bases(form, lang))
+    }
     return frozenset([word_key(word, lang) for word in words])
+
+
+def bare_forms(token: str, lang: str) -> list[str]:
+    """The token, and it without what may be written on it."""
+    rules, form = language(lang), plain(token) or token
+    forms = [form, *(rules.without_clitics(form) if rules.without_clitics else ())]
+    if "'" in form[2:-1] and not rules.elides and not rules.clitics:  # a name's ending: Firefox'u
+        forms.append(form.rpartition("'")[0])
+    if rules.suffixed and (bare := re.sub(rules.suffixed, "", form)) != form and bare[2:] and not is_word(form, lang):
+        unstressed = unicodedata.normalize("NFC", unicodedata.normalize("NFD", bare).replace("\u0301", ""))
+        forms += [unstressed, re.sub(r"\W|_", "", form)]
+    if rules.small_letters and not form.islower():
+        forms.append(form.translate(rules.small_letters).lower())
+    return forms
 
 
 def _lemmas(token: str, lang: str) -> list[str]:
@@ -84,6 +96,13 @@ def listed_keys(word: str, lang: str, *, is_inflected: bool = False) -> Keys:
         keys += [lemma] * (not is_lemma and (not rules.capital_nouns or lemma[0].isupper() == word[0].isupper()))
         keys += readings(word, lang) if is_inflected or rules.word_breaks else ()
         keys += _regular_bases(word_key(word, lang), lang) if rules.without_clitics and not is_word(word, lang) else ()
+    prefixes, ending = rules.aspect
+    if ending and word.endswith(ending):
+        plain_verbs = [
+            word,
+            *(bare for bare in map(word.removeprefix, prefixes) if bare != word and is_word(bare, lang)),
+        ]
+        keys += [prefix + verb for verb in plain_verbs for prefix in ("", *prefixes)]
     return frozenset(word_key(key, lang) for key in keys)
 
 

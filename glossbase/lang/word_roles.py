@@ -8,7 +8,7 @@ _LEAST_ODDS = 0.02  # of a part of speech. They are low, so that a tagger's slip
 _LEAST_VERB_ODDS = 0.25  # but most verbs are spelt like a noun that means something else
 _ALIKE = {"NOUN": {"NOUN"}, "PROPN": {"NOUN"}, "ADJ": {"ADJ", "ADV"}, "ADV": {"ADJ", "ADV"}}
 _BEGINS_NOUN_PHRASE = ("DET", "ADJ", "NOUN", "NUM", "PRON", "SYM")
-_QUOTES = frozenset("\"'“”„‘’«»)")
+QUOTES = frozenset("\"'“”„‘’«»)")
 _CLAUSE_ENDS = frozenset(".!?:;•-–—(")
 
 
@@ -17,7 +17,7 @@ def _neighbour(passage: Passage, place: int, step: int) -> int | None:
     for other in range(place + step, place + 4 * step, step):
         if not 0 <= other < len(passage.tokens):
             break
-        if (token := passage.tokens[other]) not in _QUOTES and not (token[0] == "<" and token[-1] == ">"):
+        if (token := passage.tokens[other]) not in QUOTES and not (token[0] == "<" and token[-1] == ">"):
             return other
     return None
 
@@ -48,7 +48,7 @@ def is_only_noun(passage: Passage, place: int) -> bool:
 def _may_be_verb(passage: Passage, place: int) -> bool:
     if place == passage.settled:
         return passage.pos[place] == "VERB"
-    if is_gerund_modifier(passage, place):
+    if is_gerund_noun(passage, place):
         return False
     if passage.pos[place] in ("VERB", "AUX"):
         return True
@@ -72,16 +72,22 @@ def may_be_command(passage: Passage, place: int) -> bool:
     is_plural = passage.tags[place] in language(passage.lang).plural_tags
     if is_plural or language(passage.lang).capital_nouns or not starts_clause(passage, place):
         return False
-    following = next((pos for pos in passage.pos[place + 1 : place + 4] if pos != "NOUN"), None)
+    classes = passage.pos[place + 1 : place + 4]
+    if classes[:2] == ["VERB", "NOUN"] and passage.tags[place + 1] in language(passage.lang).modifier_tags:
+        return True  # Report broken site
+    following = next((pos for pos in classes if pos != "NOUN"), None)
     return following not in ("VERB", "AUX") and passage.tokens[place + 1 : place + 2] not in ([":"], ["#"])
 
 
-def is_gerund_modifier(passage: Passage, place: int) -> bool:
-    """As in "tracking protection". A verb's object would be a plural, or have an article."""
+def is_gerund_noun(passage: Passage, place: int) -> bool:
+    """As in "tracking protection" and "text encoding". A verb's object would be a plural, or have an article."""
     rules, after = language(passage.lang), _neighbour(passage, place, 1)
-    if passage.tags[place] != rules.gerund_tag or after is None or not rules.gerund_tag:
+    if passage.tags[place] != rules.gerund_tag or not rules.gerund_tag:
         return False
-    goes_on = _pos(passage, _neighbour(passage, place, -1)) == "AUX" or passage.tokens[-1] in ("…", "...")
+    before = _pos(passage, _neighbour(passage, place, -1))
+    goes_on = before == "AUX" or passage.tokens[-1] in ("…", "...")
+    if after is None or passage.pos[after] == "PUNCT":
+        return before == "NOUN" and not goes_on
     return passage.pos[after] == "NOUN" and passage.tags[after] not in rules.plural_tags and not goes_on
 
 
@@ -91,7 +97,9 @@ def is_other_verb(passage: Passage, place: int) -> bool:
     if rules.joins_particles:
         particle = passage.particle(place)
         return particle is not None and passage.lemmas[place].startswith(fold(passage.tokens[particle]))
-    if following == len(passage.tokens) or fold(passage.tokens[following]) not in rules.particles:
+    has_object = passage.pos[following : following + 1] == ["PRON"]  # sign you out
+    following += has_object
+    if following >= len(passage.tokens) or fold(passage.tokens[following]) not in rules.particles:
         return False
     if not _may_be_verb(passage, place):
         return False

@@ -35,17 +35,14 @@ def sides(store: Store, memory: Object) -> list[Object]:
     return [objects.find(store, "corpus", f"{memory.name}.{memory.settings[side]}") for side in ("source", "target")]
 
 
-def has_words(corpus: Object) -> bool:
-    """False for one that format 0002 has cut into characters and signs. Tagging it again cuts it anew."""
-    return bool(corpus.settings.get("word_breaks"))
-
-
 def tokens_as_indexed(memory: Object, corpus: Object, text: str) -> list[Token]:
     """A text's tokens, as one of the memory's corpora would have them."""
     if memory.settings["input_format"] == "tokenized":
         return found_in(text, split_tokens(text))
     lang = corpus.settings["lang"]
-    return located(text, lang) if has_words(corpus) else found_in(text, tokens_by_character(text, lang))
+    if corpus.has_words:
+        return located(text, lang)
+    return found_in(text, [token.rstrip(" ") for token in tokens_by_character(text, lang)])
 
 
 def copy_units(store: Store, table: str, units: Iterable[MemoryUnit]) -> None:

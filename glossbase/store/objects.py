@@ -84,6 +84,11 @@ class Object:
         return frozenset(self.settings.get("langs") or (self.settings[key] for key in keys))
 
     @property
+    def has_words(self) -> bool:
+        """False for a corpus that format 0002 has cut into characters and signs. Tagging it again cuts it anew."""
+        return bool(self.settings.get("word_breaks"))
+
+    @property
     def is_demo(self) -> bool:
         return self.kind == "project" and "demo" in self.settings
 

@@ -125,6 +125,13 @@ def test_a_plural_form_may_spell_its_only_number_out(store, write, lang, rule, o
     assert len(api.check(store, write("a.po", plural(header(lang, rule), forms, one)))) == count
 
 
+def test_a_singular_may_lose_only_its_number(store, write):
+    file = write(
+        "a.po", plural(header("de", "nplurals=2; plural = (n != 1);"), ["Eine", "%d in %s"], "One in %s", "%d in %s")
+    )
+    assert [row["note"] for row in api.check(store, file)] == ["%s is missing"]
+
+
 def test_the_rarer_translation_is_the_inconsistent_one(store, write):
     targets = ["Sichern", "&amp;Speichern", "S&amp;peichern", "Speichern"]
     first = write("a.xlf", xliff([("Save", target) for target in targets]))
@@ -156,7 +163,7 @@ def test_an_accepted_finding_stays_quiet_for_that_segment_in_that_project(acme, 
     assert "nothing was accepted" in cli.fails("check", file, "--accept", term, "--accept", "nonsense", *own)
     assert api.list_accepted(acme) == []
     cli("check", file, "--accept", f"{term},{number.upper()}", *own)
-    assert "2 findings are accepted" in cli.err
+    assert "Accepted as fine: 2" in cli.err
     later = write("v2.xlf", xliff([("A valve.", "Eine Klappe."), pair, ("Open the valve.", "Klappe öffnen.")]))
     assert problems(api.check(acme, later)) == [(1, "missing"), (3, "missing")]
     assert len(api.check(acme, write("v3.xlf", xliff([(pair[0], "Hahn bei 6 bar schließen.")])))) == 2

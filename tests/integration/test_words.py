@@ -60,12 +60,9 @@ def test_a_defined_terms_plural_is_found(store, write):
 
 
 def test_text_that_format_0002_has_cut_is_searched_and_cut_anew(store, write, monkeypatch):
-    def as_then(text, lang):
-        return tokens_by_character(text, lang) if lang == "ja" else [f"{t} " for t in tokens_by_character(text, lang)]
-
     pairs = printers("ja")
     with monkeypatch.context() as patch:
-        patch.setattr("glossbase.ingest.segment.written_tokens", as_then)
+        patch.setattr("glossbase.ingest.segment.written_tokens", tokens_by_character)
         memory(store, write, [*pairs[:3], ("Print %s now", "%sを印刷")], "ja")
         api.ingest_corpus(store, "c", write("c.txt", pairs[0][1]), lang="ja")
     store.execute("UPDATE object SET settings = settings - 'word_breaks'")
@@ -75,8 +72,14 @@ def test_text_that_format_0002_has_cut_is_searched_and_cut_anew(store, write, mo
             assert api.search_memory(store, text)[0]["match"] == 100
         api.retag(store, "m")
     assert api.search_memory(store, "printer")[0]["translation"] == "プリンター"
+    api.append_corpus(store, "c", write("more.txt", pairs[1][1]))
+    assert api.count_matches(store, "プリンター", corpus="c") == 2
     api.retag(store, "c")
-    assert store.column("SELECT form FROM token WHERE corpus = 'c' ORDER BY position")[:2] == ["プリンター", "を"]
+    assert api.count_matches(store, "プリンター", corpus="c") == 2
+    assert store.column("SELECT form FROM token WHERE corpus = 'c' ORDER BY sentence, position")[:2] == [
+        "プリンター",
+        "を",
+    ]
 
 
 def test_the_list_says_what_each_language_has(cli):
@@ -110,3 +113,8 @@ def test_an_added_tagger_tags_corpora_and_counts_in_the_check(store, cli, write,
     cli("language", "remove", "fr")
     assert not programs.has_spacy_model("fr_core_news_md")
     assert "no tagger has been added" in cli.fails("language", "remove", "de")
+
+
+def test_a_concordance_finds_text_however_its_sentence_was_cut(store, write):
+    api.ingest_corpus(store, "c", write("c.txt", "她是研究生。\n他们研究生物。"), lang="zh")
+    assert [api.count_matches(store, text) for text in ("他们研究生物", "研究生", "是研究生")] == [1, 1, 1]

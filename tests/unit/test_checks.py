@@ -11,7 +11,7 @@ from glossbase.query.check.term_check import check_terms
 
 def pair(langs, source, target):
     tags = langs.split() if " " in langs else ["en", langs]
-    return Pair(0, Side(source, tags[0]), Side(target, tags[1]), None, "file", 1, 1, (None, None))
+    return Pair(0, Side(source, tags[0], source), Side(target, tags[1], target), None, "file", 1, 1, (None, None))
 
 
 def term_notes(langs, entries, source, target):
@@ -82,6 +82,23 @@ ja | delete=削除する | Delete it. | 削除してください。 | 消去し�
 zh | user=用户 | Add a user. | 添加用户。 | 使用户外设备。
 zh | file=文件 | Open the file. | 打开文件。 | 打开文件夹。
 th | printer=เครื่องพิมพ์ | Add a printer. | เพิ่มเครื่องพิมพ์ใหม่ | เพิ่มเครื่องสแกนใหม่
+de | switch off=ausschalten | Switch off the pump. | Schalten Sie die Pumpe aus Vorsicht aus. | Schalten Sie die Pumpe aus Vorsicht ein.
+de | teacher=Lehrer | All teachers | Alle Lehrer*innen | Alle Dozent*innen
+de | day=Tag | {n, plural, one {# day} other {# days}} | {n, plural, other {# Tage}} | {n, plural, one {# Woche} other {# Tage}}
+es | close=cerrar | Close it. | Ciérrelo. | Termínelo.
+sv | lock=låsa | Lock the door. | Lås dörren. | Lås upp dörren.
+pl | file=plik | Choose files. | Wybierz pliki. | Wybierz dokumenty.
+pl | encrypt=szyfrować | It is encrypted. | Jest zaszyfrowany. | Jest odszyfrowany.
+pl | report=zgłaszać | It was reported. | Zostało zgłoszone. | Zostało opisane.
+ru | delete=удалить | Delete the table | Удаление таблицы | Стирание таблицы
+ru | import=импортировать | Import the file | Импорт файла | Экспорт файла
+ru | memory=память | The memory | В памяти | Памятник
+hu | turn on=bekapcsol | Turn on the pump. | Kapcsolja be a szivattyút. | Kapcsolja ki a szivattyút.
+tr | file=dosya | Open the file | DOSYAYI AÇ | BELGEYİ AÇ
+he | user=משתמש | To the users | למשתמשים | ללקוחות
+ja | display=表示 | Display the list. | リストを表示します。 | リストを非表示にします。
+zh | corrupt=损坏 | It is corrupt. | 它似乎已损坏。 | 它似乎已删除。
+de en | Wärmepumpe=heat pump | Die Wärmepumpe | The heat pumps | The heating pump
 ko en | 프린터=printer | 프린터에서 출력합니다. | Use the printer. | Use the device.
 th en | เครื่องพิมพ์=printer | เพิ่มเครื่องพิมพ์ใหม่ | Add a new printer. | Add a new device.
 ja en | 安全弁=safety valve | 安全弁を点検します。 | Check the safety valves. | Check the relief valve.
@@ -105,6 +122,7 @@ def test_a_translation_is_known_in_its_forms_and_no_other_word_passes(langs, ent
     log=consigner:VERB | Log the event in the book. | Please log in to continue.
     log=consigner:VERB | Log each event. | Log out and restart.
     log=consigner:VERB | We log it. | The log-in failed.
+    log=consigner:VERB | It may log the event. | It may log you out.
     check=vérifier | Check in the menu. | Check in now.
     block=bloquer:VERB | It is blocking content. | Turn on blocking mode.
     bank=banque:NOUN | Two banks | Online banking helps.
@@ -125,6 +143,13 @@ def test_capitals_show_no_name_in_a_glossary_that_has_them_throughout():
     shouted = "VALVE=VENTIL;BOILER=KESSEL;FLANGE=FLANSCH;GASKET=DICHTUNG"
     assert term_notes("de", shouted, "The valve", "Der Hahn")
     assert not term_notes("de", shouted, "The valve", "Das Ventil")
+
+
+def test_a_term_inside_a_name_that_stays_is_not_demanded():
+    source = "It calls importScripts for the Change Cipher Spec record."
+    target = "Il appelle importScripts pour le message Change Cipher Spec."
+    assert term_notes("fr", "import=importer;cipher=chiffre", source, target) == []
+    assert term_notes("fr", "cipher=chiffre", "Choose a cipher now.", "Choisissez un cipher maintenant.")
 
 
 def test_a_name_keeps_its_case():
@@ -194,6 +219,17 @@ def test_a_term_that_is_right_once_and_wrong_once(langs, entries, source, fine, 
     ar | Over 450 sites | أكثر من ٤٥٠ موقع | أكثر من ٤٠٥ موقع
     tr | Up to 5% | En çok %5 | En çok %6
     de | 8 by 8 cm | 8 mal 8 cm | 8 cm
+    de | Tighten to 8 Nm. | Mit acht Nm anziehen. | Achtung: mit 80 Nm anziehen.
+    de | Give 1,500 mg. | 1500 mg geben. | 1,500 mg geben.
+    de | Give 1.5 mg. | 1,5 mg geben. | 1.500 mg geben.
+    de | It costs 5 million. | Es kostet 5 Mio. Euro. | Es kostet 5 Euro.
+    hi | 100,000 users | 1 लाख उपयोगकर्ता | 2 लाख उपयोगकर्ता
+    de | On 03/14/2025 at 3:30 pm | Am 14. März 2025 um 15:30 Uhr | Am 14. März 2025 um 13:30 Uhr
+    de | From 9 am | Ab 9 Uhr | Ab 21 Uhr
+    de | Due March 14, 2025 | Fällig am 14.03.2025 | Fällig am 14. Mai 2025
+    de | Within thirty (30) days | Binnen dreißig (30) Tagen | Binnen sechzig (30) Tagen
+    de | In two weeks | In 14 Tagen | In 4 Wochen
+    th | In 2025 | พ.ศ. 2568 | พ.ศ. 2569
     de | %1$s has 20 m² | %1$s hat 20 m2 | %1$s hat 21 m2
     """),
 )
@@ -218,6 +254,9 @@ def test_numbers(langs, source, right, wrong):
     <b>A</b> <i>B</i> | <i>B</i> <b>A</b> | <b><i>A</b></i> | </b> closes what is not open there
     <link>Go</link> <Enter> | <link>Los</link> <Eingabe> | <link>Los | </link> is missing
     <a href="%s">Go</a> | <a href="%s">Los</a> | <a href="">Los</a> | %s is missing
+    %n files in %1 | In %1 %n Dateien | In %1 Dateien | %n is missing
+    %d%% done | %d %% fertig | %d% fertig | % stands alone, which breaks the format
+    {n, plural, one {# day} other {# days}} | {n, plural, one {Tag} other {# Tage}} | {n, plural, one {# Tag} other {Tage}} | # is missing
     %Y-%m-%d | %d.%m.%Y | %d.%m. | %Y is missing
     {n, plural, one {# day} other {# days}} | {n, plural, one {ein Tag} few {# T} other {{n} Tage}} | {n, plural, one {# Tag} other {# Tage} | the message's braces do not pair up
     {n, plural, one {# day} other {# days}} | {n, plural, other {# Tage}} | {n, plural, eins {# Tag} other {# Tage}} | the message's keywords must stay as they are

@@ -80,7 +80,10 @@ def test_a_tag_keeps_its_script(written, tag):
         ("保存(&S)", "ja", "保存"),
         ("%1$sRead%2$s {0} %(n)d", "en", "%1$s Read %2$s {0} %(n)d"),
         ("&Open E~xit Sa_ve", "en", "Open Exit Save"),
-        ("R&D rock&roll user_name _very_ 5% off", "en", "R & D rock & roll user_name _ very _ 5 % off"),
+        ("R&D rock&roll max_size _very_ 5% off", "en", "R & D rock & roll max_size _ very _ 5 % off"),
+        ("Datei lös_chen", "de", "Datei löschen"),
+        ("(&F)", "en", "(&F)"),
+        ("C:\\temp\\news a\\nb", "en", "C : \\ temp \\ news a \\n b"),
         ("l&#39;eau&nbsp;caf&eacute;", "fr", "l' eau café"),
         ('<a href="x y">Go</a> <Enter>', "en", "<a> Go </a> < Enter >"),
         ("{n, plural, one {file} other {# files}}", "en", "{n,plural, one{ file } other{ # files } }"),
@@ -137,10 +140,16 @@ def test_the_ways_of_cutting_agree_and_lose_nothing(text, lang):
         ("de", "on / off", "Ein / Aus", None),
         ("de", "speed", "km/h", None),
         ("de", "users", "Benutzer/innen", None),
+        ("de", "speed", "Meter/Sekunde", None),
         ("de", "electric valve", "Ventil, elektrisch", None),
         ("de", "health and safety", "Gesundheit, Sicherheit", None),
         ("de", "closing valve", "Ventil, das schließt", None),
         ("de", "Acme", "Acme, Inc.", None),
+        ("de", "hose", "Schlauch, der", None),
+        ("de", "pump", "Pumpe, f", None),
+        ("de", "teacher", "Lehrer / -in", None),
+        ("de", "screw", "Schraube, verzinkt", None),
+        ("de", "Acme", "Acme, Inc", None),
         ("de", "half", "0,5", None),
     ],
 )
@@ -150,4 +159,4 @@ def test_a_cell_has_alternatives_only_where_that_is_plain(write, lang, source, c
         [entry] = read_entries(file, ("en", lang), None)
     assert [term.text for term in entry.targets] == (terms or [cell])
     assert any("as alternatives" in note for note in said) == bool(terms)
-    assert any("as one term" in note for note in said) == (not terms and " " in cell)
+    assert any("as one term" in note for note in said) == (not terms and len(cell) > 4)

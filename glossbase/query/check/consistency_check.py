@@ -1,7 +1,7 @@
 """A source that the job translates in several ways, or otherwise than the memory does."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from glossbase.lang.text import plain
 from glossbase.lang.tokenizer import readable, tokenize
@@ -12,12 +12,13 @@ from glossbase.store.objects import Object
 
 Remembered = dict[str, dict[str, tuple[str, str]]]  # by the keys of source and target: the target, and where it is
 
-# Tokenised text has other spaces, and a key's accelerator may have moved, so the comparison goes without both.
+# Wide enough for all that `_key` takes for equal.
 _EXACT = r"""
 SELECT id, {0}, {1} FROM memory_unit_{2}
-WHERE translate({0}, E' &_~\u00a0\u202f', '') IN (SELECT translate(unnest(%s::text[]), E' &_~\u00a0\u202f', ''))
+WHERE translate({0}, %(loose)s, '') IN (SELECT translate(unnest(%(texts)s::text[]), %(loose)s, ''))
   AND {1} <> '' ORDER BY metadata ->> 'date' DESC NULLS LAST, id DESC
 """
+_LOOSE = " \t\u00a0\u202f&_~'’-\u2010\u2011\u00ad\u200b"
 
 
 def _key(text: str, lang: str) -> str:
@@ -32,15 +33,17 @@ def exact_matches(store: Store, memories: Sequence[Object], pairs: Sequence[Pair
     for memory in reversed(memories):
         columns = ("source", "target")[:: 1 if memory.settings["source"] == source else -1]
         own = defaultdict[str, dict[str, tuple[str, str]]](dict)
-        for number, text, translation in store.stream(_EXACT.format(*columns, memory.id), [texts]):
+        for number, text, translation in store.stream(
+            _EXACT.format(*columns, memory.id), {"texts": texts, "loose": _LOOSE}
+        ):
             place = f"unit {number} of memory {memory.name!r}"
             own[_key(text, source)].setdefault(_key(translation, target), (translation, place))
         remembered |= own
     return remembered
 
 
-def check_consistency(pairs: Sequence[Pair], remembered: Remembered) -> Iterator[Finding]:
-    """The translation that counts is the memory's; or else the job's commonest, or its first."""
+def check_consistency(pairs: Sequence[Pair], remembered: Remembered, faulty: Container[int]) -> Iterator[Finding]:
+    """The translation that counts is the memory's; or else the job's commonest, or its first, of those not `faulty`."""
     by_source = defaultdict[tuple[str, int | None], list[Pair]](list)
     for pair in pairs:
         by_source[_key(pair.source.text, pair.source.lang), pair.plural.form if pair.plural else None].append(pair)
@@ -50,7 +53,8 @@ def check_consistency(pairs: Sequence[Pair], remembered: Remembered) -> Iterator
             continue
         keys = [_key(pair.target.text, pair.target.lang) for pair in alike]
         counts = Counter(keys)
-        usual = max(counts, key=lambda key: (key in known, counts[key]))
+        sound = {key for pair, key in zip(alike, keys, strict=True) if pair.index not in faulty}
+        usual = max(counts, key=lambda key: (key in known, key in sound, counts[key]))
         first = alike[keys.index(usual)]
         for pair, key in zip(alike, keys, strict=True):
             if known and key not in known:

@@ -22,10 +22,11 @@ def finding_rows(pairs: Sequence[Pair], findings: Sequence[Finding]) -> list[Row
     for pair in (pair for pair in pairs if pair.index in by_pair):
         texts = blake2b(f"{pair.source.coded}\0{pair.target.coded}".encode(), digest_size=5)
         for finding in by_pair[pair.index]:
-            if pair.plural:  # a language's only form is read with both sources
-                if (key := (pair.file, pair.line, pair.name, pair.plural.form, finding.problem, finding.term)) in seen:
-                    continue
-                seen.add(key)
+            # A message's branches may repeat a finding, and a language's only plural form is read with both sources.
+            place = (pair.file, pair.line, pair.name, pair.plural.form) if pair.plural else pair.index
+            if (key := (place, finding.problem, finding.term, finding.found if not finding.term else None)) in seen:
+                continue
+            seen.add(key)
             (digest := texts.copy()).update(repr((finding.problem, finding.term, [*finding.expected])).encode())
             source, target = _parts(pair, finding)
             rows.append(

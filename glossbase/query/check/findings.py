@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from glossbase.formats.codes import with_codes
 from glossbase.formats.records import Plural
 from glossbase.lang.tokenizer import token_spans, tokenize
 
@@ -16,7 +15,7 @@ Mark = tuple[int, int]  # the first character, and the one after the last
 class Side:
     text: str
     tag: str  # the language's, perhaps with a region
-    seg: str | None = None  # with its inline codes, as in Unit
+    coded: str  # the text with its markup and its inline codes
 
     @cached_property
     def lang(self) -> str:
@@ -25,11 +24,6 @@ class Side:
     @cached_property
     def tokens(self) -> list[str]:
         return tokenize(self.text, self.lang)
-
-    @cached_property
-    def coded(self) -> str:
-        """The text with its markup and its inline codes."""
-        return with_codes(self.seg) if self.seg else self.text
 
     @cached_property
     def _spans(self) -> list[Mark]:
@@ -57,6 +51,7 @@ class Pair:
     number: int  # from 1 in its file, where the untranslated count too
     line: int | None
     name: tuple[str | None, str | None]  # as in Unit
+    branch: str | None = None  # of an ICU message, where the others are blanked out
 
 
 class Finding(NamedTuple):

@@ -20,6 +20,7 @@ _COLUMNS = {
     "target": 55,
     "term": 18,
     "expected": 24,
+    "found": 24,
     "note": 40,
     "comment": 30,
     "id": 12,

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 
 from glossbase.errors import BadInput, NotFound, choose
 from glossbase.formats.bitext import UNTRANSLATED, languages_in, read_segments
+from glossbase.formats.codes import with_codes
 from glossbase.formats.records import Unit
 from glossbase.formats.sources import PathLike, Source, sources
+from glossbase.lang import language
 from glossbase.lang.codes import are_one_language, language_code, language_pair, language_tag
+from glossbase.lang.taggers import usual_model
 from glossbase.lang.term_matching import ListedTerm, Rule
 from glossbase.progress import note, progress
 from glossbase.projects.accepted_findings import accept_findings, accepted_ids
@@ -33,13 +36,23 @@ class _Job:
     pairs: list[Pair]
     glossaries: list[Object]
     memories: list[Object]
+    findings: list[Finding]  # so far
 
 
 def _terms(job: _Job) -> Iterable[Finding]:
     rules, ids = defaultdict[ListedTerm, Rule](Rule), [one.id for one in job.glossaries]
     for *term, translation, forbidden in job.store.stream(_RULINGS, [ids, job.pairs[0].source.lang]) if ids else ():
         rules[ListedTerm(*term)].add(translation, forbidden)
+    lang = job.pairs[0].source.lang
+    if not usual_model(lang) and any(term.pos and not term.guessed for term in rules):
+        said = f"There is no tagger for '{lang}', so the entries' parts of speech do not count."
+        note(said, command=f"language add {lang}" if language(lang).model else "")
     return check_terms(job.pairs, rules) if rules else ()
+
+
+def _consistency(job: _Job) -> Iterable[Finding]:
+    remembered = exact_matches(job.store, job.memories, job.pairs)
+    return check_consistency(job.pairs, remembered, {finding.pair for finding in job.findings})
 
 
 # Each check, by the problems that it finds.
@@ -47,7 +60,7 @@ CHECKS: dict[tuple[str, ...], Callable[[_Job], Iterable[Finding]]] = {
     _TERMS: _terms,
     ("number",): lambda job: check_numbers(job.pairs),
     ("placeholder",): lambda job: check_placeholders(job.pairs),
-    ("inconsistent",): lambda job: check_consistency(job.pairs, exact_matches(job.store, job.memories, job.pairs)),
+    ("inconsistent",): _consistency,
 }
 PROBLEMS = tuple(problem for problems in CHECKS for problem in problems)
 
@@ -76,13 +89,13 @@ def check(
         if not books and set(wanted) <= set(_TERMS):
             raise lacking(store, "glossary", langs)
         pairs, untranslated = _pairs(inputs, tags)
-        job, findings = _Job(store, pairs, books, chosen(store, "memory", memories, langs)), list[Finding]()
+        job = _Job(store, pairs, books, chosen(store, "memory", memories, langs), [])
         with progress("Checking", len(CHECKS)) as advance:
             for problems, find in CHECKS.items():
                 if pairs and not set(problems).isdisjoint(wanted):
-                    findings += [finding for finding in find(job) if finding.problem in wanted]
+                    job.findings.extend([finding for finding in find(job) if finding.problem in wanted])
                 advance(1)
-        rows = finding_rows(pairs, findings)
+        rows = finding_rows(pairs, job.findings)
         if unknown := set(map(str.lower, accept)).difference(row["id"] for row in rows):
             raise NotFound(f"the files have no finding with the id {min(unknown)!r}; nothing was accepted", "accept")
         accept_findings(store, [row for row in rows if row["id"] in map(str.lower, accept)])
@@ -90,7 +103,7 @@ def check(
     shown = [row for row in rows if row["id"] not in quiet]
     note(
         f"Checked {len(pairs):,} segments: {len(shown):,} findings. {untranslated:,} are untranslated."
-        + f" {len(rows) - len(shown):,} findings are accepted as fine." * (len(shown) < len(rows))
+        + f" Accepted as fine: {len(rows) - len(shown):,}." * (len(shown) < len(rows))
     )
     if not books and not set(_TERMS).isdisjoint(wanted):
         lacks = f"project {store.project!r} lists" if store.project else "there is"
@@ -153,7 +166,8 @@ def _pairs(inputs: Sequence[Source], tags: tuple[str, str]) -> tuple[list[Pair],
         if segment.unusable == UNTRANSLATED or not segment.target.strip():
             untranslated += bool(segment.source.strip())
         else:
-            source, target = map(Side, (segment.source, segment.target), tags, segment.codes)
+            sides = zip((segment.source, segment.target), tags, segment.codes, strict=True)
+            source, target = (Side(text, tag, with_codes(seg) if seg else text) for text, tag, seg in sides)
             unit, file = segment.unit or Unit(()), segment.file.name
             pairs.append(Pair(len(pairs), source, target, unit.plural, file, numbers[file], segment.line, unit.name))
     if not numbers:

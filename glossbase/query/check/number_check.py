@@ -7,15 +7,21 @@ from decimal import Decimal
 from functools import cached_property
 
 from glossbase.lang import language
-from glossbase.lang.numerals import NumberWords, Numeral, numerals, small_numbers
+from glossbase.lang.numerals import NumberWords, Numeral, month_names, numerals, small_numbers
 from glossbase.lang.placeholders import codes_in
-from glossbase.query.check.findings import Finding, Pair, Side
+from glossbase.lang.word_forms import word_key
+from glossbase.query.check.branches import by_branch
+from glossbase.query.check.findings import Finding, Mark, Pair, Side
 
 _ANY_DIGIT = re.compile(r"[\d¼-¾²³]")
-_HALF_DAY = re.compile(r"\s?[ap]\.?\s?m\b|\s?(?:o'clock|uhr|h\b|時|点|點|时|시)", re.IGNORECASE)
+_CLOCK = re.compile(r"\s?(?:(?P<half>[ap])\.?\s?m\b|o'clock|uhr|h\b|時|点|點|时|시)", re.IGNORECASE)
 _MINUS = re.compile(r"(?:^|[\s(=~≈:])[-−–]$")
 _DASH = re.compile(r"[-−–‑－]\s?[^\w\s]?$|\b(?:minus|moins|menos|meno|минус|minder)\s$|[零负負]\w?$", re.IGNORECASE)
 _SCALE_CHARS = 12  # of a word such as million, with its spaces
+_MONTH_CHARS = 14
+_WORD_BEFORE = re.compile(r"\b([^\W\d_]{3,})\.?,? $")
+_WORD_AFTER = re.compile(r"(?:\.|[a-z]{2}|º)? (?:of |de )?([^\W\d_]{3,})")
+_CONVERSIONS = (7, 7.5, 10, 12, 24, 60)  # two weeks are 14 days, or quinze jours
 _DATE_MARKS = frozenset("/-.年月년월")
 
 
@@ -28,7 +34,7 @@ class _Numbers:
             if code.kind != "qt" or not language(side.lang).percent_first or code.text in beside.text:
                 pieces += [side.text[at : code.start], "\0" * (code.end - code.start)]
                 at = code.end
-        self.text = re.sub(r"&#\w+;", lambda entity: "\0" * len(entity[0]), "".join([*pieces, side.text[at:]]))
+        self.text = re.sub(r"&#\w+;|\b24/7\b", lambda idiom: "\0" * len(idiom[0]), "".join([*pieces, side.text[at:]]))
         self.all = list(numerals(self.text, side.tag))
         self.left = dict.fromkeys(self.all)
 
@@ -38,7 +44,23 @@ class _Numbers:
 
     @cached_property
     def has_times(self) -> bool:
-        return any(":" in one.digits or _HALF_DAY.match(self.text, one.end) for one in self.all)
+        return any(":" in one.digits or _CLOCK.match(self.text, one.end) for one in self.all)
+
+    @cached_property
+    def has_dates(self) -> bool:
+        return any(map(_is_date, self.all))
+
+    @cached_property
+    def months(self) -> dict[int, tuple[int, int]]:
+        """Those that are named beside a number, and where."""
+        names, months = month_names(self.side.lang), {}
+        for one in self.all:
+            start = max(one.start - _MONTH_CHARS, 0)
+            for beside in (_WORD_BEFORE.search(self.text, start, one.start), _WORD_AFTER.match(self.text, one.end)):
+                is_name = beside and (beside[1][0].isupper() or not language(self.side.lang).capital_months)
+                if beside and is_name and (month := names.get(word_key(beside[1], self.side.lang))):
+                    months[month] = beside.span(1)
+        return months
 
     def before(self, numeral: Numeral) -> str:
         return self.text[max(numeral.start - 8, 0) : numeral.start]
@@ -60,11 +82,11 @@ class _Numbers:
         return _is_date(numeral) or not _DATE_MARKS.isdisjoint(beside)
 
     def written(self, numeral: Numeral) -> str:
-        return self.side.text[numeral.start - self.is_negative(numeral) : numeral.end]
+        return self.side.text[numeral.start - self.is_negative(numeral) : numeral.scale_end]
 
 
 def check_numbers(pairs: Sequence[Pair]) -> Iterator[Finding]:
-    for pair in pairs:
+    for pair in by_branch(pairs):
         if pair.source.text != pair.target.text and (_ANY_DIGIT.search(pair.source.text) or _small_words(pair.source)):
             yield from _Comparison(pair).findings()
 
@@ -75,7 +97,9 @@ def _small_words(side: Side) -> dict[int, int]:
     text = side.text.lower()
     if language(side.lang).word_breaks or not any(word in text for word in numbers):
         return {}
-    return {place: numbers[token] for place, token in enumerate(map(str.lower, side.tokens)) if token in numbers}
+    places = {place: numbers[token] for place, token in enumerate(map(str.lower, side.tokens)) if token in numbers}
+    # Not the parts of a larger one: twenty one, treinta y dos.
+    return {place: n for place, n in places.items() if not any(place + step in places for step in (-2, -1, 1, 2))}
 
 
 def _is_date(numeral: Numeral) -> bool:
@@ -83,8 +107,8 @@ def _is_date(numeral: Numeral) -> bool:
     return len(sizes) == 3 and (max(sizes) == sizes[2] == 2 or (4 in (sizes[0], sizes[2]) and sum(sizes) <= 8))
 
 
-def _quantities(numeral: Numeral, most: int | None = None) -> list[Decimal]:
-    return [value * scale for value in numeral.values[:most] for scale in dict.fromkeys((numeral.scale, 1))]
+def _quantities(numeral: Numeral) -> list[Decimal]:
+    return [value * scale for value in numeral.values for scale in dict.fromkeys((numeral.scale, 1))]
 
 
 class _Comparison:
@@ -95,30 +119,34 @@ class _Comparison:
     def findings(self) -> Iterator[Finding]:
         source, target = self.source, self.target
         self._pair_off(lambda one: [one.digits], lambda one: [one.digits])
-        if not source.left and not target.left:
-            yield from self._changed_word([])
-            return
-        # The source is read as its language has it, and the target in any way: regions differ.
-        self._pair_off(lambda one: _quantities(one, 1), _quantities)
-        self._pair_off(self._other_ways, lambda one: [*one.values, tuple(one.pieces)])
-        self._sum_up(source, target)
-        self._sum_up(target, source)
-        self._piece_together()
+        if source.left:
+            self._pair_off(_quantities, _quantities)
+            self._pair_off(self._other_ways, lambda one: [*one.values, tuple(one.pieces)])
+            self._sum_up(source, target)
+            self._sum_up(target, source)
+            self._piece_together()
         changed = [one for one in target.left if not self._has_in_words(source, one)]
-        lost = [one for one in source.left if not self._may_go(one, bool(changed))]
-        if lost:
+        if lost := [one for one in source.left if not self._may_go(one, bool(changed))]:
             yield from self._lost(lost, changed)
         else:
             yield from self._changed_word(changed)
+            yield from self._changed_month()
 
     def _agree(self, ours: Numeral, theirs: Numeral) -> bool:
-        """In their sign, and in their scale: 5 billion are not 5 Billionen."""
+        """In their sign, their reading and their scale: 1,500 is not German 1,500, nor 5 billion 5 Billionen."""
         sides = (self.source, ours), (self.target, theirs)
         if any(a.is_negative(one) and not b.has_dash(other) for (a, one), (b, other) in (sides, sides[::-1])):
             return False
-        if not (ours.is_scale_sure and theirs.is_scale_sure):
+        if not (ours.values and theirs.values):
             return True
-        return any(value * ours.scale == other * theirs.scale for value in ours.values for other in theirs.values)
+        if any(value * ours.scale == other * theirs.scale for value in ours.values for other in theirs.values):
+            return True
+        if ours.digits == theirs.digits and set(ours.values).isdisjoint(theirs.values):
+            return False
+        return not any(
+            one.is_scale_sure and (other.is_scale_sure or not (other.scale > 1 or side.words.has_scale()))
+            for (_, one), (side, other) in (sides, sides[::-1])
+        )
 
     def _pair_off(
         self, ours: Callable[[Numeral], Iterable[Hashable]], theirs: Callable[[Numeral], Iterable[Hashable]]
@@ -148,13 +176,20 @@ class _Comparison:
         return [] if one.pieces[1:] else self._alike(one.pieces[0], one)[1:]
 
     def _alike(self, piece: int, one: Numeral) -> list[int]:
-        source, alike = self.source, [piece]
-        if piece <= 24 and (":" in one.digits or _HALF_DAY.match(source.text, one.end) or self.target.has_times):
-            alike += [(piece + 12) % 24] * (source.has_times or self.target.has_times)
+        source, target = self.source, self.target
+        alike = [piece, *self._other_hour(one)] if piece == one.pieces[0] else [piece]
         is_decade = piece % 10 == 0 and re.match("'?s|er", source.text[one.end : one.end + 2])
-        if is_decade or source.is_in_date(one) or any(map(_is_date, self.target.all[:50])):
+        if is_decade or source.is_in_date(one) or target.has_dates:
             alike += [piece % 100] if 1000 <= piece < 2100 else [1900 + piece, 2000 + piece] if piece < 100 else []
-        return alike
+        shift = language(target.side.lang).year_shift - language(source.side.lang).year_shift
+        return alike + [piece + shift] * (shift != 0 and 1800 < piece < 2700)
+
+    def _other_hour(self, one: Numeral) -> list[int]:
+        """By the other clock. A morning's hour has none, but for midnight's."""
+        hour, clock = one.pieces[0], _CLOCK.match(self.source.text, one.end)
+        is_time = clock or ":" in one.digits or (self.target.has_times and not self.source.is_in_date(one))
+        is_morning = clock and (clock["half"] or "").lower() == "a"
+        return [(hour + 12) % 24] if is_time and hour <= 24 and (not is_morning or hour == 12) else []
 
     def _sum_up(self, whole: _Numbers, parted: _Numbers) -> None:
         """15,000 as 1万5000, or 1,200,000 as 1 million 200 thousand."""
@@ -173,6 +208,7 @@ class _Comparison:
         """Dates and times, whose parts may be written apart, in another order, or as a month's name."""
         source, target = self.source, self.target
         wanted = Counter(n for one in source.left for piece in one.pieces for n in self._alike(piece, one))
+        wanted.update(source.months.keys())
         pool = defaultdict[int, list[Numeral]](list)
         for other in target.left:
             # 10.30 may be a time and 12.3. a date; but 5 is not in 5.5.
@@ -212,28 +248,29 @@ class _Comparison:
         return used
 
     def _has_in_words(self, side: _Numbers, numeral: Numeral) -> bool:
-        values = [int(value) for value in _quantities(numeral, 1) if value == int(value)]
-        if Decimal("0.5") in numeral.values[:1]:
+        values = [int(value) for value in _quantities(numeral) if value == int(value)]
+        if Decimal("0.5") in (value % 1 for value in numeral.values[:1] if value < 10):
             values.append(2)  # the word for half is listed under two
         return any(side.words.has(value) or (side is self.source and side.words.has_month(value)) for value in values)
 
     def _may_go(self, one: Numeral, has_changed: bool) -> bool:
         """Where the target has a number that the source lacks, the benefit of the doubt ends."""
-        if one.digits == "1" and has_changed:
-            return False  # most sentences have an article
+        if has_changed:
+            values = [int(value) for value in one.values if value == int(value) and value > 1]  # 1 is an article too
+            return any(self.target.words.has(value, surely=True) for value in values)
         if self._has_in_words(self.target, one) or any(map(self.target.words.has, self._other_numbers(one))):
             return True
-        is_count = one.digits == "1" and self.pair.plural
+        is_count = one.digits == "1" and (self.pair.plural or self.pair.branch)
         is_repeated_year = re.fullmatch(r"(19|20)\d\d", one.digits) and one.digits in self.target.text
-        return not has_changed and bool(is_count or is_repeated_year or self.source.is_in_word(one))
+        return bool(is_count or is_repeated_year or self.source.is_in_word(one))
 
     def _lost(self, lost: Sequence[Numeral], changed: Sequence[Numeral]) -> Iterator[Finding]:
         for number, one in enumerate(lost):
             others = changed[number : number + 1] if len(changed) >= len(lost) or number == 0 else []
             written, found = self.source.written(one), next(map(self.target.written, others), None)
             said = f"{written} has become {found}" if found else f"{written} is missing"
-            said = f"{written} has another scale" if found == written else said
-            marks = [(one.start, one.end)], [(other.start, other.end) for other in others]
+            said = f"{written} is another number in the target's language" if found == written else said
+            marks = [(one.start, one.scale_end)], [(other.start, other.scale_end) for other in others]
             yield Finding(self.pair.index, "number", written, said, [written], found, *marks)
 
     def _changed_word(self, changed: Sequence[Numeral]) -> Iterator[Finding]:
@@ -243,15 +280,30 @@ class _Comparison:
             return
         theirs, said = _small_words(target), {*ours.values(), *(n for one in self.source.all for n in one.pieces)}
         has = {*theirs.values(), *(piece for one in self.target.all for piece in one.pieces)}
-        marks = [(one.start, one.end) for one in changed if len(one.pieces) == 1 and 1 < one.pieces[0] <= 12]
-        marks += target.marks(
-            place
-            for place, number in theirs.items()
-            if number not in said and len(target.tokens[place]) > 2 and not self.source.words.has(number)
-        )
-        for place, number in ours.items() if marks else ():
-            if number not in has and not self.target.words.has(number):
-                word, found = source.tokens[place], target.text[slice(*marks[0])]
-                about = word, f"{word} has become {found}", [word], found
-                yield Finding(self.pair.index, "number", *about, source.marks([place]), marks[:1])
+        new = {(one.start, one.end): one.pieces[0] for one in changed if not one.pieces[1:] and 1 < one.pieces[0] < 100}
+        in_digits = {piece for one in self.source.all for piece in one.pieces}  # thirty (30)
+        for place, number in theirs.items():
+            if number not in said and len(target.tokens[place]) > 2 and not self.source.words.has(number):
+                new[target.marks([place])[0]] = number
+        for place, number in ours.items() if new else ():
+            mark, other = next(iter(new.items()))
+            is_converted = max(number, other) / min(number, other) in _CONVERSIONS and not (
+                number % 10 == other % 10 == 0
+            )
+            if (number not in has or number in in_digits) and not self.target.words.has(number) and not is_converted:
+                yield self._finding(source.marks([place])[0], mark)
                 return
+
+    def _changed_month(self) -> Iterator[Finding]:
+        """One that the source names, where the target has another."""
+        target = self.target
+        for month, mark in self.source.months.items():
+            if target.words.has_month(month) or any(month in one.pieces for one in target.all):
+                continue
+            named = [span for other, span in target.months.items() if other not in self.source.months]
+            if others := named or [(one.start, one.end) for one in target.all if _is_date(one)]:
+                yield self._finding(mark, others[0])
+
+    def _finding(self, ours: Mark, theirs: Mark) -> Finding:
+        word, found = self.pair.source.text[slice(*ours)], self.pair.target.text[slice(*theirs)]
+        return Finding(self.pair.index, "number", word, f"{word} has become {found}", [word], found, [ours], [theirs])

@@ -7,22 +7,37 @@ from itertools import count, pairwise
 
 from glossbase.lang import language
 from glossbase.lang.placeholders import Code, codes_in
+from glossbase.query.check.branches import by_branch
 from glossbase.query.check.findings import Finding, Pair
 
 Keyed = list[tuple[str, Code]]  # each with what it must agree in
+Fault = tuple[str, list[Code], list[Code]] | None  # in words, and the codes to mark on each side
 
 _PRINTF = frozenset("diouxXeEfFgGcsp@")  # any other letter shows a format of dates, whose parts are free to move
 _CATEGORIES = re.compile(r"(?:zero|one|two|few|many|other|=\d+)\{")
+_MANY = ("few", "many", "other", None)  # the branches that need their count
 _FRAME = ("branch", "end", "broken")
 
 
 def check_placeholders(pairs: Sequence[Pair]) -> Iterator[Finding]:
     for pair in pairs:
         source, target = pair.source.coded, pair.target.coded
-        ours, theirs = _codes(source, target, pair.source.lang), _codes(target, source, pair.target.lang)
-        others = _codes(pair.plural.other_source, target, pair.source.lang) if pair.plural else []
-        if source != target and (ours or theirs or others):
-            yield from _compared(pair, ours, theirs, others)
+        if source == target:
+            continue
+        ours, theirs = _both_sides(pair)
+        if not (ours or theirs or pair.plural):
+            continue
+        if fault := _wrong_frame(ours, theirs):
+            yield _finding(pair, *fault)
+            continue
+        for shown in by_branch([pair]):
+            if fault := _compared(shown, *(_both_sides(shown) if shown.branch else (ours, theirs))):
+                yield _finding(pair, *fault)
+
+
+def _both_sides(pair: Pair) -> tuple[list[Code], list[Code]]:
+    source, target = pair.source.coded, pair.target.coded
+    return _codes(source, target, pair.source.lang), _codes(target, source, pair.target.lang)
 
 
 def _codes(text: str, beside: str, lang: str) -> list[Code]:
@@ -41,74 +56,81 @@ def _codes(text: str, beside: str, lang: str) -> list[Code]:
 
 
 def _keyed(codes: Sequence[Code], by_number: bool) -> Keyed:
-    """`by_number`, %s %d and %2$d %1$s agree."""
-    keyed, places, empties = [], count(1), count(0)
+    """`by_number`, %s %d and %2$d %1$s agree. So do # and the name of the count that it stands for."""
+    keyed, places, empties, counted = [], count(1), count(0), ""
     for code in (code for code in codes if code.kind not in _FRAME):
-        key = code.short
+        key = re.sub(r"0\.(?=S$)|\.0(?=s$)", "", code.short)  # these take their value and show nothing
         if code.kind == "ordered" and by_number:
             key = f"%{next(places)}${key[1:]}"
         elif code.kind == "tag":
             key = re.sub(r"^<(br|hr|img)/>", r"<\1>", key.lower())
         elif code.kind == "braces" and key[1] in "}:!":
             key = f"{{{next(empties)}{key[1:]}"
-        keyed.append((key, code))
+        elif code.kind == "choice" and not key.endswith("select,"):
+            counted = re.sub(",.*", "}", key)
+        keyed.append((counted if code.kind == "count" else key.replace(",number}", "}"), code))
     return keyed
 
 
-def _beyond(keyed: Keyed, others: Keyed, *, repeats_count: bool) -> list[Code]:
+def _beyond(keyed: Keyed, others: Keyed) -> Keyed:
     """The codes that the others lack, or have fewer of."""
-    left, beyond = Counter(key for key, _ in others), []
+    left, beyond = Counter(key for key, _ in others), Keyed()
     for key, code in keyed:
         left[key] -= 1
-        if left[key] < 0 and (repeats_count or key not in {key for key, _ in others}):
-            beyond.append(code)
+        if left[key] < 0:
+            beyond.append((key, code))
     return beyond
 
 
-def _compared(pair: Pair, ours: list[Code], theirs: list[Code], others: list[Code]) -> Iterator[Finding]:
-    """`others` are those of a plural entry's other source."""
+def _compared(pair: Pair, ours: list[Code], theirs: list[Code]) -> Fault:
+    others = _codes(pair.plural.other_source, pair.target.coded, pair.source.lang) if pair.plural else []
     by_number = any(code.kind == "numbered" for code in (*ours, *theirs))
     source, target, other = (_keyed(codes, by_number) for codes in (ours, theirs, others))
-    has_branches = any(code.kind == "choice" for code in ours)  # of which languages have more or fewer
-    missing = _beyond(source, target, repeats_count=not has_branches)
-    added = [
-        code
-        for code in _beyond(target, max(source, other, key=len), repeats_count=not has_branches)
-        if not _is_fair_repeat(code, target, source + other)
-    ]
-    if (plural := pair.plural) and plural.is_rare:
-        missing = [code for code in missing if code is not _count_among(ours)]  # "one file" needs no number
-    elif plural and (number := _count_among(others)) and not _count_among(ours) and not _count_among(theirs):
-        missing.append(number._replace(start=0, end=0))
-    if has_branches:  # the count may stand as # or by its name
-        counts = {"#", *(re.sub(",.*", "}", code.short) for code in ours if code.kind == "choice")}
-        has_both = all(any(code.short in counts for code in codes) for codes in (ours, theirs))
-        missing, added = ([c for c in codes if not (has_both and c.short in counts)] for codes in (missing, added))
+    counts = {re.sub(",.*", "}", code.short) for code in ours if code.kind == "choice"}
+    # A name or a number may be used again, as a language repeats a noun; but not right after itself.
+    doubled = {a for (a, first), (b, second) in pairwise(target) if a == b and second.start - first.end < 2}
+    repeatable = ({key for key, code in source + other if code.kind not in ("ordered", "tag")} | counts) - doubled
+    missing = [code for key, code in _beyond(source, target) if key not in counts or pair.branch in _MANY]
+    added = [code for key, code in _beyond(target, max(source, other, key=len)) if key not in repeatable]
+    if pair.plural and (number := _count_among(ours, others)):
+        if pair.plural.is_rare:  # "one file" needs no number
+            missing = [code for code in missing if code is not number]
+        elif number not in ours and len(theirs) < len(others):
+            missing.append(number._replace(start=0, end=0))
     if missing or added:
-        lost, new = (", ".join(dict.fromkeys(code.text for code in codes)) for codes in (missing, added))
+        lost, new = (" ".join(dict.fromkeys(code.text for code in codes)) for codes in (missing, added))
         said = f"{lost} has become {new}" if lost and new else f"{lost} is missing" if lost else f"{new} is added"
-        yield _finding(pair, said, missing, added)
-    elif fault := _wrong_order(ours, theirs, by_number) or _wrong_nesting(ours, theirs) or _wrong_frame(ours, theirs):
-        yield _finding(pair, *fault)
+        return said, missing, added
+    return _wrong_order(ours, theirs, by_number) or _wrong_nesting(ours, theirs) or _stray_sign(pair, ours)
 
 
-def _is_fair_repeat(code: Code, target: Keyed, source: Keyed) -> bool:
-    """A name or a number may be used again, as a language repeats a noun; but not right after itself."""
-    if code.kind in ("ordered", "tag"):
-        return False
-    key = next(key for key, other in target if other is code)
-    is_doubled = any(a == b == key and second.start - first.end < 2 for (a, first), (b, second) in pairwise(target))
-    return not is_doubled and any(key == other for other, _ in source)
+def _count_among(ours: Sequence[Code], others: Sequence[Code]) -> Code | None:
+    """The placeholder for a plural entry's number: one that its two sources do not share, or else the likeliest."""
+    longer, shorter = sorted((ours, others), key=len, reverse=True)
+    shared = {code.text for code in shorter}
+    values = [code for code in longer if code.kind != "tag"]
+    unshared = [code for code in values if code.text not in shared]
+    numbers = [code for code in values if re.search(r"[diu]$|count|num|\bn\b|^%n", code.text)]
+    return next(iter(unshared or numbers or (values if len(values) == 1 else [])), None)
 
 
-def _count_among(codes: Sequence[Code]) -> Code | None:
-    """The placeholder that a plural entry's number most likely goes into."""
-    values = [code for code in codes if code.kind != "tag"]
-    numbers = (code for code in values if re.search(r"[diu]$|count|num|\bn\b|^%n", code.text))
-    return next(numbers, values[0] if values else None)
+def _stray_sign(pair: Pair, ours: Sequence[Code]) -> Fault:
+    """Where the format would choke on it: % for %%, or a brace that nothing opens."""
+    kinds, texts = {code.kind for code in ours}, (pair.source.coded, pair.target.coded)
+    signs = "%" * ("%%" in texts[0] and not kinds.isdisjoint(("ordered", "numbered", "named"))) + "{}" * (
+        "braces" in kinds
+    )
+    strays = [_outside_codes(text, signs) for text in texts] if signs else [[], []]
+    return (
+        (f"{strays[1][0].text} stands alone, which breaks the format", [], strays[1])
+        if strays[1] and not strays[0]
+        else None
+    )
 
 
-Fault = tuple[str, list[Code], list[Code]] | None  # in words, and the codes to mark on each side
+def _outside_codes(text: str, signs: str) -> list[Code]:
+    inside = {place for code in codes_in(text) for place in range(code.start, code.end)}
+    return [Code("stray", char, n, n + 1) for n, char in enumerate(text) if char in signs and n not in inside]
 
 
 def _wrong_order(ours: Sequence[Code], theirs: Sequence[Code], by_number: bool) -> Fault:
@@ -149,6 +171,8 @@ def _wrong_frame(ours: Sequence[Code], theirs: Sequence[Code]) -> Fault:
     if any(code.kind == "broken" for code in ours):
         return None
     choices = [[code for code in codes if code.kind == "choice"] for codes in (ours, theirs)]
+    if choices[0] and not choices[1]:
+        return "the message's choice is missing, or its keyword is misspelt", choices[0], choices[1]
     if any(code.kind == "broken" for code in theirs):
         return "the message's braces do not pair up", choices[0][:1], choices[1][:1]
     source, target = ([code for code in codes if code.kind == "branch"] for codes in (ours, theirs))

@@ -12,7 +12,8 @@ from glossbase.lang.network import is_shipped
 from glossbase.lang.passage import Passage, tagged
 from glossbase.lang.text import fold
 from glossbase.lang.translation_matching import Span
-from glossbase.lang.word_roles import may_be_command, modifier_of
+from glossbase.lang.word_forms import PIECES
+from glossbase.lang.word_roles import QUOTES, may_be_command, modifier_of
 
 _LABEL = 4  # words of a label, such as a menu has
 _NEAR = 3  # tokens between two uses of a term that may share one translation: input file and output file
@@ -42,7 +43,25 @@ class Rewording:
         between = (self.source.pos[one[-1] + 1 : min(other[0], one[-1] + _NEAR + 2)] for one, other in pairwise(spans))
         shared = sum(len(classes) <= _NEAR and "CCONJ" in classes and "VERB" not in classes for classes in between)
         inside_words = sum(self.source.tokens[span[0]].count("-") > 1 for span in spans)  # 7-year-old, siebenjährig
-        return shared + inside_words + max(self._spare_pronouns, self._spare_nouns or 0)
+        omitted = (self._spare_nouns or 0) if len(self.tokens) >= _TOKENS_A_NOUN else 0  # in fewer, a tagger's slip
+        return shared + inside_words + max(self._spare_pronouns, omitted)
+
+    def keeps_name(self, span: Span) -> bool:
+        """Whether the term is part of a longer name or code that the target leaves as it is: importScripts()."""
+        tokens, first, last = self.source.tokens, span[0], span[-1]
+        if not self._copied.issuperset(tokens[first : last + 1]) or self._words[1] <= last - first + 2:
+            return False
+        if len(span) == 1 and PIECES.search(tokens[first]):
+            return True
+        if first and tokens[first - 1] in QUOTES and tokens[last + 1 : last + 2] and tokens[last + 1] in QUOTES:
+            return True
+        beside = [tokens[place] for place in (first - 1, last + 1) if 0 < place < len(tokens)]
+        is_headed = tokens[first][0].isupper() and not language(self.lang).capital_nouns
+        return is_headed and any(token.istitle() and token in self._copied for token in beside)
+
+    @cached_property
+    def _copied(self) -> set[str]:
+        return set(self.tokens)
 
     def _has_modifier(self, span: Span, place: int) -> bool:
         modifier = modifier_of(self.source, span[0], span[-1])

@@ -22,7 +22,9 @@ from glossbase.lang.term_matching import (
 )
 from glossbase.lang.text import fold
 from glossbase.lang.translation_matching import Span, Translation
+from glossbase.lang.word_forms import PIECES
 from glossbase.lang.word_roles import may_be_command
+from glossbase.query.check.branches import by_branch
 from glossbase.query.check.findings import Finding, Pair
 from glossbase.query.check.rewording import Rewording
 from glossbase.workers import Workers, cores
@@ -51,7 +53,7 @@ class _Demand:
 
 def check_terms(pairs: Sequence[Pair], rules: Mapping[ListedTerm, Rule]) -> Iterator[Finding]:
     """One for each term, however often it stands in a segment. Other processes share a large job."""
-    rules = with_names(rules, pairs[0].target.lang, whole=True)
+    pairs, rules = list(by_branch(pairs)), with_names(rules, pairs[0].target.lang, whole=True)
     size = sum(len(pair.source.text) for pair in pairs)
     helpers = min(cores() - 1, size // _SHARE, len(pairs) - 1) if size >= _SHARE else 0
     share = int(len(pairs) / (helpers + _HEAD_START)) or 1
@@ -107,14 +109,12 @@ class _SegmentCheck:
         taken, (own_class, loosely) = set[int](), self._class_of(demand)
         for in_compound in (False, True):
             for text, term in demand.expected.items():
-                if not everywhere and sum(
-                    not self._is_anothers(use, demand) for use in demand.uses if not use.in_compound
-                ) >= len(demand.spans):
+                own = (use for use in demand.uses if not use.in_compound and not self._is_anothers(use, demand))
+                if not everywhere and demand.uses and len(list(own)) >= len(demand.spans):
                     return
                 pos = term.pos if term.pos in _CLASSES and not term.guessed else own_class
-                for span in (
-                    self.target.compounds(text) if in_compound else self.target.uses(text, pos, loosely=loosely)
-                ):
+                spans = self.target.compounds(text) if in_compound else self.target.uses(text, pos, loosely=loosely)
+                for span in spans:
                     if not self._has_right_case(term, text, span):
                         demand.miscased.append(_Use(span, text))
                     elif taken.isdisjoint(span):
@@ -124,13 +124,13 @@ class _SegmentCheck:
                             self._allowed[place].append((demand, use))
 
     def _class_of(self, demand: _Demand) -> tuple[str | None, bool]:
-        """A term's part of speech in the source, and whether it is a participle, whose translation may be no verb."""
+        """A term's part of speech in the source, and whether its translation may have another, as a participle's."""
         source, span = self.source, demand.spans[0]
         head = span[0] if source.pos[span[0]] == "VERB" and len(span) == 2 else span[-1]
-        pos = source.pos[head] if source.pos[head] in _CLASSES else None
+        pos = source.pos[head] if source.pos[head] in ("VERB", "ADJ") else None
         if pos != "VERB" and len(span) == 1 and not demand.terms[0].pos and may_be_command(source, head):
             pos = "VERB"
-        return pos, source.tags[head] in language(source.lang).modifier_tags
+        return pos, source.tags[head] in language(source.lang).modifier_tags or "-" in source.tokens[head]
 
     def _has_right_case(self, term: ListedTerm, text: str, span: Span) -> bool:
         is_name = term.is_name and (text == term.text or text.isupper())
@@ -170,6 +170,8 @@ class _SegmentCheck:
         if not demand.expected:
             return None
         spans, rewording = demand.spans, self._rewording
+        if not demand.terms[0].is_cased and not PIECES.search(demand.terms[0].text):
+            spans = [span for span in spans if not rewording.keeps_name(span)]
         free = [use for use in demand.uses if not self._is_anothers(use, demand)]
         doubtful = [use for use in free if use.in_compound and not rewording.has_compound(spans, use.span[0])]
         right = sorted(set(free).difference(doubtful))

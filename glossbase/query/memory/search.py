@@ -13,7 +13,7 @@ from glossbase.lang.codes import language_code
 from glossbase.lang.text import fold
 from glossbase.lang.tokenizer import Token, bracketed, closed_up, marked_parts, tokenize
 from glossbase.progress import note
-from glossbase.projects.memory_units import MemoryUnit, has_words, sides, tokens_as_indexed, units_by_id
+from glossbase.projects.memory_units import MemoryUnit, sides, tokens_as_indexed, units_by_id
 from glossbase.projects.resolver import chosen, lacking
 from glossbase.query.memory.fuzzy_match import LEAST_MATCH, StoredWord, differences, fuzzy_matches, words_with
 from glossbase.query.memory.term_uses import SAMPLE, Use, translations
@@ -97,7 +97,7 @@ def _searches(store: Store, memory: Object, text: str, langs: Sequence[str]) -> 
             cuts = [[token.text for token in tokens_as_indexed(memory, source, text)]]
             if memory.settings["input_format"] == "tokenized":
                 cuts.append(tokenize(text, source.settings["lang"]))
-            elif not has_words(source) and language(source.settings["lang"]).word_breaks:
+            elif not source.has_words and language(source.settings["lang"]).word_breaks:
                 note(f"{source} is cut into characters; tagging it again finds its words.", command="retag", once=True)
             for tokens in cuts:
                 search = _Search(memory, source, target, tokens, words_with(store, source, tokens))

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from glossbase.lang import language
 from glossbase.lang.morphology import lemmatize
 from glossbase.lang.text import fold
 from glossbase.store import objects
@@ -72,9 +73,18 @@ def translations(
         "lemmas": [min(key, default=0) for key in order],
     }
     return [
-        Translation(text, sorted(uses[lemmas], key=lambda use: (use.is_long, -use.unit)))
+        Translation(
+            _without_particle(text, target.settings["lang"]),
+            sorted(uses[lemmas], key=lambda use: (use.is_long, -use.unit)),
+        )
         for lemmas, text in zip(order, store.column(_SPELLINGS, commonest | {"corpus": target.id}), strict=True)
     ]
+
+
+def _without_particle(text: str | None, lang: str) -> str | None:
+    """A phrase is spelt as a unit has it, and there its last word may have one."""
+    start, space, last = (text or "").rpartition(" ")
+    return f"{start} {lemmatize(last, lang)}" if space and language(lang).spaces_vary else text
 
 
 def _linked(row: Row, term: range, *, backwards: bool) -> range | None:

@@ -117,6 +117,8 @@ def candidates(sentences: Sequence[Passage], lang: str, reference: Reference) ->
     for place in _places(roles, classes, lang):
         number, first, last = place
         passage, pos = sentences[number], classes[number]
+        if rules.spaces_vary and any(fold(passage.tokens[i]) != passage.lemmas[i] for i in range(first, last)):
+            continue  # a particle ends a phrase
         start, end = _host(roles[number], first, last, rules.head_last)
         # A participle before a noun is a word of its own: rated power.
         lemmas = tuple(

@@ -26,11 +26,33 @@ RETURN (SELECT CASE
         jsonb_build_object('attribute', 'lemma', 'value', word, 'ignore_case', true)))) token);
 COMMENT ON FUNCTION word_element IS 'A plain word is a form, a lemma or a contraction, in any case';
 
+CREATE OR REPLACE FUNCTION chunk_cuts(corpus int, chunk text) RETURNS SETOF text[] LANGUAGE plpgsql STABLE
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    ways jsonb[] := ARRAY['[[]]'::jsonb];  -- ways[n + 1] has those for the first n characters
+BEGIN
+    FOR size IN 1..CASE WHEN chunk ~ '[\u0e01-\u0ece\u1000-\u103f\u1780-\u17d3\u3005-\u9fff]' AND length(chunk) <= 100 THEN length(chunk) ELSE 0 END LOOP
+        ways := ways || (SELECT coalesce(jsonb_agg(way), '[]') FROM (
+            SELECT way || to_jsonb(last) AS way
+            FROM generate_series(greatest(size - 20, 0), size - 1) cut, substr(chunk, cut + 1, size - cut) last,
+                 jsonb_array_elements(ways[cut + 1]) way
+            WHERE EXISTS (SELECT FROM word WHERE corpus_id = corpus AND key = last OFFSET 0)
+            ORDER BY jsonb_array_length(way), cut LIMIT 12) best);
+    END LOOP;
+    RETURN QUERY SELECT ARRAY(SELECT jsonb_array_elements_text(way)) FROM jsonb_array_elements(ways[length(chunk) + 1]) way;
+    IF NOT FOUND THEN RETURN NEXT chunk_tokens(corpus, chunk); END IF;
+END $$;
+COMMENT ON FUNCTION chunk_cuts IS
+    'Where word breaks depend on the sentence, the shortest ways to cut a text into the corpus''s tokens; else the one way';
+
 CREATE OR REPLACE FUNCTION chunk_pattern(corpus int, chunk text, literal boolean) RETURNS jsonb LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT AS $$
 BEGIN
     IF literal OR chunk !~ '\*|\?[^?!."]|.\|.' THEN
-        RETURN (SELECT jsonb_agg(word_element(corpus, token)) FROM unnest(chunk_tokens(corpus, chunk)) token);
+        RETURN (SELECT CASE count(*) WHEN 1 THEN jsonb_agg(pattern) -> 0
+                       ELSE jsonb_build_array(jsonb_build_object('any', jsonb_agg(pattern))) END
+                FROM (SELECT (SELECT jsonb_agg(word_element(corpus, token)) FROM unnest(cut) token) AS pattern
+                      FROM chunk_cuts(corpus, chunk) cut) patterns);
     ELSIF chunk ~ '.\|.' THEN
         RETURN jsonb_build_array(jsonb_build_object('any', (
             SELECT jsonb_agg(chunk_pattern(corpus, one, false)) FROM string_to_table(chunk, '|') one WHERE one <> '')));
