@@ -133,6 +133,10 @@ LANGUAGES = {
         infinitive="(?<=[aeiouyäö])[dt]?[aä]",
         tenses=_FINNISH_TENSES,
         prefixes=("epä",),
+        suffixed="(?:ni|si|ns[aä]|mme|nne|kin|kaan|kään|k[oö])$",
+        lost_to_suffix="n",
+        stem_changes=(("[aä]$", "e"), ("nt(?=.$)", "nn"), (r"([kpt])\1(?=.$)", r"\1")),
+        verbal_nouns=r"e?(?:t?t[uy]|[nlrs]{1,2}[uy]t|nee|v[aä]|mi[ns]e|m[aä]tt?[oö])\w{0,5}",
         pronouns=" (?:se|sen|sitä|siitä|siihen|siinä|sille|sillä|ne|niitä|niiden|niistä|niihin) ",
     ),
     "fr": Language(

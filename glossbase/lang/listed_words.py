@@ -27,7 +27,8 @@ class ListedWord:
     is_known: bool  # to the language's dictionary
     varies: bool  # all words with its stem are forms of it, as with an adjective or a verb
     is_noun: bool  # as its entry says, so that another gender makes another word: porto, porta
-    beginnings: frozenset[str]
+    beginnings: frozenset[str]  # of its forms, each after a space
+    cores: frozenset[str]  # what a compound of it is sure to hold
 
     @property
     def verb(self) -> str | None:
@@ -108,8 +109,9 @@ def listed_word(word: str, lang: str, pos: str | None) -> ListedWord:
     stems = [verb] if verb else []
     for pattern, change in language(lang).stem_changes:
         stems += [changed for text in stems if (changed := re.sub(pattern, change, text, count=1)) != text]
-    beginnings = frozenset(text[:BEGINNING] for text in (*keys, *stems))
+    beginnings = frozenset(" " + text[:BEGINNING] for text in (*keys, *stems))
+    cores = frozenset(text[: max(len(text) - _ENDING, BEGINNING)] for text in keys)
     varies = pos in ("VERB", "ADJ") or bool(verb)
     return ListedWord(
-        lang, key, keys, stem and stem(key), tuple(stems), is_word(word, lang), varies, pos == "NOUN", beginnings
+        lang, key, keys, stem and stem(key), tuple(stems), is_word(word, lang), varies, pos == "NOUN", beginnings, cores
     )

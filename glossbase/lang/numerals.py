@@ -80,14 +80,18 @@ def _scales(lang: str) -> dict[str, int]:
 
 
 def _scale_after(text: str, place: int, lang: str) -> tuple[int, bool, int]:
-    """With where its words end. Several multiply: mil millones."""
+    """With where its words end. Several multiply: mil millones. Korean's 만 may be a particle."""
     scale, is_sure, scales = 1, False, _scales(lang)
     while found := _SCALE_WORD.match(text, place):
         is_sign = not found[1].isascii() and found[1][0] in scales and not found[1][0].islower()
         keys = [found[1][0]] if is_sign else [fold(found[1]), *sorted(readings(found[1], lang))]
         if not (key := next((key for key in keys if key in scales), None)):
             break
-        scale, is_sure, place = scale * scales[key], is_sign or len(key) > 3, found.start(1) + len(key)
+        scale, is_sure, place = (
+            scale * scales[key],
+            (is_sign and not language(lang).spaces_vary) or len(key) > 3,
+            found.start(1) + len(key),
+        )
         place = place if is_sign else found.end()
     return scale, is_sure, place
 

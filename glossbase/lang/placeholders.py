@@ -24,7 +24,8 @@ _KINDS = {
     "choice": rf"\{{\s*{_NAME}\s*,\s*(?:plural|select|selectordinal)\s*,(?:\s*offset:\s*\d+)?",
     "braces": rf"\{{\s?(?:[$-]?{_NAME}(?:\[\w{{1,30}}\])?)?(?:[:!][^{{}}]{{1,40}}"
     r"|\s?,\s?(?:-?\d|number|date|time|spellout|ordinal|duration)[^{}]{0,60})?\s?\}",
-    "tag": r"</?[A-Za-z0-9][\w:.-]{0,40}(?:\s+[\w:-]{1,40}=(?:\"[^\"<>]{0,300}\"|'[^'<>]{0,300}'|[^\s<>\"']{1,300})){0,12}"
+    "tag": r"</?[A-Za-z0-9][\w:.-]{0,40}"
+    r"(?:\s+[\w:-]{1,40}=(?:\"[^\"<>]{0,300}\"|'[^'<>]{0,300}'|[^\s<>\"']{1,300})){0,12}"
     r"\s?/?>|\{[\dbiu^_]{1,4}>|<[\dbiu^_]{1,4}\}",
 }
 _CODE = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items())

@@ -38,6 +38,7 @@ class Language:
     model: Model | None = None  # the tagger that Glossbase can fetch
     without_clitics: Callable[[str], Iterable[str]] | None = None  # what a token may be without those written on it
     suffixed: str = ""  # a regular expression for what may be written on a word's end: guárde|lo, Lehrer|*innen
+    lost_to_suffix: str = ""  # an ending that gives way to it: talo(n)|ni
     small_letters: Mapping[int, str] = field(default_factory=dict)  # of the capitals whose own differ
     endings: tuple[tuple[str, str], ...] = (("", "s"),)  # regular inflection: what goes, and what comes in its place
     other_endings: tuple[str, ...] = ()  # those that a word which no list has may take as well

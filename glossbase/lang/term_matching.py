@@ -14,7 +14,7 @@ from glossbase.lang.passage import Passage
 from glossbase.lang.placeholders import is_code
 from glossbase.lang.text import fold
 from glossbase.lang.translation_matching import Span
-from glossbase.lang.word_forms import PIECES, Keys, has_regular_ending, listed_keys, readings, term_words, word_key
+from glossbase.lang.word_forms import PIECES, Keys, listed_keys, readings, term_words, word_key
 from glossbase.lang.word_roles import is_gerund_noun, is_only_noun, is_other_verb, may_be, starts_clause
 
 _JOINED = 6  # tokens that one listed word may be, in a language whose word breaks vary
@@ -169,8 +169,7 @@ class TermMatcher:
         if key != word_key(token, self.lang):
             if term.pos == "VERB" and "-" in token and key != passage.lemmas[place]:  # sign-in
                 return False
-            is_noun = term.pos == "NOUN" or (key != passage.lemmas[place] and is_only_noun(passage, place))
-            if is_noun and self._is_derived(term, token):
+            if self._is_derived(term, passage, place):
                 return False
         if term.pos in (None, "VERB") and fold(token) != fold(term.text) and is_gerund_noun(passage, place):
             return False
@@ -178,12 +177,16 @@ class TermMatcher:
             return place == passage.settled
         return (term.guessed and fold(token) == fold(term.text)) or may_be(passage, place, term.pos)
 
-    def _is_derived(self, term: ListedTerm, token: str) -> bool:
-        """Whether the token has an ending that may make a noun of a verb."""
-        if not language(self.lang).gerund_tag or has_regular_ending(token, self.lang):
+    def _is_derived(self, term: ListedTerm, passage: Passage, place: int) -> bool:
+        """Whether the token's ending makes another word of the term: building of build, banking of bank."""
+        rules, token = language(self.lang), passage.tokens[place]
+        if not (rules.gerund_tag and token.endswith(rules.other_endings) and token.isalpha()):
             return False
-        has_ending = token.endswith(language(self.lang).other_endings)
-        return has_ending and token.isalpha() and len(term_words(term.text, self.lang)) == 1
+        if term.pos == "NOUN" and not term.guessed:
+            return True
+        if word_key(term.text, self.lang) == passage.lemmas[place] or term_words(term.text, self.lang)[1:]:
+            return False
+        return (term.pos == "NOUN" and not starts_clause(passage, place)) or is_only_noun(passage, place)
 
     def _is_known(self, token: str) -> bool:
         return all(is_word(piece, self.lang) for piece in token.split("-"))

@@ -13,8 +13,8 @@ from glossbase.lang.compound_parts import holds_part, holds_piece
 from glossbase.lang.listed_words import BEGINNING, ListedWord, listed_word
 from glossbase.lang.morphology import is_word, lemmatize
 from glossbase.lang.placeholders import is_code
-from glossbase.lang.text import fold
-from glossbase.lang.word_forms import bare_forms, readings, term_words, verb_stem, word_key
+from glossbase.lang.text import fold, plain
+from glossbase.lang.word_forms import PIECES, bare_forms, readings, term_words, verb_stem, word_key
 
 Span = tuple[int, ...]  # the indexes of the tokens
 
@@ -53,16 +53,20 @@ def _wordings(translation: str, lang: str, pos: str | None) -> list[_Wording]:
 
 @lru_cache(200_000)
 def _spellings(token: str, lang: str) -> str:
-    """Enough of a token's spellings to have the beginning of any word that it may be, or hold."""
-    rules = language(lang)
-    if not token.isalpha() or rules.analyser or bare_forms(token, lang)[1:]:
-        return "\n" if is_code(token) else " ".join(readings(token, lang)) + "\n"
-    key = word_key(token, lang)
-    if is_word(token, lang):  # all of its readings are dearer by far
+    """Enough of a token's spellings, each after a space, to have the beginning of any word that it may be, or hold."""
+    rules, key = language(lang), word_key(token, lang)
+    if not token.isalpha() or rules.analyser or PIECES.search(token) or bare_forms(token, lang)[1:]:
+        pieces = () if is_code(token) else {token, *filter(None, PIECES.split(plain(token)))}
+        texts = {text for piece in pieces for text in readings(piece, lang)}
+    elif is_word(token, lang):  # all of its readings are dearer by far
         lemmas = {lemmatize(token, lang), lemmatize(token.lower(), lang)}
         lemmas |= {lemmatize(lemma, lang) for lemma in lemmas if lemma != token and lemma.islower()}
-        return f"{key} {' '.join([word_key(lemma, lang) for lemma in lemmas])}\n"
-    return f"{key} {key.translate(_WITHOUT_UMLAUTS)}\n"
+        texts = {key, *[word_key(lemma, lang) for lemma in lemmas]}
+    else:
+        texts = {key, key.translate(_WITHOUT_UMLAUTS)}
+    if rules.negation or rules.loose_affixes:
+        texts.add(re.sub(rules.loose_affixes or f"^{rules.negation}", "", key))
+    return f" {' '.join(texts)}\n"
 
 
 @lru_cache(200_000)
@@ -100,15 +104,15 @@ class Translation:
     def compounds(self, translation: str) -> list[Span]:
         """The longer words that it is part of, and that may stand for other concepts."""
         words = [wording.whole for wording in _wordings(translation, self.lang, None)]
-        tokens = {token for word in words for token in self._holding(word.beginnings) if holds_part(token, word)}
+        tokens = {token for word in words for token in self._holding(word.cores) if holds_part(token, word)}
         return sorted((place,) for token in tokens for place in self._places[token])
 
     def _may_have(self, wording: _Wording) -> bool:
         """A quick test, which most translations that the text lacks fail."""
-        if wording.content or self.rules.verb_root:
+        if wording.content or self.rules.verb_root or self.rules.word_breaks:
             return True
         for text in wording.whole.beginnings:
-            if text in self._spellings or text[:2] in self._by_key or text[:1] in self._by_key:
+            if text in self._spellings or text[1:3] in self._by_key or text[1:2] in self._by_key:
                 return True
         return False
 
@@ -135,12 +139,13 @@ class Translation:
         return tokens
 
     def _word_places(self, word: ListedWord, loosely: bool = False, *, in_compounds: bool = False) -> list[int]:
-        tokens, places = self._holding(word.beginnings), list[int]()
+        tokens = self._holding(word.beginnings)
         if word.verb and self.rules.verb_root:
             tokens.update(self._by_root.get(self.rules.verb_root(word.verb), ()))
-        for token in tokens:
-            if _is_or_has(token, word, loosely) or (in_compounds and holds_part(token, word)):
-                places += self._places[token]
+        tokens = {token for token in tokens if _is_or_has(token, word, loosely)}
+        if in_compounds and (len(word.key) > BEGINNING or not self.rules.compounds):
+            tokens.update(token for token in self._holding(word.cores) if holds_part(token, word))
+        places = [place for token in tokens for place in self._places[token]]
         if word.verb and (self.rules.separates_verbs or self.rules.sure_particles):
             return [place for place in places if not self._is_other_verb(place, word)]
         if self.rules.word_breaks:  # its opposite: 非表示

@@ -43,7 +43,7 @@ def bare_forms(token: str, lang: str) -> list[str]:
         forms.append(form.rpartition("'")[0])
     if rules.suffixed and (bare := re.sub(rules.suffixed, "", form)) != form and bare[2:] and not is_word(form, lang):
         unstressed = unicodedata.normalize("NFC", unicodedata.normalize("NFD", bare).replace("\u0301", ""))
-        forms += [unstressed, re.sub(r"\W|_", "", form)]
+        forms += [unstressed, re.sub(r"\W|_", "", form), bare + rules.lost_to_suffix]
     if rules.small_letters and not form.islower():
         forms.append(form.translate(rules.small_letters).lower())
     return forms

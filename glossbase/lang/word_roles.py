@@ -73,7 +73,7 @@ def may_be_command(passage: Passage, place: int) -> bool:
     if is_plural or language(passage.lang).capital_nouns or not starts_clause(passage, place):
         return False
     classes = passage.pos[place + 1 : place + 4]
-    if classes[:2] == ["VERB", "NOUN"] and passage.tags[place + 1] in language(passage.lang).modifier_tags:
+    if classes[:2] == ["VERB", "NOUN"] and passage.tags[place + 1] in language(passage.lang).past_tags:
         return True  # Report broken site
     following = next((pos for pos in classes if pos != "NOUN"), None)
     return following not in ("VERB", "AUX") and passage.tokens[place + 1 : place + 2] not in ([":"], ["#"])

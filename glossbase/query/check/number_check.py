@@ -18,6 +18,7 @@ _CLOCK = re.compile(r"\s?(?:(?P<half>[ap])\.?\s?m\b|o'clock|uhr|h\b|時|点|點|
 _MINUS = re.compile(r"(?:^|[\s(=~≈:])[-−–]$")
 _DASH = re.compile(r"[-−–‑－]\s?[^\w\s]?$|\b(?:minus|moins|menos|meno|минус|minder)\s$|[零负負]\w?$", re.IGNORECASE)
 _SCALE_CHARS = 12  # of a word such as million, with its spaces
+_TRIED = 5  # equal numbers that are tried for one, so that a segment full of them takes no longer
 _MONTH_CHARS = 14
 _WORD_BEFORE = re.compile(r"\b([^\W\d_]{3,})\.?,? $")
 _WORD_AFTER = re.compile(r"(?:\.|[a-z]{2}|º)? (?:of |de )?([^\W\d_]{3,})")
@@ -159,7 +160,7 @@ class _Comparison:
             for others in map(by_key.__getitem__, ours(one)):
                 fitting = (
                     n
-                    for n in range(len(others))[::-1][:20]
+                    for n in range(len(others))[::-1][:_TRIED]
                     if others[n] in self.target.left and self._agree(one, others[n])
                 )
                 if (number := next(fitting, None)) is not None:
@@ -213,7 +214,8 @@ class _Comparison:
         for other in target.left:
             # 10.30 may be a time and 12.3. a date; but 5 is not in 5.5.
             is_time = other.digits.endswith("00") and len(other.pieces) == 2 and source.has_times
-            if len(other.pieces) == 1 or not other.values or Counter(other.pieces[: -is_time or None]) <= wanted:
+            is_wanted = all(wanted[n] >= times for n, times in Counter(other.pieces[: -is_time or None]).items())
+            if len(other.pieces) == 1 or not other.values or is_wanted:
                 for piece in other.pieces:
                     pool[piece].append(other)
         for one in list(source.left):
@@ -230,7 +232,7 @@ class _Comparison:
             return None  # a version
         used = list[tuple[int, Numeral]]()
         for place, piece in enumerate(one.pieces):
-            options = ((n, other) for n in self._alike(piece, one) for other in pool[n][:5])
+            options = ((n, other) for n in self._alike(piece, one) for other in pool[n][:_TRIED])
             fitting = (
                 (n, other)
                 for n, other in options

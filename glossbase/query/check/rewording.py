@@ -49,19 +49,20 @@ class Rewording:
     def keeps_name(self, span: Span) -> bool:
         """Whether the term is part of a longer name or code that the target leaves as it is: importScripts()."""
         tokens, first, last = self.source.tokens, span[0], span[-1]
+        if len(span) == 1 and PIECES.search(tokens[first]):
+            return tokens[first] in self._copied and len(self.tokens) > 1
         if not self._copied.issuperset(tokens[first : last + 1]) or self._words[1] <= last - first + 2:
             return False
-        if len(span) == 1 and PIECES.search(tokens[first]):
-            return True
         if first and tokens[first - 1] in QUOTES and tokens[last + 1 : last + 2] and tokens[last + 1] in QUOTES:
             return True
         beside = [tokens[place] for place in (first - 1, last + 1) if 0 < place < len(tokens)]
-        is_headed = tokens[first][0].isupper() and not language(self.lang).capital_nouns
-        return is_headed and any(token.istitle() and token in self._copied for token in beside)
+        kept = sum(token.istitle() and token in self._copied for token in beside)
+        return tokens[first][0].isupper() and kept > language(self.lang).capital_nouns  # there, loanwords look so too
 
     @cached_property
     def _copied(self) -> set[str]:
-        return set(self.tokens)
+        """The target's tokens, and what they have before a last hyphen."""
+        return {*self.tokens, *(token.rpartition("-")[0] for token in self.tokens if token.count("-") > 1)}
 
     def _has_modifier(self, span: Span, place: int) -> bool:
         modifier = modifier_of(self.source, span[0], span[-1])

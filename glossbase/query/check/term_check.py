@@ -125,12 +125,12 @@ class _SegmentCheck:
 
     def _class_of(self, demand: _Demand) -> tuple[str | None, bool]:
         """A term's part of speech in the source, and whether its translation may have another, as a participle's."""
-        source, span = self.source, demand.spans[0]
+        source, span, rules = self.source, demand.spans[0], language(self.source.lang)
         head = span[0] if source.pos[span[0]] == "VERB" and len(span) == 2 else span[-1]
         pos = source.pos[head] if source.pos[head] in ("VERB", "ADJ") else None
         if pos != "VERB" and len(span) == 1 and not demand.terms[0].pos and may_be_command(source, head):
             pos = "VERB"
-        return pos, source.tags[head] in language(source.lang).modifier_tags or "-" in source.tokens[head]
+        return pos, source.tags[head] in (*rules.modifier_tags, *rules.past_tags) or "-" in source.tokens[head]
 
     def _has_right_case(self, term: ListedTerm, text: str, span: Span) -> bool:
         is_name = term.is_name and (text == term.text or text.isupper())
