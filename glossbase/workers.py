@@ -117,12 +117,12 @@ class Workers:
 
     def start(self, function: Callable[[Job], Result], job: Job) -> Callable[[], Result]:
         """Begin one job on a worker, while this process does another. Returns the function that waits for it."""
-        return partial(self._result, self._submit(function, job))
+        return partial(self._result, self._submit(function, job, beside=True))
 
     def _slots(self) -> int:
         return max(2, sum(self._pool.nthreads().values())) if self.scheduler else self.processes
 
-    def _submit(self, function: Callable[[Job], Result], job: Job) -> Any:
+    def _submit(self, function: Callable[[Job], Result], job: Job, *, beside: bool = False) -> Any:
         if self.scheduler:
             # A closure hides the job from Dask, which would search it for futures and task tuples.
             return self._pool.submit(lambda: function(job), pure=False)
@@ -134,7 +134,7 @@ class Workers:
                 initializer=_follow,
                 initargs=(os.getpid(),),
                 # A tagger that loads its model is no leak, for which loky would restart the worker.
-                env={"LOKY_MAX_MEMORY_LEAK_SIZE": "1e12"} | (_ONE_THREAD if self.processes > 1 else {}),
+                env={"LOKY_MAX_MEMORY_LEAK_SIZE": "1e12"} | (_ONE_THREAD if self.processes > 1 or beside else {}),
             )
         try:
             return self._pool.submit(function, job)

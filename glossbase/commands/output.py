@@ -51,6 +51,8 @@ def _plain(value: Any) -> Any:
 
 
 def _cell(value: Any, digits: int | None) -> str:
+    if isinstance(value, str):
+        return value
     if isinstance(value, list):
         return ", ".join(_cell(item, digits) for item in value)
     if isinstance(value, dict):
@@ -60,6 +62,10 @@ def _cell(value: Any, digits: int | None) -> str:
     if isinstance(value, float | Decimal) and digits is not None and value == value:
         return f"{value:.{digits}f}"
     return "" if value is None else str(value)
+
+
+def _on_one_line(text: str) -> str:
+    return text if text.isprintable() else printable(text).replace("\n", "\\n").replace("\t", " ")
 
 
 def emit(
@@ -79,10 +85,7 @@ def emit(
             text = json.dumps(data, ensure_ascii=False, indent=2 if sys.stdout.isatty() else None)
         print(printable(text), flush=True)
     elif style is Format.TABLE:
-        cells = [
-            [printable(_cell(row.get(name), digits)).replace("\n", "\\n").replace("\t", " ") for name in names]
-            for row in rows
-        ]
+        cells = [[_on_one_line(_cell(row.get(name), digits)) for name in names] for row in rows]
         right = [name == "left" or any(_is_number(row.get(name)) for row in rows) for name in names]
         (_boxed if sys.stdout.isatty() and len(rows) <= _BOXED_ROWS else _aligned)(
             list(map(printable, names)), cells, right
@@ -99,7 +102,7 @@ def emit_changes(rows: Sequence[Row], style: Format) -> None:
 
 
 def _is_number(value: Any) -> bool:
-    return isinstance(value, int | float | Decimal)
+    return isinstance(value, (int, float, Decimal))
 
 
 def _separated(rows: Sequence[Row], names: list[str], delimiter: str, header: bool) -> None:
@@ -117,8 +120,10 @@ def _separated(rows: Sequence[Row], names: list[str], delimiter: str, header: bo
 def _aligned(names: list[str], cells: list[list[str]], right: list[bool]) -> None:
     lines = [names, *cells] if names else []
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        print("  ".join(c.rjust(w) if r else c.ljust(w) for c, w, r in zip(line, widths, right, strict=True)).rstrip())
+    layout = "  ".join(
+        f"{{:{'>' if is_right else '<'}{max(width, 1)}}}" for width, is_right in zip(widths, right, strict=True)
+    )
+    sys.stdout.writelines(layout.format(*line).rstrip() + "\n" for line in lines)
 
 
 def _boxed(names: list[str], cells: list[list[str]], right: list[bool]) -> None:

@@ -64,7 +64,7 @@ def test_without_a_glossary_the_rest_is_checked_and_that_is_said(store, cli, wri
     assert problems(json.loads(cli.out)) == [(2, "placeholder")]
     assert "Terms were not checked" not in cli.err
     assert "no glossary" in cli.fails("check", file, "--only", "missing")
-    assert "choose from missing" in cli.fails("check", file, "--only", "spelling")
+    assert "choose from number" in cli.fails("check", file, "--only", "spelling")
     assert "--source" in cli.fails("check", write("a.txt", "One\n"), write("b.txt", "Eins\n"))
     assert cli.status == 2
 

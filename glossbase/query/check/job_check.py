@@ -21,10 +21,11 @@ from glossbase.query.check.finding_rows import finding_rows
 from glossbase.query.check.findings import Finding, Pair, Side
 from glossbase.query.check.number_check import check_numbers
 from glossbase.query.check.placeholder_check import check_placeholders
-from glossbase.query.check.term_check import check_terms
+from glossbase.query.check.term_check import check_terms, helpers_for
 from glossbase.store import objects
 from glossbase.store.connection import Row, Store
 from glossbase.store.objects import Object
+from glossbase.workers import Workers
 
 _RULINGS = "SELECT term, pos, case_sensitive, guessed, translation, forbidden FROM rulings(%s::int[], %s)"
 _TERMS = ("missing", "forbidden")
@@ -36,6 +37,7 @@ class _Job:
     pairs: list[Pair]
     glossaries: list[Object]
     memories: list[Object]
+    helpers: Workers | None
     findings: list[Finding]  # so far
 
 
@@ -47,7 +49,7 @@ def _terms(job: _Job) -> Iterable[Finding]:
     if not usual_model(lang) and any(term.pos and not term.guessed for term in rules):
         said = f"There is no tagger for '{lang}', so the entries' parts of speech do not count."
         note(said, command=f"language add {lang}" if language(lang).model else "")
-    return check_terms(job.pairs, rules) if rules else ()
+    return check_terms(job.pairs, rules, job.helpers) if rules else ()
 
 
 def _consistency(job: _Job) -> Iterable[Finding]:
@@ -57,9 +59,9 @@ def _consistency(job: _Job) -> Iterable[Finding]:
 
 # Each check, by the problems that it finds.
 CHECKS: dict[tuple[str, ...], Callable[[_Job], Iterable[Finding]]] = {
-    _TERMS: _terms,
     ("number",): lambda job: check_numbers(job.pairs),
     ("placeholder",): lambda job: check_placeholders(job.pairs),
+    _TERMS: _terms,
     ("inconsistent",): _consistency,
 }
 PROBLEMS = tuple(problem for problems in CHECKS for problem in problems)
@@ -89,13 +91,14 @@ def check(
         if not books and set(wanted) <= set(_TERMS):
             raise lacking(store, "glossary", langs)
         pairs, untranslated = _pairs(inputs, tags)
-        job = _Job(store, pairs, books, chosen(store, "memory", memories, langs), [])
-        with progress("Checking", len(CHECKS)) as advance:
+        has_terms = books and not set(_TERMS).isdisjoint(wanted)
+        with helpers_for(pairs if has_terms else []) as helpers, progress("Checking", len(CHECKS)) as advance:
+            job = _Job(store, pairs, books, chosen(store, "memory", memories, langs), helpers, [])
             for problems, find in CHECKS.items():
                 if pairs and not set(problems).isdisjoint(wanted):
                     job.findings.extend([finding for finding in find(job) if finding.problem in wanted])
                 advance(1)
-        rows = finding_rows(pairs, job.findings)
+        rows = finding_rows(pairs, sorted(job.findings, key=lambda finding: finding.problem not in _TERMS))
         if unknown := set(map(str.lower, accept)).difference(row["id"] for row in rows):
             raise NotFound(f"the files have no finding with the id {min(unknown)!r}; nothing was accepted", "accept")
         accept_findings(store, [row for row in rows if row["id"] in map(str.lower, accept)])

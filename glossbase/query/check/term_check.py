@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -31,7 +31,7 @@ from glossbase.workers import Workers, cores
 
 _CLASSES = ("NOUN", "VERB", "ADJ")
 _SHARE = 250_000  # characters of source that are worth starting a process for
-_HEAD_START = 1.1  # this process's share, to another's 1: it need not start
+_HEAD_START = 1.25  # this process's share, to a helper's 1: nothing has to be sent to it and back
 
 
 class _Use(NamedTuple):
@@ -51,18 +51,32 @@ class _Demand:
     miscased: list[_Use] = field(default_factory=list)
 
 
-def check_terms(pairs: Sequence[Pair], rules: Mapping[ListedTerm, Rule]) -> Iterator[Finding]:
-    """One for each term, however often it stands in a segment. Other processes share a large job."""
-    pairs, rules = list(by_branch(pairs)), with_names(rules, pairs[0].target.lang, whole=True)
+@contextmanager
+def helpers_for(pairs: Sequence[Pair]) -> Iterator[Workers | None]:
+    """Further processes, if the job is worth them. They get ready while this one does other checks."""
     size = sum(len(pair.source.text) for pair in pairs)
-    helpers = min(cores() - 1, size // _SHARE, len(pairs) - 1) if size >= _SHARE else 0
-    share = int(len(pairs) / (helpers + _HEAD_START)) or 1
+    count = min(cores() - 1, size // _SHARE, len(pairs) - 1) if size >= _SHARE else 0
+    if count < 1:
+        yield None
+        return
     # Between the tagger's many small products, NumPy's threads would spin on the helpers' cores.
-    with Workers(helpers + 1) as workers, threadpool_limits(1) if helpers else nullcontext():
-        theirs = [workers.start(_check_share, (pairs[n * share : (n + 1) * share], rules)) for n in range(helpers)]
-        yield from _check_share((pairs[helpers * share :], rules))
-        for wait in theirs:
-            yield from wait()
+    with Workers(count) as workers, threadpool_limits(1):
+        workers.start(_check_share, (pairs[:1], {}))
+        yield workers
+
+
+def check_terms(
+    pairs: Sequence[Pair], rules: Mapping[ListedTerm, Rule], helpers: Workers | None = None
+) -> Iterator[Finding]:
+    """One for each term, however often it stands in a segment."""
+    pairs, rules = list(by_branch(pairs)), with_names(rules, pairs[0].target.lang, whole=True)
+    count = helpers.processes if helpers else 0
+    share = max(int(len(pairs) / (count + _HEAD_START)), 1)
+    jobs = ((pairs[number * share : (number + 1) * share], rules) for number in range(count))
+    theirs = [helpers.start(_check_share, job) for job in jobs] if helpers else []
+    yield from _check_share((pairs[count * share :], rules))
+    for wait in theirs:
+        yield from wait()
 
 
 def _check_share(job: tuple[Sequence[Pair], Mapping[ListedTerm, Rule]]) -> list[Finding]:
