@@ -46,7 +46,7 @@ def _are_plain(text: str, parts: Sequence[str], others: Sequence[str], langs: Se
         return False
     if not all(words) or re.search(r"[\d!?:…。]|\.$", text) or max(map(len, words)) > size + _MORE_WORDS:
         return False
-    if any(_is_remark(" ".join(own), langs[0]) for own in words):
+    if words[0][-1].endswith("-") or any(_is_remark(" ".join(own), langs[0]) for own in words[1:]):
         return False
     if re.search(r"\S/|/\S", text):  # it mostly means "per", or joins a pair
         return all(is_verb(part, langs[0]) for part in parts)

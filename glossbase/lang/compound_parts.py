@@ -44,14 +44,11 @@ def holds_part(token: str, word: ListedWord) -> bool:
         return any(key in token and len(token) - len(key) >= least for key in keys)
     if not rules.compounds or len(token) > _LONGEST:
         return False
-    for text in (text for piece in plain(token).split("-") if piece for text in readings(piece, lang)):
-        for key in keys:
-            if (
-                len(text) > len(key) + 1
-                and key[: max(len(key) - 2, SHORTEST_PART)] in text
-                and _is_compound_with(text, key, lang)
-            ):
-                return True
+    texts = [text for piece in plain(token).split("-") if piece for text in readings(piece, lang)]
+    if word.verb and any(text.endswith(word.key) for text in texts):
+        return False  # another verb: zurücksetzen, of setzen
+    if any(_is_compound_with(text, key, lang) for text in texts for key in keys if len(text) > len(key) + 1):
+        return True
     stem = stemmer(lang)
     if not stem or not word.stem or word.is_known:
         return False
@@ -69,7 +66,9 @@ def is_compound(token: str, lang: str) -> bool:
 
 
 def _is_compound_with(word: str, key: str, lang: str) -> bool:
-    for start in (start for start in range(len(word)) if word.startswith(key[:SHORTEST_PART], start)):
+    if (core := key[: max(len(key) - 2, SHORTEST_PART)]) not in word:
+        return False
+    for start in (start for start in range(len(word)) if word.startswith(core, start)):
         if start and not _is_modifier(word[:start], lang):
             continue
         if start and word[start:] == key:

@@ -30,7 +30,7 @@ LANGUAGE = Language(
     clitics=r"(?i:['’](?:s|ll|re|ve|d|m)|n['’]t)\b",
     before_clitic=r"[A-Za-z]{2,6}?(?=[nN]['’][tT]\b)",
     model=Model("en_core_web_sm", 12, "MIT"),
-    particles=words("in on out up off down back away over"),
+    particles=words("in on out up off down back away"),
     pronouns=" (?:it|they|them|he|him|she|her|ones?|these|those|that of|there|itself|themselves) ",
     capital_months=True,
     scales={"bn": 10**9, "mn": 10**6, "tn": 10**12},

@@ -103,7 +103,8 @@ def is_other_verb(passage: Passage, place: int) -> bool:
         return False
     if not _may_be_verb(passage, place):
         return False
-    is_preposition = _pos(passage, _neighbour(passage, following, 1)) in _BEGINS_NOUN_PHRASE
+    has_noun = _pos(passage, _neighbour(passage, following, 1)) in _BEGINS_NOUN_PHRASE
+    is_preposition = has_noun and fold(passage.tokens[following]) in rules.prepositions
     return not is_preposition or passage.tags[following] == rules.particle_tag
 
 

@@ -245,10 +245,17 @@ def test_terms_review_and_check(store, add_dictionary, page):
             page.get_by_role("link", name="TBX").click()
         assert "Heizkessel" in download.value.path().read_text()
         page.get_by_role("link", name="Terms", exact=True).click()
-        upload(page, "Translated files", "a.xlf", xliff([("The gaskets leak.", "Die Ringe tropfen.")]))
+        upload(page, "Translated files", "a.xlf", xliff([("The gaskets leak.", "Die Ringe tropfen."), ("5", "6")]))
         page.get_by_label("Glossary").select_option("words")
         page.get_by_role("button", name="Check").click()
-        expect(page.locator(".findings mark")).to_have_text("gaskets")
+        expect(page.locator(".findings mark")).to_have_text(["gaskets", "5", "6"])
+        page.get_by_role("button", name="segment 2 as fine").click()
+        expect(page.get_by_text("✓ Fine")).to_be_visible()
+        assert [row["term"] for row in api.list_accepted(store)] == ["5"]
+        with page.expect_download() as download:
+            page.get_by_role("link", name="workbook").click()
+        book = openpyxl.load_workbook(io.BytesIO(download.value.path().read_bytes()))
+        assert [row[3] for row in book.active.values] == ["problem", "missing"]
         served.process.kill()
     assert status("boiler") == {"Kessel": "rejected", "Heizkessel": "accepted"}
 

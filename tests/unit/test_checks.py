@@ -42,6 +42,7 @@ de | shaft=Welle | Grease the drive shaft. | Fetten Sie die Antriebswelle. | Fet
 de | filter=Filter | Change the oil filter. | Wechseln Sie den Ölfilter. | Wechseln Sie das Ölsieb.
 de | part=Teil | Order the spare part. | Bestellen Sie das Ersatzteil. | Bestellen Sie den Vorteil.
 de | load=laden | Load the truck. | Laden Sie den Lkw. | Entladen Sie den Lkw.
+de | set=setzen | Set the flag. | Flag setzen. | Flag zurücksetzen.
 de | close=schließen | Close the door. | Schließen Sie die Tür. | Schließen Sie die Tür auf.
 de | pump stand=Pumpenfuß | Both pump stands | Beide Pumpenfüße | Beide Pumpensockel
 de | preview=Vorschau | Print preview | Druckvorschau | Druckansicht
@@ -120,7 +121,7 @@ def test_a_translation_is_known_in_its_forms_and_no_other_word_passes(langs, ent
     file=déposer:VERB | We file a claim. | Your account files are safe.
     file=déposer:VERB | File Claim | Missing Claim Files
     log=consigner:VERB | Log the event in the book. | Please log in to continue.
-    log=consigner:VERB | Log each event. | Log out and restart.
+    log=consigner:VERB | Log each event. | Log out today.
     log=consigner:VERB | We log it. | The log-in failed.
     log=consigner:VERB | It may log the event. | It may log you out.
     check=vérifier | Check in the menu. | Check in now.

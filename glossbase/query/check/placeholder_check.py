@@ -44,10 +44,8 @@ def _codes(text: str, beside: str, lang: str) -> list[Code]:
     """With those inside a tag's attributes."""
     codes = []
     for code in codes_in(text, beside):
-        is_percentage = code.kind == "qt" and (
-            code.text not in beside if language(lang).percent_first else re.search(r"\d$", text[: code.start][-1:])
-        )
-        if code.kind != "escape" and not (is_percentage and code.text not in beside):
+        may_be_percentage = language(lang).percent_first or text[code.start - 1 : code.start].isdigit()
+        if code.kind != "escape" and not (code.kind == "qt" and may_be_percentage and code.text not in beside):
             codes.append(code)
         if code.kind == "tag" and "=" in code.text:
             inner = (one for one in codes_in(code.text[1:]) if one.kind != "escape" and one.kind != "qt")
@@ -117,15 +115,11 @@ def _count_among(ours: Sequence[Code], others: Sequence[Code]) -> Code | None:
 def _stray_sign(pair: Pair, ours: Sequence[Code]) -> Fault:
     """Where the format would choke on it: % for %%, or a brace that nothing opens."""
     kinds, texts = {code.kind for code in ours}, (pair.source.coded, pair.target.coded)
-    signs = "%" * ("%%" in texts[0] and not kinds.isdisjoint(("ordered", "numbered", "named"))) + "{}" * (
-        "braces" in kinds
-    )
-    strays = [_outside_codes(text, signs) for text in texts] if signs else [[], []]
-    return (
-        (f"{strays[1][0].text} stands alone, which breaks the format", [], strays[1])
-        if strays[1] and not strays[0]
-        else None
-    )
+    is_printf = "%%" in texts[0] and not kinds.isdisjoint(("ordered", "numbered", "named"))
+    if not (signs := "%" * is_printf + "{}" * ("braces" in kinds)) or _outside_codes(texts[0], signs):
+        return None
+    strays = _outside_codes(texts[1], signs)
+    return (f"{strays[0].text} stands alone, which breaks the format", [], strays) if strays else None
 
 
 def _outside_codes(text: str, signs: str) -> list[Code]:
