@@ -8,7 +8,7 @@ from glossbase.lang.rules import Language, Model, words
 _SHARE_ALIKE, _GPL, _NON_COMMERCIAL = "CC BY-SA 4.0", "GPL 3.0", "CC BY-NC-SA 3.0"
 _NORDIC_PREFIXES = words("an av af be bi er for för ge in ind inn mis miss mot mod om op opp upp re til till ud ut und")
 _NORDIC_PRONOUNS = " (?:den|det|de|dem|dess|dens|dets|deras|deres|denna|denne|detta|dette|dessa|disse|han|hon|hun) "
-_SLAVIC = Language(has_cases=True, dotted_ordinals=True)
+_SLAVIC = Language(has_cases=True, fleeting="i?e(?=[kcńlň]$)|a(?=[kc]$)|o(?=k$)", dotted_ordinals=True)
 _CZECH_PRONOUNS = " (?:ho|je|jej|ji|jí|ju|jim|ich|jich|jeho|její|jejich|mu|ně[jm]?|ní[m]?|ňom|nich|to) "
 _SERBO_CROATIAN = replace(
     _SLAVIC,

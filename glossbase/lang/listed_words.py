@@ -23,6 +23,7 @@ class ListedWord:
     key: str
     keys: Keys  # with those of its lemma, if it is listed in another form
     stem: str | None  # Snowball's
+    short: str | None  # without a vowel that its other forms lack
     verb_stems: tuple[str, ...]  # of a verb: what is left without its ending, and then its other stems
     is_known: bool  # to the language's dictionary
     varies: bool  # all words with its stem are forms of it, as with an adjective or a verb
@@ -77,7 +78,7 @@ class ListedWord:
         if not stem:  # a guess, then: they differ in a short ending
             shared = max(len(self.key) - 1, len(key) - _ENDING, BEGINNING + 1)
             return (self.varies or not are_known) and len(key) >= shared and key[:shared] == self.key[:shared]
-        if stem(key) != self.stem:
+        if stem(key) != self.stem and key.rstrip("aeiouyů") != self.short:
             return False
         if self.varies or loosely:
             return True
@@ -106,6 +107,7 @@ def listed_word(word: str, lang: str, pos: str | None) -> ListedWord:
         pos = None
     verb = verb_stem(word, lang, is_sure=True) if pos == "VERB" or is_verb(word, lang) else None
     keys = listed_keys(word, lang, is_inflected=pos in ("VERB", "ADJ"))
+    short = re.sub(language(lang).fleeting, "", key) if language(lang).fleeting else None
     stems = [verb] if verb else []
     for pattern, change in language(lang).stem_changes:
         stems += [changed for text in stems if (changed := re.sub(pattern, change, text, count=1)) != text]
@@ -113,5 +115,15 @@ def listed_word(word: str, lang: str, pos: str | None) -> ListedWord:
     cores = frozenset(text[: max(len(text) - _ENDING, BEGINNING)] for text in keys)
     varies = pos in ("VERB", "ADJ") or bool(verb)
     return ListedWord(
-        lang, key, keys, stem and stem(key), tuple(stems), is_word(word, lang), varies, pos == "NOUN", beginnings, cores
+        lang,
+        key,
+        keys,
+        stem and stem(key),
+        short if short != key else None,
+        tuple(stems),
+        is_word(word, lang),
+        varies,
+        pos == "NOUN",
+        beginnings,
+        cores,
     )

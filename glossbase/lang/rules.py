@@ -68,6 +68,7 @@ class Language:
     aspect: tuple[tuple[str, ...], str] = ((), "")  # the prefixes that only change the aspect of verbs with this ending
     light_verbs: tuple[str, ...] = ()  # those that only make a verb of another word, and may be left out
     has_cases: bool = False  # nouns inflect for case, and a phrase's words may change places
+    fleeting: str = ""  # a regular expression for a noun's vowel that its other forms lack: dodat(e)k
     particles: tuple[str, ...] = ()  # after a verb, they may make another verb of it: sign in
     sure_particles: tuple[str, ...] = ()  # and those that always do: låsa upp
     prefixes: tuple[str, ...] = ()  # they make another word, and no compound: Vor|teil

@@ -160,6 +160,8 @@ class TermMatcher:
         tokens = [passage.tokens[place] for place in span]
         if term.is_cased and not has_case_of(term.text, tokens, starts=starts_clause(passage, span[0])):
             return False
+        if span[1:] and term.pos == "NOUN" and not term.text.endswith(tokens[-1][-_ENDING:].lower()):
+            return not self._is_derived(term, passage, span[-1])
         if span[1:] or not passage.pos[span[0]] or (passage.settled != span[0] and not self._is_known(tokens[0])):
             return True  # a tagger only guesses at a word that no list has
         [place], token = span, tokens[0]

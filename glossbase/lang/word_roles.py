@@ -86,7 +86,7 @@ def is_gerund_noun(passage: Passage, place: int) -> bool:
         return False
     before = _pos(passage, _neighbour(passage, place, -1))
     goes_on = before == "AUX" or passage.tokens[-1] in ("…", "...")
-    if after is None or passage.pos[after] == "PUNCT":
+    if after is None or passage.pos[after] in ("PUNCT", "AUX"):
         return before == "NOUN" and not goes_on
     return passage.pos[after] == "NOUN" and passage.tags[after] not in rules.plural_tags and not goes_on
 

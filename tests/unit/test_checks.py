@@ -89,6 +89,7 @@ de | day=Tag | {n, plural, one {# day} other {# days}} | {n, plural, other {# Ta
 es | close=cerrar | Close it. | Ciérrelo. | Termínelo.
 sv | lock=låsa | Lock the door. | Lås dörren. | Lås upp dörren.
 pl | file=plik | Choose files. | Wybierz pliki. | Wybierz dokumenty.
+pl | add-on=dodatek | All add-ons | Wszystkie dodatki | Wszystkie wtyczki
 pl | encrypt=szyfrować | It is encrypted. | Jest zaszyfrowany. | Jest odszyfrowany.
 pl | report=zgłaszać | It was reported. | Zostało zgłoszone. | Zostało opisane.
 ru | delete=удалить | Delete the table | Удаление таблицы | Стирание таблицы
@@ -127,6 +128,7 @@ def test_a_translation_is_known_in_its_forms_and_no_other_word_passes(langs, ent
     check=vérifier | Check in the menu. | Check in now.
     block=bloquer:VERB | It is blocking content. | Turn on blocking mode.
     bank=banque:NOUN | Two banks | Online banking helps.
+    noise filter=filtre:NOUN | Two noise filters | Turn on noise filtering.
     user=utilisateur | The user {user} | Hello {user}, see <user>this</user> and %(user)s
     count=nombre | {n, plural, one {# count} other {# counts}} | {count, plural, one {# day} other {# days}}
     Excel=Excel | Open it in Excel. | They excel at it.

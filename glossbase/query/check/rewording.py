@@ -56,8 +56,8 @@ class Rewording:
         if first and tokens[first - 1] in QUOTES and tokens[last + 1 : last + 2] and tokens[last + 1] in QUOTES:
             return True
         beside = [tokens[place] for place in (first - 1, last + 1) if 0 < place < len(tokens)]
-        kept = sum(token.istitle() and token in self._copied for token in beside)
-        return tokens[first][0].isupper() and kept > language(self.lang).capital_nouns  # there, loanwords look so too
+        is_title = tokens[first][0].isupper() and not language(self.lang).capital_nouns  # there, loanwords look so too
+        return is_title and any(token.istitle() and token in self._copied for token in beside)
 
     @cached_property
     def _copied(self) -> set[str]:
