@@ -31,10 +31,11 @@ def retag(
     processes: int | None = None,
     replace: bool = False,
 ) -> list[Object]:
-    """Tag a corpus, or both sides of parallel text. Tags that came from its files go only with `replace`."""
+    """Tag a corpus, or each side of parallel text that has a tagger. Its files' own tags go only with `replace`."""
     with store.transaction():
         parallel = None if objects.lookup(store, "corpus", name) else objects.lookup(store, "parallel", name)
         names = [f"{name}.{parallel.settings[side]}" for side in ("source", "target")] if parallel else [name]
+    untagged = []
     for own in names:
         with store.transaction():
             corpus = objects.find(store, "corpus", own)
@@ -45,16 +46,17 @@ def retag(
                 )
             old = Tagging.of(corpus)
             tagging = Tagging.chosen(old.lang, tagger or old.tagger, spacy_model or old.spacy_model, old.seed)
-            cuts_anew = _needs_cutting(store, corpus)
-            if not tagging.spacy_model and not cuts_anew:
-                raise lacks_tagger(old.lang)
+            has_old_lemmas = not corpus.has_words and corpus.settings["tags"] != "file"
+            if not tagging.spacy_model and not has_old_lemmas:
+                untagged.append(old.lang)
+                continue
             with (
                 drafts.remaking(store, corpus) as draft,
                 Workers(processes) as workers,
                 closing(Spool(old.lang)) as spool,
             ):
                 draft.settings |= asdict(tagging)
-                if cuts_anew:
+                if _needs_cutting(store, corpus):
                     _cut_anew(spool, store, corpus, workers)
                     draft.settings["word_breaks"] = True
                 else:
@@ -62,6 +64,10 @@ def retag(
                 write_corpus(draft, spool, tagging, workers)
                 if corpus.settings["attributes"]:
                     note(f"Its further attributes are gone: {', '.join(corpus.settings['attributes'])}.")
+    if len(untagged) == len(names):
+        raise lacks_tagger(untagged[0])
+    for lang in untagged:
+        note(f"Its side in '{lang}' has no tagger, and stays as it was.")
     return [objects.find(store, "corpus", own) for own in names]
 
 

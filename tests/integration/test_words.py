@@ -82,6 +82,22 @@ def test_text_that_format_0002_has_cut_is_searched_and_cut_anew(store, write, mo
     ]
 
 
+def test_retagging_renews_old_lemmas_where_there_is_no_tagger(store, write):
+    api.ingest_corpus(store, "c", write("c.txt", "قرأت الرسالة وبالكتاب صور."), lang="ar")
+    with pytest.raises(api.BadInput, match="no tagger for 'ar'"):
+        api.retag(store, "c")
+    store.execute("UPDATE object SET settings = settings - 'word_breaks'; UPDATE lemma SET text = '?', key = id")
+    assert api.count_matches(store, '[lemma="كتاب"]') == 0
+    api.retag(store, "c")
+    assert api.count_matches(store, '[lemma="كتاب"]') == 1
+
+
+def test_retagging_a_memory_passes_over_a_side_without_a_tagger(store, cli, write):
+    memory(store, write, [("The printer is on.", "الطابعة تعمل.")], "ar")
+    cli("retag", "m")
+    assert "side in 'ar' has no tagger" in cli.err
+
+
 def test_the_list_says_what_each_language_has(cli):
     rows = {row["code"]: row for row in cli.json("language", "list")}
     assert [rows[code]["tagger"] for code in ("de", "ko", "th")] == ["built in", "built in", None]
