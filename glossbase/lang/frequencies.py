@@ -34,7 +34,6 @@ def per_million(key: str, lang: str) -> float:
     from langcodes import Language
     from wordfreq.preprocess import preprocess_text
 
-    key = (
-        key.casefold() if key.isascii() else preprocess_text(key, Language.get(lang))
-    )  # Serbian's list is in Latin letters
+    # As the lists spell it: Serbian's is in Latin letters.
+    key = key.casefold() if key.isascii() else preprocess_text(key, Language.get(lang))
     return 1e6 * max(lemma_frequencies(lang)[key], form_frequencies(lang).get(key, 0))

@@ -14,10 +14,7 @@ _SERBO_CROATIAN = replace(
     _SLAVIC,
     other_codes=("hbs", "sh", "hr", "sr"),
     infinitive="(?:ov|ir)?[aei]?(?:ti|ти)|ći",
-    tenses=(
-        ("ti", "o"),
-        ("ти", "о"),
-    ),
+    tenses=(("ti", "o"), ("ти", "о")),
     pronouns=" (?:ga|ju|ih|im|mu|joj|njega|nju|njemu|njoj|njih|njim|on|ona|ono|oni) ",
 )
 _NORWEGIAN = Language(
@@ -49,12 +46,7 @@ LANGUAGES = {
         of_words=("de", "d'", "del"),
         endings=(("", "s"), ("a", "es")),
         infinitive="[aei]r(?:-se)?|re",
-        tenses=(
-            ("ar", "ava"),
-            ("er", "ia"),
-            ("ir", "ia"),
-            ("re", "ia"),
-        ),
+        tenses=(("ar", "ava"), ("er", "ia"), ("ir", "ia"), ("re", "ia")),
         pronouns="-(?:lo|la|los|les|ho|ne) | (?:ho|hi|ell|ella|ells|elles) ",
     ),
     "cs": replace(
@@ -62,12 +54,7 @@ LANGUAGES = {
         verbal_nouns="(?:ov|áv)?[áeě]ním?",
         aspect=(words("z s za"), "ovat"),
         infinitive="(?:ov|áv)?(?:[aáeěií]|nou)?t",
-        tenses=(
-            ("t", "l"),
-            ("t", "la"),
-            ("ít", "el"),
-            ("át", "al"),
-        ),
+        tenses=(("t", "l"), ("t", "la"), ("ít", "el"), ("át", "al")),
         negation="ne",
         pronouns=_CZECH_PRONOUNS,
         reflexive=("se",),
@@ -104,11 +91,7 @@ LANGUAGES = {
         of_words=("de", "del"),
         endings=(("", "s"), ("", "es"), ("ón", "ones"), ("z", "ces")),
         infinitive="[aeií]r(?:se)?",
-        tenses=(
-            ("ar", "aba"),
-            ("er", "ía"),
-            ("ir", "ía"),
-        ),
+        tenses=(("ar", "aba"), ("er", "ía"), ("ir", "ía")),
         pronouns=r" (?:lo|él|ella|ellos|ellas|ello|les?|(?:el|la|los|las) (?:del?|que|mism\w+)) "
         r"|(?:\w{2}[aei]r|ndo|[áéíóú]\w+[aen])l[oa]s? ",
     ),
@@ -150,14 +133,7 @@ LANGUAGES = {
         of_words=("de", "d'", "du", "des", "à"),
         endings=(("", "s"), ("", "x"), ("al", "aux")),
         infinitive="[ei]r|re",
-        tenses=(
-            ("er", "ait"),
-            ("er", "eait"),
-            ("cer", "çait"),
-            ("ir", "issait"),
-            ("ir", "ait"),
-            ("re", "ait"),
-        ),
+        tenses=(("er", "ait"), ("er", "eait"), ("cer", "çait"), ("ir", "issait"), ("ir", "ait"), ("re", "ait")),
         pronouns=r"-(?:le|la|les|en|y|ci|là) | (?:ils?|elles?|lui|eux|y|celui|celles?|ceux) "
         r"| (?:(?:pour|de|à|sans|ne|vous|nous|on|\w+(?:ut|oit)|pouvez|devez|veuillez)"
         r" (?:le|la|les|l') \w+(?:(?<!i)er|fier|ir|re|ez|ons)) ",
@@ -226,11 +202,7 @@ LANGUAGES = {
         endings=(("", "en"), ("", "s"), ("", "'s")),
         of_words=("van",),
         infinitive="en",
-        tenses=(
-            ("en", "t"),
-            ("en", "de"),
-            ("en", "te"),
-        ),
+        tenses=(("en", "t"), ("en", "de"), ("en", "te")),
         separates_verbs=True,
         suffixes=words("schap heid baar loos lijk dom"),
         prefixes=words("aan af be bij door ge her in mis na om on ont op over tegen toe uit ver voor onder"),
@@ -261,11 +233,7 @@ LANGUAGES = {
         of_words=("de", "do", "da"),
         endings=(("", "s"), ("", "es"), ("ão", "ões"), ("m", "ns"), ("l", "is")),
         infinitive="[aeio]r(?:-se)?",
-        tenses=(
-            ("ar", "ava"),
-            ("er", "ia"),
-            ("ir", "ia"),
-        ),
+        tenses=(("ar", "ava"), ("er", "ia"), ("ir", "ia")),
         pronouns="-[ln]?[oa]s? | (?:[dn]?el[ea]s?|lhes?) ",
     ),
     "ro": Language(
@@ -309,11 +277,7 @@ LANGUAGES = {
         compounds=True,
         dropped=("a", "e"),
         infinitive="as?",
-        tenses=(
-            ("a", "ade"),
-            ("a", "er"),
-            ("as", "ades"),
-        ),
+        tenses=(("a", "ade"), ("a", "er"), ("as", "ades")),
         endings=(("a", "or"), ("", "ar"), ("", "er")),
         prefixes=_NORDIC_PREFIXES,
         suffixes=words("skap het dom bar are"),
@@ -326,14 +290,7 @@ LANGUAGES = {
         dotted_ordinals=True,
         has_cases=True,
         infinitive="m[ae]k?",
-        tenses=(
-            ("mak", "dı"),
-            ("mak", "du"),
-            ("mek", "di"),
-            ("mek", "dü"),
-            ("mak", "tı"),
-            ("mek", "ti"),
-        ),
+        tenses=(("mak", "dı"), ("mak", "du"), ("mek", "di"), ("mek", "dü"), ("mak", "tı"), ("mek", "ti")),
         light_verbs=words("etmek etme yapmak yap et"),
         percent_first=True,
         pronouns=" (?:o|onu|ona|onun|onları|bunu|bunun|bunları) ",

@@ -24,19 +24,19 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION is_stop_word IS 'Whether a source token is a function word or no word at all';
 
-CREATE OR REPLACE FUNCTION regular_bases(rules language_rules, word text) RETURNS text[]
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN word || ARRAY(
-    SELECT left(word, -length((rules).endings[i][2])) || (rules).endings[i][1]
-    FROM generate_subscripts((rules).endings, 1) i WHERE word LIKE '_%' || (rules).endings[i][2]);
-COMMENT ON FUNCTION regular_bases IS 'A word, and the words that it may be a regular form of';
-
 CREATE OR REPLACE FUNCTION regular_forms(rules language_rules, word text) RETURNS text[]
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN word || ARRAY(
     SELECT left(word, length(word) - length((rules).endings[i][1])) || (rules).endings[i][2]
     FROM generate_subscripts((rules).endings, 1) i WHERE word LIKE '%' || (rules).endings[i][1]);
 COMMENT ON FUNCTION regular_forms IS 'A word, and the word with each regular ending';
+
+CREATE OR REPLACE FUNCTION regular_bases(rules language_rules, word text) RETURNS text[]
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN word || ARRAY(
+    SELECT left(word, -length((rules).endings[i][2])) || (rules).endings[i][1]
+    FROM generate_subscripts((rules).endings, 1) i WHERE word LIKE '_%' || (rules).endings[i][2]);
+COMMENT ON FUNCTION regular_bases IS 'A word, and the words that it may be a regular form of';
 
 CREATE OR REPLACE FUNCTION spelt_as_noun(r resources, spelling text)
 RETURNS boolean LANGUAGE sql IMMUTABLE PARALLEL SAFE

@@ -19,9 +19,12 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION spell IS 'The text of a sentence''s tokens from first to last, spaced as in the original';
 
+CREATE OR REPLACE FUNCTION unspaced_letter() RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN '[\u0e01-\u0ece\u1000-\u103f\u1780-\u17d3\u3005-\u9fff]';
+COMMENT ON FUNCTION unspaced_letter IS 'A regular expression for a letter of a script that has no spaces between words';
+
 CREATE OR REPLACE FUNCTION closed_up(phrase text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN regexp_replace(phrase, '(?<=[\u0e01-\u0ece\u1000-\u103f\u1780-\u17d3\u3005-\u9fff]) '
-                              '(?=[\u0e01-\u0ece\u1000-\u103f\u1780-\u17d3\u3005-\u9fff])', '', 'g');
+RETURN regexp_replace(phrase, '(?<=' || unspaced_letter() || ') (?=' || unspaced_letter() || ')', '', 'g');
 COMMENT ON FUNCTION closed_up IS 'A phrase without the spaces between its tokens, in a script that has none';
 
 CREATE OR REPLACE VIEW sentence_text AS

@@ -48,13 +48,13 @@ SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     cut int;
 BEGIN
-    IF chunk COLLATE "und-x-icu" !~ '\W|[\u0e01-\u0ece\u1000-\u103f\u1780-\u17d3\u3005-\u9fff]'
+    IF chunk COLLATE "und-x-icu" !~ ('\W|' || unspaced_letter())
        OR EXISTS (SELECT FROM word WHERE corpus_id = corpus AND key = chunk) THEN
         RETURN ARRAY[chunk];
     END IF;
     -- The longest start that is a token, and that ends at punctuation, at a clitic or in a script without spaces.
     SELECT max(i) INTO cut FROM generate_series(1, least(length(chunk) - 1, 60)) i
-    WHERE (substr(chunk, i, 2) COLLATE "und-x-icu" ~ '[^\w-]|[\u0e01-\u0ece\u1000-\u103f\u1780-\u17d3\u3005-\u9fff]' OR substr(chunk, i + 2, 1) = '''')
+    WHERE (substr(chunk, i, 2) COLLATE "und-x-icu" ~ ('[^\w-]|' || unspaced_letter()) OR substr(chunk, i + 2, 1) = '''')
       AND EXISTS (SELECT FROM word WHERE corpus_id = corpus AND key = left(chunk, i) OFFSET 0);
     RETURN CASE WHEN cut IS NULL THEN ARRAY[chunk]
                 ELSE left(chunk, cut) || chunk_tokens(corpus, substr(chunk, cut + 1)) END;
@@ -64,7 +64,7 @@ COMMENT ON FUNCTION chunk_tokens IS 'Folded text without spaces, split as the co
 CREATE OR REPLACE FUNCTION term_tokens(corpus int, term text) RETURNS text[] LANGUAGE plpgsql STABLE PARALLEL SAFE
 SET search_path FROM CURRENT AS $$
 BEGIN
-    IF term COLLATE "und-x-icu" !~ '[^\w -]|[\u0e01-\u0ece\u1000-\u103f\u1780-\u17d3\u3005-\u9fff]' THEN RETURN string_to_array(term, ' '); END IF;
+    IF term COLLATE "und-x-icu" !~ ('[^\w -]|' || unspaced_letter()) THEN RETURN string_to_array(term, ' '); END IF;
     RETURN ARRAY(SELECT unnest(chunk_tokens(corpus, chunk)) FROM string_to_table(term, ' ') chunk);
 END $$;
 COMMENT ON FUNCTION term_tokens IS 'A folded term as the corpus''s tokens';

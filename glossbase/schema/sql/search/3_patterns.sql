@@ -31,7 +31,7 @@ SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     ways jsonb[] := ARRAY['[[]]'::jsonb];  -- ways[n + 1] has those for the first n characters
 BEGIN
-    FOR size IN 1..CASE WHEN chunk ~ '[\u0e01-\u0ece\u1000-\u103f\u1780-\u17d3\u3005-\u9fff]' AND length(chunk) <= 100 THEN length(chunk) ELSE 0 END LOOP
+    FOR size IN 1..CASE WHEN chunk ~ unspaced_letter() AND length(chunk) <= 100 THEN length(chunk) ELSE 0 END LOOP
         ways := ways || (SELECT coalesce(jsonb_agg(way), '[]') FROM (
             SELECT way || to_jsonb(last) AS way
             FROM generate_series(greatest(size - 20, 0), size - 1) cut, substr(chunk, cut + 1, size - cut) last,
