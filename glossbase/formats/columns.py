@@ -147,7 +147,8 @@ def from_header(
         if plain and len(sides & {0, 1}) == 1:
             columns[plain[0]] = Column("term", int(0 in sides))
         elif not sides >= {0, 1}:
-            if spelt and any(column.role in ("pos", "status", "weight", "definition") for column in columns):
+            has_language = spelt or any(fold(cell) == want.lang for cell in cells for want in wanted)
+            if has_language and any(column.role in ("pos", "status", "weight", "definition") for column in columns):
                 raise source.error(number, f"its header needs a column for each of {' and '.join(tags)}")
             return None
     return _settled(source, number, cells, columns)

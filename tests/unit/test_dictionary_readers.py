@@ -148,11 +148,12 @@ def test_a_third_column_is_a_part_of_speech_or_a_weight(write):
         ("dog,Hund,Köter\n", "line 1: it is unclear what column 3 holds.*--columns"),
         ("dog Hund\nice cream Eis\n", "line 2: .*by tabs"),
         ("English,French\ndog,chien\n", "line 1: its header names en and fr"),
+        ("en,pos\nvalve,noun\n", "line 1: its header needs a column for each of en and de"),
         ("English,German\ndog,Hund,Köter\n", "line 2: has more cells"),
         ('dog,Hund\n"bear,Bär\ncat,Katze\n', "line 2: has a stray quotation mark"),
         ("Hund :: dog\nBär | Bären :: bear\n", "line 2: has 2 parts"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_ambiguous_lists_name_the_cause(write, text, message):
     with refused(GlossbaseError, message):
