@@ -66,9 +66,10 @@ def check(
         logging.getLogger("glossbase").error(error_text(error))
         raise Exit(2) from None
     if style is Format.TABLE:
-        shown = [row | {side: api.bracketed(row[f"{side}_parts"]) for side in ("source", "target")} for row in rows]
-        shown = [row | {"unit": api.unit_name(row)} for row in shown]
-        emit(shown, style, [name for name in _SHOWN if any(row[name] for row in shown)])
+        for row in rows:
+            row["source"], row["target"] = api.bracketed(row["source_parts"]), api.bracketed(row["target_parts"])
+            row["unit"] = api.unit_name(row)
+        emit(rows, style, [name for name in _SHOWN if any(row[name] for row in rows)])
     else:
         emit(rows, style, api.CHECK_COLUMNS)
     raise Exit(bool(rows))

@@ -54,10 +54,10 @@ def _terms(job: _Job) -> Iterable[Finding]:
 
 def _consistency(job: _Job) -> Iterable[Finding]:
     remembered = exact_matches(job.store, job.memories, job.pairs)
-    return check_consistency(job.pairs, remembered, {finding.pair for finding in job.findings})
+    yield from check_consistency(job.pairs, remembered, {finding.pair for finding in job.findings})
 
 
-# Each check, by the problems that it finds.
+# Each check, by the problems that it finds. All are begun, and then their findings are drawn in this order.
 CHECKS: dict[tuple[str, ...], Callable[[_Job], Iterable[Finding]]] = {
     ("number",): lambda job: check_numbers(job.pairs),
     ("placeholder",): lambda job: check_placeholders(job.pairs),
@@ -94,9 +94,9 @@ def check(
         has_terms = books and not set(_TERMS).isdisjoint(wanted)
         with helpers_for(pairs if has_terms else []) as helpers, progress("Checking", len(CHECKS)) as advance:
             job = _Job(store, pairs, books, chosen(store, "memory", memories, langs), helpers, [])
-            for problems, find in CHECKS.items():
-                if pairs and not set(problems).isdisjoint(wanted):
-                    job.findings.extend([finding for finding in find(job) if finding.problem in wanted])
+            begun = [find(job) if pairs and {*problems} & {*wanted} else () for problems, find in CHECKS.items()]
+            for findings in begun:
+                job.findings.extend([finding for finding in findings if finding.problem in wanted])
                 advance(1)
         rows = finding_rows(pairs, sorted(job.findings, key=lambda finding: finding.problem not in _TERMS))
         if unknown := set(map(str.lower, accept)).difference(row["id"] for row in rows):

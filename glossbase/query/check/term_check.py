@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from threadpoolctl import threadpool_limits
@@ -31,7 +31,7 @@ from glossbase.workers import Workers, cores
 
 _CLASSES = ("NOUN", "VERB", "ADJ")
 _SHARE = 250_000  # characters of source that are worth starting a process for
-_HEAD_START = 1.25  # this process's share, to a helper's 1: nothing has to be sent to it and back
+_OWN_SHARE = 0.9  # this process's, to a helper's 1: it has the other checks to do as well
 
 
 class _Use(NamedTuple):
@@ -53,7 +53,7 @@ class _Demand:
 
 @contextmanager
 def helpers_for(pairs: Sequence[Pair]) -> Iterator[Workers | None]:
-    """Further processes, if the job is worth them. They get ready while this one does other checks."""
+    """Further processes, if the job is worth them. They get ready while this one reads the glossaries."""
     size = sum(len(pair.source.text) for pair in pairs)
     count = min(cores() - 1, size // _SHARE, len(pairs) - 1) if size >= _SHARE else 0
     if count < 1:
@@ -68,15 +68,14 @@ def helpers_for(pairs: Sequence[Pair]) -> Iterator[Workers | None]:
 def check_terms(
     pairs: Sequence[Pair], rules: Mapping[ListedTerm, Rule], helpers: Workers | None = None
 ) -> Iterator[Finding]:
-    """One for each term, however often it stands in a segment."""
+    """One for each term, however often a segment has it. The helpers begin at once, and this process on demand."""
     pairs, rules = list(by_branch(pairs)), with_names(rules, pairs[0].target.lang, whole=True)
     count = helpers.processes if helpers else 0
-    share = max(int(len(pairs) / (count + _HEAD_START)), 1)
+    share = max(int(len(pairs) / (count + _OWN_SHARE)), 1)
     jobs = ((pairs[number * share : (number + 1) * share], rules) for number in range(count))
-    theirs = [helpers.start(_check_share, job) for job in jobs] if helpers else []
-    yield from _check_share((pairs[count * share :], rules))
-    for wait in theirs:
-        yield from wait()
+    shares = [helpers.start(_check_share, job) for job in jobs] if helpers else []
+    shares.insert(0, partial(_check_share, (pairs[count * share :], rules)))
+    return (finding for results in shares for finding in results())
 
 
 def _check_share(job: tuple[Sequence[Pair], Mapping[ListedTerm, Rule]]) -> list[Finding]:
