@@ -125,7 +125,7 @@ class Korean:
         from kiwipiepy import Kiwi
 
         # The further dictionaries hold names and misspellings, and take thrice as long to load.
-        self._kiwi = Kiwi(num_workers=0, load_default_dict=False, load_typo_dict=False, load_multi_dict=False)
+        self._kiwi = Kiwi(num_workers=1, load_default_dict=False, load_typo_dict=False, load_multi_dict=False)
 
     def _word(self, form: str, start: int, morphemes: Sequence[Any]) -> Word:
         tag = UNKNOWN
