@@ -111,9 +111,18 @@ def write_separated(delimiter: str, out: IO[bytes], rows: Iterable[Sequence[Any]
     text.detach()
 
 
+def sheet_cell(sheet: Any, value: Any) -> Any:
+    """A cell for a write-only sheet, in which text is never a formula."""
+    from openpyxl.cell import WriteOnlyCell
+
+    cell = WriteOnlyCell(sheet, writable(value) if isinstance(value, str) else value)
+    if isinstance(value, str):
+        cell.data_type = "s"
+    return cell
+
+
 def write_xlsx(out: IO[bytes], rows: Iterable[Sequence[Any]]) -> None:
     from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
 
     book = Workbook(write_only=True)
     sheet = book.create_sheet("Glossbase")
@@ -122,11 +131,7 @@ def write_xlsx(out: IO[bytes], rows: Iterable[Sequence[Any]]) -> None:
         sheet.column_dimensions[letter].width = 24
 
     def cell(value: Any) -> Any:
-        if not isinstance(value, str):
-            return value
-        made = WriteOnlyCell(sheet, writable(value))
-        made.data_type = "s"  # never a formula
-        return made
+        return sheet_cell(sheet, value) if isinstance(value, str) else value
 
     for number, row in enumerate(rows, 1):
         if number > _SHEET_ROWS:

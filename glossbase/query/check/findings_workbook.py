@@ -7,6 +7,7 @@ from typing import Any
 from glossbase.errors import BadInput
 from glossbase.files import binary_output, format_suffix
 from glossbase.formats.sources import PathLike
+from glossbase.formats.tables import sheet_cell
 from glossbase.formats.xmlfile import writable
 from glossbase.store.connection import Row
 
@@ -30,7 +31,6 @@ _COLUMNS = {
 def findings_workbook(rows: Sequence[Row]) -> bytes:
     """The place of each finding is red and bold. The column `comment` is the translator's."""
     from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
     from openpyxl.cell.rich_text import CellRichText, TextBlock
     from openpyxl.cell.text import InlineFont
     from openpyxl.styles import Alignment, Color, Font
@@ -43,10 +43,8 @@ def findings_workbook(rows: Sequence[Row]) -> bytes:
     sheet.freeze_panes, sheet.auto_filter.ref = "A2", f"A1:{get_column_letter(len(_COLUMNS))}{len(rows) + 1}"
 
     def cell(value: Any, font: Font | None = None) -> Any:
-        made = WriteOnlyCell(sheet, writable(value) if isinstance(value, str) else value)
+        made = sheet_cell(sheet, value)
         made.alignment, made.font = wrapped, font or Font()
-        if isinstance(value, str):
-            made.data_type = "s"  # never a formula
         return made
 
     def marked(parts: Sequence[str]) -> Any:
