@@ -56,7 +56,7 @@ def retag(
                 closing(Spool(old.lang)) as spool,
             ):
                 draft.settings |= asdict(tagging)
-                if _needs_cutting(store, corpus):
+                if has_old_lemmas and _needs_cutting(store, corpus):
                     _cut_anew(spool, store, corpus, workers)
                     draft.settings["word_breaks"] = True
                 else:
@@ -72,9 +72,7 @@ def retag(
 
 
 def _needs_cutting(store: Store, corpus: Object) -> bool:
-    """A memory's side that format 0002 has cut; or such a corpus, where it has characters for words."""
-    if corpus.has_words or corpus.settings["tags"] == "file":
-        return False
+    """Of what format 0002 has cut: a memory's side, or a corpus that has characters for words."""
     if corpus.owner_id:
         [owner] = objects.by_ids(store, [corpus.owner_id])
         return owner.kind == "parallel" and owner.settings["input_format"] != "tokenized"

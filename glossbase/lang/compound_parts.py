@@ -1,6 +1,7 @@
 """Whether a term is really part of a longer word: Ventil of Sicherheitsventil, but not Welle of Schwelle."""
 
 import re
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from glossbase.lang import language
@@ -23,11 +24,16 @@ def holds_piece(token: str, word: ListedWord) -> bool:
     return not word.keys.isdisjoint(_pieces(token, word.lang))
 
 
+def _runs(pieces: Sequence[str]) -> Iterator[str]:
+    """Each stretch of neighbouring pieces, as one word."""
+    return ("".join(pieces[first:last]) for last in range(len(pieces) + 1) for first in range(last))
+
+
 @lru_cache(_CACHED)
 def _pieces(token: str, lang: str) -> Keys:
     if len(pieces := PIECES.split(plain(token))) == 1:
         return frozenset()
-    runs = ("".join(pieces[first:last]) for last in range(len(pieces) + 1) for first in range(last))
+    runs = _runs(pieces)
     return frozenset(key for run in runs if run for key in (*readings(run, lang), *_as_modifier(fold(run), lang)))
 
 
@@ -37,8 +43,7 @@ def holds_part(token: str, word: ListedWord) -> bool:
     lang, keys, rules = word.lang, word.keys, language(word.lang)
     if rules.analyser:
         parts = word_analyser(rules.analyser).parts(token)
-        runs = ("".join(parts[first:last]) for last in range(len(parts) + 1) for first in range(last))
-        return len(parts) > 1 and any(word_key(run, lang) in keys or keys & readings(run, lang) for run in runs)
+        return len(parts) > 1 and any(word_key(run, lang) in keys or keys & readings(run, lang) for run in _runs(parts))
     if rules.word_breaks:
         least = 2 if rules.word_breaks == "icu" else 1  # a single letter of an alphabet is no word
         return any(key in token and len(token) - len(key) >= least for key in keys)

@@ -84,6 +84,7 @@ def check(
     Findings that have been accepted as fine are left out. `accept` has the ids of more.
     """
     wanted = [choose("problem", name.lower(), {one: one for one in PROBLEMS}) for name in only] or PROBLEMS
+    wants_terms, fine = not set(_TERMS).isdisjoint(wanted), set(map(str.lower, accept))
     inputs = sources(files, encoding, folders=True)
     with store.transaction():
         books, tags = _glossaries_and_languages(store, inputs, glossaries, source, target)
@@ -91,7 +92,7 @@ def check(
         if not books and set(wanted) <= set(_TERMS):
             raise lacking(store, "glossary", langs)
         pairs, untranslated = _pairs(inputs, tags)
-        has_terms = books and not set(_TERMS).isdisjoint(wanted)
+        has_terms = books and wants_terms
         with helpers_for(pairs if has_terms else []) as helpers, progress("Checking", len(CHECKS)) as advance:
             job = _Job(store, pairs, books, chosen(store, "memory", memories, langs), helpers, [])
             begun = [find(job) if pairs and {*problems} & {*wanted} else () for problems, find in CHECKS.items()]
@@ -99,16 +100,16 @@ def check(
                 job.findings.extend([finding for finding in findings if finding.problem in wanted])
                 advance(1)
         rows = finding_rows(pairs, sorted(job.findings, key=lambda finding: finding.problem not in _TERMS))
-        if unknown := set(map(str.lower, accept)).difference(row["id"] for row in rows):
+        if unknown := fine.difference(row["id"] for row in rows):
             raise NotFound(f"the files have no finding with the id {min(unknown)!r}; nothing was accepted", "accept")
-        accept_findings(store, [row for row in rows if row["id"] in map(str.lower, accept)])
+        accept_findings(store, [row for row in rows if row["id"] in fine])
         quiet = accepted_ids(store)
     shown = [row for row in rows if row["id"] not in quiet]
     note(
         f"Checked {len(pairs):,} segments: {len(shown):,} findings. {untranslated:,} are untranslated."
         + f" Accepted as fine: {len(rows) - len(shown):,}." * (len(shown) < len(rows))
     )
-    if not books and not set(_TERMS).isdisjoint(wanted):
+    if wants_terms and not books:
         lacks = f"project {store.project!r} lists" if store.project else "there is"
         note(f"Terms were not checked: {lacks} no glossary to use for {'-'.join(langs)}.", "glossary")
     return shown
@@ -118,7 +119,8 @@ def _glossaries_and_languages(
     store: Store, inputs: Sequence[Source], names: Sequence[str], source: str | None, target: str | None
 ) -> tuple[list[Object], tuple[str, str]]:
     """The languages are those that are named; or else the project's or the glossaries', turned as the files say."""
-    usual = objects.current_project(store) or next(iter(chosen(store, "glossary", names)), None)
+    project = objects.current_project(store)
+    usual = project or next(iter(chosen(store, "glossary", names)), None)
 
     def as_usual(lang: str | None) -> str | None:
         """A file may say nb where the glossary says no."""
@@ -128,7 +130,7 @@ def _glossaries_and_languages(
     own = language_code(source) if source else stated[0]
     others = [language_code(target)] if target else [lang for lang in stated if lang and lang != own]
     books = _glossaries(store, names, own, others)
-    if not (usual := objects.current_project(store) or next(iter(books), None)):
+    if not (usual := project or next(iter(books), None)):
         return books, _stated_languages(source or own, target, others)
     settings = usual.settings
     tags = settings.get("tags") or [settings["source"], settings["target"]]
