@@ -17,7 +17,7 @@ from glossbase.formats.sources import sources
 from glossbase.lang.text import fold
 from glossbase.query.translate.ranker import Ranker
 from glossbase.query.translate.suggestions import Suggestion
-from glossbase.store import drafts, objects
+from glossbase.store import creation, objects
 
 # Each set's part in the fitting. The sense sets are balanced, so alone they would teach it to ignore frequency.
 SETS = {
@@ -158,8 +158,10 @@ def column(bench, sets, variant):
     cells = {}
     for found, answers in zip(sets, cross_validated([found.gold for found in sets], variant), strict=True):
         if found.name == "semeval":
-            with drafts.creating(bench.store, "run", "joint", {"task": "test", "lang": "de"}, replace=True) as draft:
-                runs.store_answers(draft, answers)
+            with creation.creating(
+                bench.store, "run", "joint", {"task": "test", "lang": "de"}, replace=True
+            ) as pending:
+                runs.store_answers(pending, answers)
             cells["SemEval 2010-test, German"] = bench.totals("joint", "test-de")
             continue
         own = {answer.instance: answer for answer in by_parts(bench, found)}

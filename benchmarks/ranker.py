@@ -6,7 +6,7 @@ from glossbase.evaluate import runs, tuning
 from glossbase.evaluate.fitting import cross_validate
 from glossbase.evaluate.significance import interval
 from glossbase.query.translate.ranker import Ranker
-from glossbase.store import drafts, objects
+from glossbase.store import creation, objects
 
 WSD2 = (16.43, 36.45)
 HEADER = ["Setting", "Best (95% interval)", "Out-of-five (95% interval)"]
@@ -41,7 +41,7 @@ def main(bench):
     rows = [["prior alone", *with_intervals(bench, "prior")]]
     for label, options in (("tuned", {}), ("tuned, gold candidates", {"candidates": "gold:test-de"})):
         answers = cross_validate(examples(bench, vectors=None, **options), 20)
-        with drafts.creating(bench.store, "run", "tuned", {"task": "test", "lang": "de"}, replace=True) as draft:
-            runs.store_answers(draft, answers)
+        with creation.creating(bench.store, "run", "tuned", {"task": "test", "lang": "de"}, replace=True) as pending:
+            runs.store_answers(pending, answers)
         rows.append([label, *with_intervals(bench, "tuned")])
     table("2010-test, German", HEADER, [*rows, ["WSD2, trained on Europarl (published)", *WSD2]])

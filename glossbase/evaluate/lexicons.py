@@ -9,7 +9,7 @@ from typing import Any
 from glossbase.formats.dictionaries import read_pairs
 from glossbase.formats.sources import PathLike
 from glossbase.progress import progress
-from glossbase.store import drafts, objects
+from glossbase.store import creation, objects
 from glossbase.store.connection import Row, Store
 from glossbase.train.lexicon import article
 from glossbase.train.lexicon.extract import rank_by_dice
@@ -68,8 +68,8 @@ def sweep_lexicon(
                 f"scratch-{secrets.token_hex(8)}",
             )
             with store.transaction(rollback=True):
-                with drafts.creating(store, "lexicon", name, {}) as draft:
-                    rank_by_dice(draft, inputs, source, target, held_out, [])
+                with creation.creating(store, "lexicon", name, {}) as pending:
+                    rank_by_dice(pending, inputs, source, target, held_out, [])
                 [scores] = store.call("lexicon_score", lexicon=name, sources=sources, targets=targets)
             rows.append({"method": method, "min_weight": weight, "mrr": scores["mrr"]})
             advance(1)

@@ -13,9 +13,9 @@ from glossbase.query.translate.marked_word import MarkedText, for_item
 from glossbase.query.translate.ranker import Ranker
 from glossbase.query.translate.settings import Settings
 from glossbase.query.translate.suggestions import Suggestion
-from glossbase.store import bulk, drafts, objects
+from glossbase.store import bulk, creation, objects
 from glossbase.store.connection import Store
-from glossbase.store.drafts import Draft
+from glossbase.store.creation import Pending
 from glossbase.store.objects import Object
 from glossbase.train.space_settings import SpaceSettings
 from glossbase.workers import cores
@@ -58,15 +58,15 @@ def answer(ranker: Ranker, task: Object, connections: int | None) -> Iterator[An
             yield Answer(row["item"], row["id"], candidates, word.pos[0] if word.pos else None)
 
 
-def store_answers(draft: Draft, answers: Iterable[Answer]) -> None:
+def store_answers(pending: Pending, answers: Iterable[Answer]) -> None:
     answers = list(answers)
     rows = (
-        (draft.id, found.item, found.instance, rank, one.translation, one.score, one.origin, one.evidence)
+        (pending.id, found.item, found.instance, rank, one.translation, one.score, one.origin, one.evidence)
         for found in answers
         for rank, one in enumerate(found.candidates, 1)
     )
-    bulk.copy(draft.store, "prediction", _COLUMNS, rows)
-    draft.summary = {"instances": len(answers), "answered": sum(bool(found.candidates) for found in answers)}
+    bulk.copy(pending.store, "prediction", _COLUMNS, rows)
+    pending.summary = {"instances": len(answers), "answered": sum(bool(found.candidates) for found in answers)}
     if missing := sorted({found.item for found in answers if not found.candidates}):
         note(f"No candidates for {', '.join(missing[:10])}{' and others' if missing[10:] else ''}.")
 
@@ -91,8 +91,8 @@ def predict(
     with store.transaction():
         found, ranker = prepare(store, task, settings or Settings())
         recorded = run_settings(ranker, found, guesses)
-        with drafts.creating(store, "run", run, recorded, inputs=[found, *ranker.inputs], replace=replace) as draft:
-            store_answers(draft, answer(ranker, found, connections))
+        with creation.creating(store, "run", run, recorded, inputs=[found, *ranker.inputs], replace=replace) as pending:
+            store_answers(pending, answer(ranker, found, connections))
     return objects.find(store, "run", run)
 
 
@@ -133,6 +133,6 @@ def predict_grid(
     """A run, RUN-A, RUN-B, for each combination of values."""
     runs = grid(run, settings or Settings(), values)
     for name, varied in runs if len(runs) > 1 else ():  # so that a mistake in the last shows before the first has run
-        drafts.check_free(store, "run", name, replace)
+        creation.check_free(store, "run", name, replace)
         prepare(store, task, varied)
     return [predict(store, task, name, varied, guesses=guesses, replace=replace) for name, varied in runs]

@@ -13,7 +13,7 @@ from glossbase.projects.resolver import chosen
 from glossbase.query.translate.ranker import Ranker
 from glossbase.query.translate.settings import Settings
 from glossbase.schema.methods import FIXED_WEIGHTS, METHODS
-from glossbase.store import drafts, objects
+from glossbase.store import creation, objects
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
 
@@ -75,10 +75,10 @@ def tune(
     with store.transaction():  # so that vectors which it trains are there for every connection
         runs.prepare(store, task, settings) if task else Ranker(store, settings)
     with store.transaction():
-        drafts.check_free(store, "ranker", name, replace)
+        creation.check_free(store, "ranker", name, replace)
         if task and gold:
             if run:
-                drafts.check_free(store, "run", run, replace)
+                creation.check_free(store, "run", run, replace)
             found, ranker = runs.prepare(store, task, settings)
             inputs = [found, objects.find(store, "gold", gold)]
             recorded = runs.run_settings(ranker, found) | {"fitted_on": gold}
@@ -102,11 +102,11 @@ def tune(
             )
             note(f"Right of {len(items):,}: {before:,} before, and {after:,} tuned (cross-validated by word).")
         recorded["without"], inputs = list(without), inputs + ranker.inputs
-        with drafts.creating(store, "ranker", name, recorded, inputs=inputs, replace=replace) as draft:
-            draft.summary["weights"] = examples.named(examples.weights(without))
+        with creation.creating(store, "ranker", name, recorded, inputs=inputs, replace=replace) as pending:
+            pending.summary["weights"] = examples.named(examples.weights(without))
         if run:
-            with drafts.creating(
+            with creation.creating(
                 store, "run", run, recorded | {"folds": folds}, inputs=inputs, replace=replace
-            ) as draft:
-                runs.store_answers(draft, cross_validate(examples, folds, without))
+            ) as pending:
+                runs.store_answers(pending, cross_validate(examples, folds, without))
     return objects.find(store, "ranker", name)

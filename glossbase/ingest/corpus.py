@@ -17,7 +17,7 @@ from glossbase.ingest.vocabulary import LEMMA_COLUMNS, WORD_COLUMNS, Vocabulary,
 from glossbase.ingest.writing import write_corpus, write_sentences
 from glossbase.lang.codes import language_code, language_tag
 from glossbase.progress import note, progress
-from glossbase.store import bulk, drafts, objects, ownership
+from glossbase.store import bulk, creation, objects, ownership
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
 from glossbase.workers import Workers
@@ -51,14 +51,14 @@ def ingest_corpus(
         "word_breaks": True,
     }
     with (
-        drafts.creating(store, "corpus", name, settings, replace=replace) as draft,
+        creation.creating(store, "corpus", name, settings, replace=replace) as pending,
         Workers(processes, scheduler) as workers,
         closing(Spool(tagging.lang)) as spool,
     ):
-        _read(spool, inputs, input_format, draft.settings["files"], workers)
+        _read(spool, inputs, input_format, pending.settings["files"], workers)
         if drop_repeats:
-            draft.summary["repeats_dropped"] = keep_first(spool, np.zeros(0, np.uint64))
-        write_corpus(draft, spool, tagging, workers)
+            pending.summary["repeats_dropped"] = keep_first(spool, np.zeros(0, np.uint64))
+        write_corpus(pending, spool, tagging, workers)
     return objects.find(store, "corpus", name)
 
 

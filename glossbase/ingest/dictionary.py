@@ -12,11 +12,11 @@ from glossbase.ingest.glossary import ingest_glossary
 from glossbase.lang.codes import language_pair
 from glossbase.lang.morphology import is_word
 from glossbase.lang.text import fold, term_key
-from glossbase.store import drafts, objects, ownership
+from glossbase.store import creation, objects, ownership
 from glossbase.store.connection import Store
+from glossbase.store.creation import Pending
 from glossbase.store.dictionaries import Pair, write_dictionary
 from glossbase.store.dictionary_senses import sense_json
-from glossbase.store.drafts import Draft
 from glossbase.store.objects import Object
 
 SUB_ENTRY_WEIGHT = 0.5
@@ -52,12 +52,12 @@ def ingest_dictionary(
     [read], tags = sources(file, folders=True, **reading), ownership.language_tags(store, source, target)
     langs = language_pair(*tags)
     settings = {"source": langs[0], "target": langs[1], "tags": tags, "file": read.name, "input_format": input_format}
-    with drafts.creating(store, "dictionary", name, settings, replace=replace) as draft:
-        write_entries(draft, langs, read_entries(read, tags, input_format))
+    with creation.creating(store, "dictionary", name, settings, replace=replace) as pending:
+        write_entries(pending, langs, read_entries(read, tags, input_format))
     return objects.find(store, "dictionary", name)
 
 
-def write_entries(draft: Draft, langs: tuple[str, str], entries: Iterable[Entry]) -> None:
+def write_entries(pending: Pending, langs: tuple[str, str], entries: Iterable[Entry]) -> None:
     with tempfile.TemporaryFile() as waiting:  # the senses, while the pairs are loaded
 
         def pairs() -> Iterator[Pair]:
@@ -68,11 +68,11 @@ def write_entries(draft: Draft, langs: tuple[str, str], entries: Iterable[Entry]
                     waiting.write(f"{number} {0 if parent == number else parent or 0} {sense_json(entry)}\n".encode())
                     yield from entry_pairs(entry, number, langs)
 
-        write_dictionary(draft, langs, pairs())
+        write_dictionary(pending, langs, pairs())
         waiting.seek(0)
         lines = (line.split(b" ", 2) for line in waiting)
         # The binary form of jsonb is a version byte and the text.
-        draft.copy(
+        pending.copy(
             "dictionary_sense", _SENSE_COLUMNS, ((int(n), int(up) or None, b"\1" + data) for n, up, data in lines)
         )
 

@@ -9,7 +9,7 @@ from glossbase.ingest.spool import Spool
 from glossbase.ingest.stored import stored_records
 from glossbase.ingest.tagging import Tagging
 from glossbase.ingest.writing import write_corpus
-from glossbase.store import drafts, objects
+from glossbase.store import creation, objects
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
 from glossbase.workers import Workers
@@ -36,7 +36,7 @@ def draw_domain(
             "threshold": threshold,
             "top": top,
         }
-        with drafts.creating(store, "corpus", name, settings, inputs=[general, small], replace=replace) as draft:
+        with creation.creating(store, "corpus", name, settings, inputs=[general, small], replace=replace) as pending:
             ranked = store.rows(
                 "SELECT * FROM document_similarity(%s, %s) ORDER BY 2 DESC, 1 LIMIT %s", [corpus, core, top]
             )
@@ -48,6 +48,6 @@ def draw_domain(
                 )
             with Workers(1) as workers, closing(Spool(tagging.lang)) as spool:
                 spool.fill(stored_records(store, general, chosen), workers)
-                write_corpus(draft, spool, tagging, workers)
-            draft.settings |= {"tags": general.settings["tags"], "word_breaks": general.has_words}
+                write_corpus(pending, spool, tagging, workers)
+            pending.settings |= {"tags": general.settings["tags"], "word_breaks": general.has_words}
     return objects.find(store, "corpus", name)

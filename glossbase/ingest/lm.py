@@ -9,7 +9,7 @@ from glossbase.formats.arpa import Ngram, read_arpa
 from glossbase.formats.sources import PathLike, Source, sources
 from glossbase.lang.codes import language_code
 from glossbase.progress import note
-from glossbase.store import bulk, drafts, ngrams, objects
+from glossbase.store import bulk, creation, ngrams, objects
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
 
@@ -40,7 +40,7 @@ def import_lm(
     [source] = sources(file, encoding)
     choose("unit", unit, dict.fromkeys(("form", "lemma", "pos", "tag")))
     settings = {"file": source.name, "lang": lang and language_code(lang), "unit": unit, "lowercase": lowercase}
-    with drafts.creating(store, "lm", name, settings, replace=replace) as draft:
+    with creation.creating(store, "lm", name, settings, replace=replace) as pending:
         ids = {marker: number.to_bytes(4) for marker, number in ngrams.MARKERS.items()}
         store.execute(f"CREATE TEMP TABLE arpa ({', '.join(f'{name} {kind}' for name, kind in _COLUMNS.items())})")
         bulk.copy(store, "arpa", _COLUMNS, _rows(source, ids))
@@ -52,14 +52,16 @@ def import_lm(
                 ("ngram_block", "logps", "key", "logp", "true"),
                 ("backoff_block", "weights", "history", "backoff", "backoff <> 0"),
             ):
-                query = _BLOCKS.format(table=draft.partition(table), column=column, key=key, value=value, wanted=wanted)
+                query = _BLOCKS.format(
+                    table=pending.partition(table), column=column, key=key, value=value, wanted=wanted
+                )
                 store.execute(query, [ngrams.block_size(n, 4), n])
         store.execute("DROP TABLE arpa")
         texts = {key: word for word, key in reversed(ids.items())}
         words = ((int.from_bytes(key), word[1:] if _ESCAPED.fullmatch(word) else word) for key, word in texts.items())
-        draft.copy("lm_word", ngrams.WORD_COLUMNS, words)
-        draft.settings["order"] = len(totals)
-        draft.summary["ngrams"] = totals
+        pending.copy("lm_word", ngrams.WORD_COLUMNS, words)
+        pending.settings["order"] = len(totals)
+        pending.summary["ngrams"] = totals
     return objects.find(store, "lm", name)
 
 

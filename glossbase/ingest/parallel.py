@@ -21,7 +21,7 @@ from glossbase.lang.tokenizer import readable
 from glossbase.progress import note, progress
 from glossbase.projects.memory_units import MemoryUnit, append_units, copy_units, sides
 from glossbase.projects.unit_fingerprints import write_fingerprints
-from glossbase.store import drafts, objects, ownership
+from glossbase.store import creation, objects, ownership
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
 from glossbase.workers import Workers
@@ -95,21 +95,23 @@ def create_memory(
     """`units` gets the memory's settings and its counts, to add to."""
     langs = language_pair(*tags)
     settings = {"source": langs[0], "target": langs[1], "tags": tags, "files": []} | settings
-    with drafts.creating(store, "parallel", name, settings, replace=replace) as draft:
+    with creation.creating(store, "parallel", name, settings, replace=replace) as pending:
         counts = Counter(sentences=0, read=0, dropped_empty=0)
-        copy_units(store, draft.partition("memory_unit"), units(draft.settings, counts))
-        if not store.value(f"SELECT EXISTS (SELECT FROM memory_unit_{draft.id} WHERE '' NOT IN (source, target))"):
+        copy_units(store, pending.partition("memory_unit"), units(pending.settings, counts))
+        if not store.value(f"SELECT EXISTS (SELECT FROM memory_unit_{pending.id} WHERE '' NOT IN (source, target))"):
             raise BadInput(f"no usable pairs: all {counts['read']:,} have an empty or untranslated side")
-        draft.summary = dict(counts)
-        memory = Object(draft.id, "parallel", name, draft.settings, draft.summary)
+        pending.summary = dict(counts)
+        memory = Object(pending.id, "parallel", name, pending.settings, pending.summary)
         for side, tagging, other in zip(("source", "target"), taggings, reversed(langs), strict=True):
             about = asdict(tagging) | {
-                "files": draft.settings["files"],
+                "files": pending.settings["files"],
                 "aligned_with": f"{name}.{other}",
                 "word_breaks": True,
             }
             with (
-                drafts.creating(store, "corpus", f"{name}.{tagging.lang}", about, replace=replace, owner=draft) as part,
+                creation.creating(
+                    store, "corpus", f"{name}.{tagging.lang}", about, replace=replace, owner=pending
+                ) as part,
                 closing(Spool(tagging.lang)) as spool,
             ):
                 read_side(store, memory, side, 1, counts["read"], spool, workers)

@@ -15,7 +15,7 @@ from glossbase.ingest.writing import write_corpus
 from glossbase.lang import language
 from glossbase.lang.taggers import lacks_tagger
 from glossbase.progress import note
-from glossbase.store import drafts, objects, tokens
+from glossbase.store import creation, objects, tokens
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
 from glossbase.store.wire import offsets
@@ -51,17 +51,17 @@ def retag(
                 untagged.append(old.lang)
                 continue
             with (
-                drafts.remaking(store, corpus) as draft,
+                creation.remaking(store, corpus) as pending,
                 Workers(processes) as workers,
                 closing(Spool(old.lang)) as spool,
             ):
-                draft.settings |= asdict(tagging)
+                pending.settings |= asdict(tagging)
                 if has_old_lemmas and _needs_cutting(store, corpus):
                     _cut_anew(spool, store, corpus, workers)
-                    draft.settings["word_breaks"] = True
+                    pending.settings["word_breaks"] = True
                 else:
                     _fill(spool, store, corpus)
-                write_corpus(draft, spool, tagging, workers)
+                write_corpus(pending, spool, tagging, workers)
                 if corpus.settings["attributes"]:
                     note(f"Its further attributes are gone: {', '.join(corpus.settings['attributes'])}.")
     if len(untagged) == len(names):

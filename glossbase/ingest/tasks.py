@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from glossbase.errors import BadInput, choose
 from glossbase.formats import semeval
 from glossbase.formats.sources import PathLike, Source, sources
-from glossbase.store import bulk, drafts, objects
+from glossbase.store import bulk, creation, objects
 from glossbase.store.connection import Store
-from glossbase.store.drafts import Draft
+from glossbase.store.creation import Pending
 from glossbase.store.objects import Object
 
 Files = Iterable[PathLike] | PathLike
@@ -29,7 +29,7 @@ def ingest_task(store: Store, name: str, files: Files, *, replace: bool = False)
     if len(langs) > 1:
         raise BadInput(f"a task has one language; these files have {' and '.join(sorted(langs))}")
     settings = {"lang": langs.pop(), "files": [source.name for source in inputs]}
-    with drafts.creating(store, "task", name, settings, replace=replace) as draft:
+    with creation.creating(store, "task", name, settings, replace=replace) as pending:
         columns = {
             "task_id": "int4",
             "item": "text",
@@ -38,9 +38,9 @@ def ingest_task(store: Store, name: str, files: Files, *, replace: bool = False)
             "context": "text",
             "heads": "int4[]",
         }
-        rows = ((draft.id, i.item, i.id, n, i.context, list(i.heads)) for n, i in enumerate(instances.values()))
+        rows = ((pending.id, i.item, i.id, n, i.context, list(i.heads)) for n, i in enumerate(instances.values()))
         bulk.copy(store, "instance", columns, rows)
-        draft.summary = {"words": len({item for item, _ in instances}), "instances": len(instances)}
+        pending.summary = {"words": len({item for item, _ in instances}), "instances": len(instances)}
     return objects.find(store, "task", name)
 
 
@@ -51,9 +51,9 @@ def ingest_gold(
     inputs, parents, known = sources(files, encoding), *_task(store, task)
     lines = list(_checked(inputs, known, f"task {task!r}"))
     settings = {"task": task, "lang": lines[0][1].lang, "files": [source.name for source in inputs]}
-    with drafts.creating(store, "gold", name, settings, inputs=parents, replace=replace) as draft:
+    with creation.creating(store, "gold", name, settings, inputs=parents, replace=replace) as pending:
         rows = [
-            (draft.id, line.item, line.instance, key, *entry)
+            (pending.id, line.item, line.instance, key, *entry)
             for source, line in lines
             for key, entry in semeval.votes(source, line).items()
         ]
@@ -63,7 +63,7 @@ def ingest_gold(
             "votes": "int4",
         }
         bulk.copy(store, "gold", columns, rows)
-        draft.summary = {"instances": len(lines), "translations": len(rows)}
+        pending.summary = {"instances": len(lines), "translations": len(rows)}
     return objects.find(store, "gold", name)
 
 
@@ -96,20 +96,20 @@ def ingest_answers(
         "type": answer_type,
         "files": [source.name for source in inputs],
     }
-    with drafts.creating(store, "run", name, settings, inputs=parents, replace=replace) as draft:
-        _store_answers(draft, [line for _, line in lines])
+    with creation.creating(store, "run", name, settings, inputs=parents, replace=replace) as pending:
+        _store_answers(pending, [line for _, line in lines])
     return objects.find(store, "run", name)
 
 
-def _store_answers(draft: Draft, lines: list[semeval.Line]) -> None:
+def _store_answers(pending: Pending, lines: list[semeval.Line]) -> None:
     rows = (
-        (draft.id, line.item, line.instance, rank, entry)
+        (pending.id, line.item, line.instance, rank, entry)
         for line in lines
         for rank, entry in enumerate(line.entries, 1)
     )
     columns = {"run_id": "int4", "item": "text", "instance": "text", "rank": "int4", "translation": "text"}
-    bulk.copy(draft.store, "prediction", columns, rows)
-    draft.summary = {"instances": len(lines)}
+    bulk.copy(pending.store, "prediction", columns, rows)
+    pending.summary = {"instances": len(lines)}
 
 
 def _task(store: Store, name: str | None) -> tuple[list[Object], Keys | None]:

@@ -13,7 +13,7 @@ from glossbase.ingest.vocabulary import LEMMA_COLUMNS, WORD_COLUMNS, Vocabulary
 from glossbase.progress import progress
 from glossbase.store import bulk, wire
 from glossbase.store.connection import Store
-from glossbase.store.drafts import Draft
+from glossbase.store.creation import Pending
 from glossbase.workers import Workers
 
 _SENTENCE_COLUMNS = {
@@ -25,15 +25,15 @@ _SENTENCE_COLUMNS = {
 }
 
 
-def write_corpus(draft: Draft, spool: Spool, tagging: Tagging, workers: Workers) -> None:
+def write_corpus(pending: Pending, spool: Spool, tagging: Tagging, workers: Workers) -> None:
     with analysed(spool, tagging, workers) as text:
         vocabulary = Vocabulary()
         vocabulary.add(text.words, text.spool.counts(len(text.words)))
-        draft.settings |= vocabulary.described() | {"tags": text.origin}
-        draft.copy("word", WORD_COLUMNS, vocabulary.word_rows())
-        draft.copy("lemma", LEMMA_COLUMNS, vocabulary.lemma_rows(tagging.lang))
-        tables = {table: draft.partition(table) for table in ("sentence", "document")}
-        draft.summary |= write_sentences(draft.store, tables, text.spool, vocabulary, 0, 0)
+        pending.settings |= vocabulary.described() | {"tags": text.origin}
+        pending.copy("word", WORD_COLUMNS, vocabulary.word_rows())
+        pending.copy("lemma", LEMMA_COLUMNS, vocabulary.lemma_rows(tagging.lang))
+        tables = {table: pending.partition(table) for table in ("sentence", "document")}
+        pending.summary |= write_sentences(pending.store, tables, text.spool, vocabulary, 0, 0)
 
 
 def write_sentences(

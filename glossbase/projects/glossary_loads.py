@@ -17,7 +17,7 @@ from glossbase.projects.glossary_pairs import (
     read_pairs,
     write_change,
 )
-from glossbase.store import drafts, listing, objects
+from glossbase.store import creation, listing, objects
 from glossbase.store.connection import Store
 from glossbase.store.dictionaries import write_stop_words
 from glossbase.store.dictionary_senses import stored_entries
@@ -38,8 +38,10 @@ class Difference:
 
 def begin_glossary(store: Store, name: str, tags: tuple[str, str], **about: str) -> Object:
     source, target = language_pair(*tags)
-    with drafts.creating(store, "glossary", name, {"source": source, "target": target, "tags": tags, **about}) as draft:
-        write_stop_words(store, draft.id, (source, target))
+    with creation.creating(
+        store, "glossary", name, {"source": source, "target": target, "tags": tags, **about}
+    ) as pending:
+        write_stop_words(store, pending.id, (source, target))
     return objects.find(store, "glossary", name)
 
 
@@ -59,7 +61,7 @@ def convert_dictionary(store: Store, dictionary: Object) -> Object:
     settings = {"tags": [about["source"], about["target"]]} | {
         k: v for k, v in about.items() if k not in ("lexicon", "top")
     }
-    glossary = drafts.change_kind(store, dictionary, "glossary", settings)
+    glossary = creation.change_kind(store, dictionary, "glossary", settings)
     write_stop_words(store, glossary.id, glossary.langs)
     write_change(store, glossary, "convert", "from a dictionary", [], pairs, origin=origin, loaded=pairs)
     for project_id in store.column("SELECT project_id FROM listing WHERE object_id = %s", [glossary.id]):

@@ -10,7 +10,7 @@ from glossbase.projects import glossary_loads
 from glossbase.projects.glossary_edits import glossary_to_edit
 from glossbase.projects.glossary_pairs import last_loaded, pairs_of
 from glossbase.projects.lexicons import TERMBASE_STATUSES, LexiconPair, LexiconTerm, as_entries, termbase_pairs
-from glossbase.store import drafts, objects, ownership
+from glossbase.store import creation, objects, ownership
 from glossbase.store.connection import Row, Store
 from glossbase.store.dictionaries import Pair, rewrite_source, write_dictionary
 from glossbase.store.objects import Object
@@ -50,8 +50,8 @@ def save_as_dictionary(store: Store, name: str, dictionary: str, *, top: int = 1
         if not pairs:
             raise BadInput(f"{lexicon} has no accepted entry; accept some, or take proposals too", "top")
         settings = {"source": source, "target": target, "lexicon": name, "top": top}
-        with drafts.creating(store, "dictionary", dictionary, settings, inputs=[lexicon], replace=replace) as draft:
-            write_dictionary(draft, (source, target), _weighted(pairs))
+        with creation.creating(store, "dictionary", dictionary, settings, inputs=[lexicon], replace=replace) as pending:
+            write_dictionary(pending, (source, target), _weighted(pairs))
     return objects.find(store, "dictionary", dictionary)
 
 

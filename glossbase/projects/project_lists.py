@@ -7,7 +7,7 @@ from glossbase.lang.codes import language_pair, language_tag
 from glossbase.progress import note, notes
 from glossbase.projects.glossary_loads import convert_dictionary
 from glossbase.projects.resolver import chosen, resolve
-from glossbase.store import drafts, listing, objects
+from glossbase.store import creation, listing, objects
 from glossbase.store.connection import Row, Store
 from glossbase.store.objects import ROLES, Object
 
@@ -29,7 +29,7 @@ def create_project(
     with store.transaction():
         if objects.lookup(store, "project", name):
             raise BadInput(f"project {name!r} exists already; choose another name")
-        with drafts.creating(store, "project", name, settings):
+        with creation.creating(store, "project", name, settings):
             pass
         with store.for_project(name):
             use(store, corpus=corpora, dictionaries=dictionaries, glossaries=glossaries, memories=memories)

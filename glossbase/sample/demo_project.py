@@ -16,7 +16,7 @@ from glossbase.progress import note
 from glossbase.query.translate.settings import Settings
 from glossbase.query.translate.word import translate
 from glossbase.sample import FOLDER
-from glossbase.store import drafts, objects, ownership
+from glossbase.store import creation, objects, ownership
 from glossbase.store.connection import Row, Store
 
 
@@ -31,7 +31,7 @@ def load_sample(store: Store, name: str, *, replace: bool = False) -> None:
             raise BadInput(f"{project} is your own, and the demo needs its name; use another store", "home")
         if not project:
             settings = {"source": "en", "target": "de", "tags": ["en", "de"], "demo": True}
-            with drafts.creating(store, "project", name, settings):
+            with creation.creating(store, "project", name, settings):
                 pass
         with store.for_project(name):
             _load(store, name, replace)

@@ -9,7 +9,7 @@ from glossbase.lang.taggers import stop_words
 from glossbase.lang.text import fold
 from glossbase.store import bulk
 from glossbase.store.connection import Store
-from glossbase.store.drafts import Draft
+from glossbase.store.creation import Pending
 from glossbase.store.objects import Object
 
 
@@ -104,15 +104,15 @@ def _insert(store: Store, dictionary_id: int, langs: tuple[str, str], pairs: Ite
     store.execute("DROP TABLE pair, general")
 
 
-def write_dictionary(draft: Draft, langs: tuple[str, str], pairs: Iterable[Pair]) -> None:
-    store, table = draft.store, draft.partition("translation")
-    _insert(store, draft.id, langs, pairs)
-    draft.summary["pairs"] = store.value(f"SELECT count(*) FROM {table} WHERE lang = %s", langs[:1])
+def write_dictionary(pending: Pending, langs: tuple[str, str], pairs: Iterable[Pair]) -> None:
+    store, table = pending.store, pending.partition("translation")
+    _insert(store, pending.id, langs, pairs)
+    pending.summary["pairs"] = store.value(f"SELECT count(*) FROM {table} WHERE lang = %s", langs[:1])
     if forbidden := store.value(
-        "SELECT count(*) FROM forbidden_pair WHERE dictionary_id = %s AND lang = %s", [draft.id, langs[0]]
+        "SELECT count(*) FROM forbidden_pair WHERE dictionary_id = %s AND lang = %s", [pending.id, langs[0]]
     ):
-        draft.summary["forbidden_pairs"] = forbidden
-    write_stop_words(store, draft.id, langs)
+        pending.summary["forbidden_pairs"] = forbidden
+    write_stop_words(store, pending.id, langs)
 
 
 def write_stop_words(store: Store, owner_id: int, langs: Iterable[str]) -> None:

@@ -14,9 +14,9 @@ from glossbase.formats.sources import PathLike, sources
 from glossbase.lang import language
 from glossbase.progress import note, progress
 from glossbase.projects.memory_units import sides
-from glossbase.store import drafts, objects, tokens, wire
+from glossbase.store import creation, objects, tokens, wire
 from glossbase.store.connection import Store
-from glossbase.store.drafts import Draft
+from glossbase.store.creation import Pending
 from glossbase.store.objects import Object
 from glossbase.store.tokens import Sentences
 from glossbase.store.wire import Array
@@ -29,17 +29,17 @@ def _texts(store: Store, parallel: Object, column: str) -> list[Sentences]:
     return [tokens.joined(list(tokens.read(store, side.id, column))) for side in sides(store, parallel)]
 
 
-def _write(draft: Draft, ids: Array, directions: list[list[Array]]) -> None:
+def _write(pending: Pending, ids: Array, directions: list[list[Array]]) -> None:
     columns = [
         wire.arrays(np.concatenate(links), wire.offsets(np.array([len(found) for found in links])), ">i2")
         for links in directions
     ]
-    draft.copy(
+    pending.copy(
         "link",
         {"sentence_id": "int8", "forward": "bytea", "reverse": "bytea"},
         zip(ids.tolist(), *columns, strict=True),
     )
-    draft.summary = {"sentences": len(ids), "links": [sum(map(len, links)) // 2 for links in directions]}
+    pending.summary = {"sentences": len(ids), "links": [sum(map(len, links)) // 2 for links in directions]}
 
 
 def _run_eflomal(texts: list[Sentences]) -> list[str]:
@@ -64,7 +64,7 @@ def align(store: Store, parallel: str, *, replace: bool = False) -> Object:
     with store.transaction():
         found = objects.find(store, "parallel", parallel)
         settings = {"aligner": "eflomal", "automatic": True}
-        with drafts.creating(store, "alignment", parallel, settings, inputs=[found], replace=replace) as draft:
+        with creation.creating(store, "alignment", parallel, settings, inputs=[found], replace=replace) as pending:
             texts = _texts(store, found, "lemmas")
             if long := int((np.maximum(texts[0].lengths, texts[1].lengths) >= _EFLOMAL_TOKENS).sum()):
                 note(f"{long:,} pairs have {_EFLOMAL_TOKENS:,} tokens or more, and get no links.")
@@ -81,7 +81,7 @@ def align(store: Store, parallel: str, *, replace: bool = False) -> Object:
                 [np.array(line.split(), np.int16) for line in links.replace("-", " ").split("\n")[:-1]]
                 for links in outputs
             ]
-            _write(draft, texts[0].ids, directions)
+            _write(pending, texts[0].ids, directions)
     return objects.find(store, "alignment", parallel)
 
 
@@ -97,7 +97,7 @@ def import_alignment(
                 f"links count the aligner's tokens, so load {found} as tokenized text", "input_format=tokenized"
             )
         settings = {"aligner": "imported", "files": [source.name for source in inputs]}
-        with drafts.creating(store, "alignment", parallel, settings, inputs=[found], replace=replace) as draft:
+        with creation.creating(store, "alignment", parallel, settings, inputs=[found], replace=replace) as pending:
             left, right = _texts(store, found, "words")
             directions = []
             for source in inputs:
@@ -112,7 +112,7 @@ def import_alignment(
                         raise source.error(
                             number, f"a link lies outside this pair of {lengths[0]} and {lengths[1]} tokens"
                         )
-            _write(draft, left.ids, [directions[0], directions[-1]])
+            _write(pending, left.ids, [directions[0], directions[-1]])
     return objects.find(store, "alignment", parallel)
 
 

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from glossbase.errors import BadInput
 from glossbase.projects.resolver import the_one
-from glossbase.store import drafts, objects, tokens
+from glossbase.store import creation, objects, tokens
 from glossbase.store.connection import Store
 from glossbase.store.dictionaries import Pair, write_dictionary
 from glossbase.store.objects import Object
@@ -75,7 +75,9 @@ def train_em(
         if set(langs) != {base.settings["source"], base.settings["target"]}:
             raise BadInput(f"{base} is not for {'-'.join(langs)}, the corpora's languages")
         settings = {"source": langs[0], "target": langs[1], "learnt": "em", "iterations": iterations}
-        with drafts.creating(store, "dictionary", name, settings, inputs=[*corpora, base], replace=replace) as draft:
+        with creation.creating(
+            store, "dictionary", name, settings, inputs=[*corpora, base], replace=replace
+        ) as pending:
             ids = {"source": corpora[0].id, "target": corpora[1].id, "dictionary": base.id}
             pairs = store.rows(_PAIRS, ids | {"lang": langs[0], "most": SOURCE_WORDS})
             if not pairs:
@@ -109,5 +111,5 @@ def train_em(
                     entry["source"], entry["target"], entry["pos"], weight, back * entry["share"], entry["headword"]
                 )
 
-            write_dictionary(draft, langs, map(relearnt, entries))
+            write_dictionary(pending, langs, map(relearnt, entries))
     return objects.find(store, "dictionary", name)

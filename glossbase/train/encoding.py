@@ -11,7 +11,7 @@ from glossbase.lang.frequencies import lemma_frequencies
 from glossbase.progress import progress
 from glossbase.projects.resolver import the_one
 from glossbase.schema.methods import ENCODER
-from glossbase.store import bulk, drafts, objects, wire
+from glossbase.store import bulk, creation, objects, wire
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
 
@@ -28,8 +28,10 @@ def begin_encoding(store: Store, model: str, corpus: Object, langs: tuple[str, s
     if not objects.lookup(store, "encoding", name):
         words = [row["text"] for row in store.rows(_FREQUENT, [corpus.id, 10 * _MEAN_WORDS])]
         mean = embed(model, words[:: max(len(words) // _MEAN_WORDS, 1)] or ["-"]).mean(axis=0)
-        with drafts.creating(store, "encoding", name, {"encoder": model, "source": langs[0]}, inputs=[corpus]) as draft:
-            draft.summary = {"mean": mean.tolist()}
+        with creation.creating(
+            store, "encoding", name, {"encoder": model, "source": langs[0]}, inputs=[corpus]
+        ) as pending:
+            pending.summary = {"mean": mean.tolist()}
     return objects.find(store, "encoding", name)
 
 

@@ -13,9 +13,9 @@ from glossbase import limits
 from glossbase.errors import BadInput, choose
 from glossbase.progress import note, progress
 from glossbase.projects.resolver import the_one
-from glossbase.store import drafts, ngrams, objects, tokens, wire
+from glossbase.store import creation, ngrams, objects, tokens, wire
 from glossbase.store.connection import Store
-from glossbase.store.drafts import Draft
+from glossbase.store.creation import Pending
 from glossbase.store.objects import Object
 from glossbase.store.wire import Array
 from glossbase.train import kneser_ney
@@ -69,23 +69,23 @@ def train_lm(
             "hold_out": hold_out,
         }
         with (
-            drafts.creating(store, "lm", name, settings, inputs=[source], replace=replace) as draft,
+            creation.creating(store, "lm", name, settings, inputs=[source], replace=replace) as pending,
             Workers(processes, scheduler) as workers,
             tempfile.TemporaryFile() as text,
             tempfile.TemporaryFile() as shard_file,
         ):
-            id_of_word, raw = _read(draft, source, settings, text)
+            id_of_word, raw = _read(pending, source, settings, text)
             shards = _Shards(shard_file, raw, shard_tokens)
             if order > 1:
                 for sentences in _replay(text):
                     shards.add(kneser_ney.windows(sentences.mapped(id_of_word), order))
-            _estimate(draft, shards, raw, thresholds, workers)
+            _estimate(pending, shards, raw, thresholds, workers)
     return objects.find(store, "lm", name)
 
 
-def _read(draft: Draft, corpus: Object, settings: dict[str, Any], text: IO[bytes]) -> tuple[Array, Array]:
+def _read(pending: Pending, corpus: Object, settings: dict[str, Any], text: IO[bytes]) -> tuple[Array, Array]:
     """Set the training sentences aside and store the vocabulary. Returns the model's ids and their counts."""
-    [row] = draft.store.rows(
+    [row] = pending.store.rows(
         "SELECT string_agg(lm_unit(%s, %s, form, lemma, pos, tag), E'\\n' ORDER BY id) AS units"
         " FROM word WHERE corpus_id = %s",
         [settings["unit"], settings["lowercase"], corpus.id],
@@ -94,7 +94,7 @@ def _read(draft: Draft, corpus: Object, settings: dict[str, Any], text: IO[bytes
     unit_of_word = np.array([0, *map(numbers.__getitem__, row["units"].split("\n"))])
     word_counts, sentences = np.zeros(len(unit_of_word), np.int64), 0
     with progress("Reading", corpus.summary["tokens"]) as advance:
-        for chunk in tokens.read(draft.store, corpus.id):
+        for chunk in tokens.read(pending.store, corpus.id):
             advance(len(chunk.tokens))
             keep = chunk.lengths <= (settings["max_length"] or limits.SENTENCE_TOKENS)
             if settings["hold_out"]:
@@ -116,10 +116,10 @@ def _read(draft: Draft, corpus: Object, settings: dict[str, Any], text: IO[bytes
     id_of_unit[kept] = np.arange(len(kept)) + first
     units = list(numbers)
     words = [(number, marker) for marker, number in ngrams.MARKERS.items()]
-    draft.copy("lm_word", ngrams.WORD_COLUMNS, [*words, *enumerate(map(units.__getitem__, kept.tolist()), first)])
+    pending.copy("lm_word", ngrams.WORD_COLUMNS, [*words, *enumerate(map(units.__getitem__, kept.tolist()), first)])
     raw = np.bincount(id_of_unit, counts, first).astype(np.int64)
     raw[[ngrams.BEGIN, ngrams.END]] = sentences
-    draft.summary |= {"sentences": sentences, "tokens": int(counts.sum())}
+    pending.summary |= {"sentences": sentences, "tokens": int(counts.sum())}
     return id_of_unit[unit_of_word], raw
 
 
@@ -167,7 +167,7 @@ class _Shards:
         return Shard(np.concatenate([done.windows, windows]), np.append(done.counts, np.ones(len(windows), int)))
 
 
-def _estimate(draft: Draft, shards: _Shards, raw: Array, prune: list[int], workers: Workers) -> None:
+def _estimate(pending: Pending, shards: _Shards, raw: Array, prune: list[int], workers: Workers) -> None:
     order = len(prune)
     spectra = np.zeros((order, 4), np.int64)
     adjusted = raw * (np.arange(len(raw)) != ngrams.BEGIN) * (order == 1)
@@ -184,14 +184,14 @@ def _estimate(draft: Draft, shards: _Shards, raw: Array, prune: list[int], worke
 
     unigrams = kneser_ney.unigram_probabilities(adjusted, discounts[0])
     blocks = ngrams.ngram_blocks(np.arange(1, len(raw))[:, None], raw[1:], np.log10(unigrams[1:]))
-    draft.copy("ngram_block", ngrams.NGRAM_COLUMNS, blocks)
-    draft.partition("backoff_block")
+    pending.copy("ngram_block", ngrams.NGRAM_COLUMNS, blocks)
+    pending.partition("backoff_block")
     totals = np.array([len(raw) - 1] + [0] * (order - 1))
     jobs = (kneser_ney.Estimation(shard, unigrams, discounts[1:], prune[1:]) for shard in shards)
     with progress("Estimating", shards.count) as advance:
         for blocks, backoffs, found in workers.map(kneser_ney.estimate, jobs):
-            draft.copy("ngram_block", ngrams.NGRAM_COLUMNS, blocks)
-            draft.copy("backoff_block", ngrams.BACKOFF_COLUMNS, backoffs)
+            pending.copy("ngram_block", ngrams.NGRAM_COLUMNS, blocks)
+            pending.copy("backoff_block", ngrams.BACKOFF_COLUMNS, backoffs)
             totals[1:] += found
             advance(1)
-    draft.summary |= {"ngrams": totals.tolist(), "discounts": discounts, "fallback_discounts": fallback}
+    pending.summary |= {"ngrams": totals.tolist(), "discounts": discounts, "fallback_discounts": fallback}

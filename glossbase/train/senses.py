@@ -12,10 +12,10 @@ from glossbase.errors import BadInput
 from glossbase.lang.tags import UNKNOWN
 from glossbase.progress import note
 from glossbase.projects.resolver import the_one
-from glossbase.store import bulk, drafts, objects
+from glossbase.store import bulk, creation, objects
 from glossbase.store.connection import Store
+from glossbase.store.creation import Pending
 from glossbase.store.dictionaries import Pair, write_dictionary
-from glossbase.store.drafts import Draft
 from glossbase.store.objects import Object
 from glossbase.store.wire import Array
 from glossbase.train import clustering
@@ -50,7 +50,7 @@ def induce_senses(
     Parallel text without a current alignment is aligned first.
     """
     filters = filters or Filters()
-    drafts.check_free(store, "senses", name, replace)
+    creation.check_free(store, "senses", name, replace)
     text = the_one(store, "memory", parallel)
     alignment = objects.lookup(store, "alignment", text.name)
     if not alignment or (alignment.stale and alignment.settings["aligner"] == "eflomal"):
@@ -59,7 +59,7 @@ def induce_senses(
     settings = {"parallel": text.name, "source": langs[0], "target": langs[1], **asdict(filters)}
     with store.transaction():
         inputs = [text, objects.find(store, "alignment", text.name)]
-        with drafts.creating(store, "senses", name, settings, inputs=inputs, replace=replace) as draft:
+        with creation.creating(store, "senses", name, settings, inputs=inputs, replace=replace) as pending:
             lexicon = AlignedLexicon.extract(store, text, filters)
             if untagged := [
                 lang for lang, units in zip(langs, (lexicon.source, lexicon.target), strict=True) if not units.tagged
@@ -70,9 +70,9 @@ def induce_senses(
                     "no pair of words passes the filters; lower the least count, or load more parallel text",
                     "min_count",
                 )
-            with drafts.creating(store, "dictionary", name, settings, replace=replace, owner=draft) as part:
+            with creation.creating(store, "dictionary", name, settings, replace=replace, owner=pending) as part:
                 write_dictionary(part, langs, _pairs(lexicon))
-            _write(draft, lexicon)
+            _write(pending, lexicon)
     return objects.find(store, "senses", name)
 
 
@@ -123,7 +123,7 @@ def _words(lexicon: AlignedLexicon) -> Iterator[_Word]:
         )
 
 
-def _write(draft: Draft, lexicon: AlignedLexicon) -> None:
+def _write(pending: Pending, lexicon: AlignedLexicon) -> None:
     words = list(_words(lexicon))
     thresholds = [word.threshold for word in words]
     usual = median([found for found in thresholds if found] or [0.0])
@@ -133,7 +133,7 @@ def _write(draft: Draft, lexicon: AlignedLexicon) -> None:
             order = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
             translations.append(
                 (
-                    draft.id,
+                    pending.id,
                     word.key,
                     word.pos,
                     translation,
@@ -145,14 +145,16 @@ def _write(draft: Draft, lexicon: AlignedLexicon) -> None:
         threshold = usual if own is None else own
         related = (word.similarity >= threshold) & (word.similarity > 0)
         for number, members in enumerate(clustering.cliques(related), 1):
-            clusters.append((draft.id, word.key, word.pos, number, [word.translations[i] for i in members], threshold))
+            clusters.append(
+                (pending.id, word.key, word.pos, number, [word.translations[i] for i in members], threshold)
+            )
     key = {"senses_id": "int4", "word": "text", "pos": "text"}
     columns = key | {"translation": "text", "count": "int8", "features": "text[]", "weights": "float4[]"}
-    bulk.copy(draft.store, "sense_translation", columns, translations)
+    bulk.copy(pending.store, "sense_translation", columns, translations)
     bulk.copy(
-        draft.store,
+        pending.store,
         "sense_cluster",
         key | {"number": "int4", "translations": "text[]", "threshold": "float4"},
         clusters,
     )
-    draft.summary = {"words": len(words), "senses": len(clusters), "ambiguous": sum(row[3] == 2 for row in clusters)}
+    pending.summary = {"words": len(words), "senses": len(clusters), "ambiguous": sum(row[3] == 2 for row in clusters)}

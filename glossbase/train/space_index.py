@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from glossbase.store import wire
-from glossbase.store.drafts import Draft
+from glossbase.store.creation import Pending
 from glossbase.store.wire import Array
 from glossbase.train.transforms import Matrix
 
@@ -16,12 +16,12 @@ _ROUNDS = 5
 _BATCH = 4096
 
 
-def store_postings(draft: Draft, vectors: Matrix, candidates: Array, sentences: Array) -> None:
+def store_postings(pending: Pending, vectors: Matrix, candidates: Array, sentences: Array) -> None:
     """For each feature, the samples that have it. Only those can add to an inner product."""
     columns = vectors.tocsc().astype(np.float32)
     columns.eliminate_zeros()
     samples = (sentences.astype(np.int64) << 20) + candidates
-    draft.copy(
+    pending.copy(
         "space_posting",
         {"dimension": "int4", "samples": "bytea", "entries": "bytea"},
         zip(
@@ -31,10 +31,10 @@ def store_postings(draft: Draft, vectors: Matrix, candidates: Array, sentences: 
             strict=True,
         ),
     )
-    draft.summary["postings"] = columns.nnz
+    pending.summary["postings"] = columns.nnz
 
 
-def store_cells(draft: Draft, vectors: Array, seed: int) -> Array:
+def store_cells(pending: Pending, vectors: Array, seed: int) -> Array:
     """Cluster unit vectors by spherical k-means, and store the centres. Returns each vector's cell."""
     centres = np.random.default_rng(seed).choice(vectors, len(vectors) // _CELL_SAMPLES, replace=False)
     for _ in range(_ROUNDS):
@@ -42,6 +42,6 @@ def store_cells(draft: Draft, vectors: Array, seed: int) -> Array:
         _, cells = np.unique(np.concatenate(nearest), return_inverse=True)  # empty cells go
         sums = sparse.csr_matrix((np.ones(len(cells), np.float32), (cells, np.arange(len(cells))))) @ vectors
         centres = sums / np.linalg.norm(sums, axis=1, keepdims=True)
-    draft.copy("space_cell", {"id": "int4", "centre": "bytea"}, enumerate(wire.vectors(centres, ">f2")))
-    draft.summary["probes"] = round(_PROBES * len(centres) ** 0.5)
+    pending.copy("space_cell", {"id": "int4", "centre": "bytea"}, enumerate(wire.vectors(centres, ">f2")))
+    pending.summary["probes"] = round(_PROBES * len(centres) ** 0.5)
     return cells

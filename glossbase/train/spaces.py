@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from glossbase.store import drafts, objects, tokens, wire
+from glossbase.store import creation, objects, tokens, wire
 from glossbase.store.connection import Store
-from glossbase.store.drafts import Draft
+from glossbase.store.creation import Pending
 from glossbase.store.objects import Object
 from glossbase.store.wire import Array
 from glossbase.train import space_index, transforms
@@ -51,8 +51,10 @@ def space_for(
         with store.transaction():
             objects.claim(store, "space", name, wait=True)
             if not objects.lookup(store, "space", name):
-                with drafts.creating(store, "space", name, recorded, inputs=[corpus]) as draft:
-                    _fill(draft, *sample_matrix(store, corpus, sorted(candidates), method, settings), method, settings)
+                with creation.creating(store, "space", name, recorded, inputs=[corpus]) as pending:
+                    _fill(
+                        pending, *sample_matrix(store, corpus, sorted(candidates), method, settings), method, settings
+                    )
     return objects.find(store, "space", name)
 
 
@@ -92,10 +94,10 @@ def sample_matrix(
 
 
 def _fill(
-    draft: Draft, counts: Any, codes: Array, labels: Array, ids: Array, method: str, settings: SpaceSettings
+    pending: Pending, counts: Any, codes: Array, labels: Array, ids: Array, method: str, settings: SpaceSettings
 ) -> None:
     cells = counts.shape[0] * counts.shape[1]
-    draft.summary = {
+    pending.summary = {
         "samples": len(labels),
         "features": len(codes),
         "density": 100 * counts.nnz / max(cells, 1),
@@ -129,25 +131,25 @@ def _fill(
         repeat(None) if projection is None else wire.vectors(projection),
         strict=False,
     )
-    draft.copy("space_feature", _FEATURE_COLUMNS, rows)
+    pending.copy("space_feature", _FEATURE_COLUMNS, rows)
     kept = mass > 0  # the cosine with a zero vector is undefined
-    _store_samples(draft, vectors[kept], labels[kept], sentences[kept], mass[kept], settings)
+    _store_samples(pending, vectors[kept], labels[kept], sentences[kept], mass[kept], settings)
 
 
 def _store_samples(
-    draft: Draft, vectors: Any, labels: Array, sentences: Array, mass: Array, settings: SpaceSettings
+    pending: Pending, vectors: Any, labels: Array, sentences: Array, mass: Array, settings: SpaceSettings
 ) -> None:
-    draft.summary["candidates"] = len(np.unique(labels))
+    pending.summary["candidates"] = len(np.unique(labels))
     order, cells = np.arange(len(labels)), np.full(len(labels), None)
     if sparse.issparse(vectors):
         column, encoded = "sparse", wire.sparse_vectors(vectors)
         if settings.measure in ("cosine", "overlap") and not settings.centroids:
-            space_index.store_postings(draft, vectors, labels + 1, sentences)
+            space_index.store_postings(pending, vectors, labels + 1, sentences)
     else:
-        draft.summary["dimensions"] = vectors.shape[1]
+        pending.summary["dimensions"] = vectors.shape[1]
         if settings.approximate and len(labels) >= space_index.CELLS_FROM:
-            cells = space_index.store_cells(draft, vectors, settings.seed)
+            cells = space_index.store_cells(pending, vectors, settings.seed)
             order = np.argsort(cells, kind="stable")  # a cell's rows then share their pages
         column, encoded = "dense", wire.vectors(vectors[order], ">f2")
     values = [array[order].tolist() for array in (labels + 1, sentences, mass, cells)]
-    draft.copy("space_sample", _SAMPLE_COLUMNS | {column: "bytea"}, zip(*values, encoded, strict=True))
+    pending.copy("space_sample", _SAMPLE_COLUMNS | {column: "bytea"}, zip(*values, encoded, strict=True))

@@ -9,7 +9,7 @@ from glossbase import limits
 from glossbase.errors import BadInput
 from glossbase.progress import note, progress
 from glossbase.projects.resolver import newest_model, the_one
-from glossbase.store import drafts, objects, tokens, wire
+from glossbase.store import creation, objects, tokens, wire
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
 from glossbase.workers import cores
@@ -44,7 +44,7 @@ def train_vectors(
             "epochs": epochs,
             "seed": seed,
         }
-        with drafts.creating(store, "vectors", name, settings, inputs=[source], replace=replace) as draft:
+        with creation.creating(store, "vectors", name, settings, inputs=[source], replace=replace) as pending:
             query = "SELECT id, pos FROM lemma WHERE corpus_id = %s AND content AND count >= %s"
             tags = dict(store.stream(query, [source.id, min_count]))
             if len(tags) < 2:
@@ -79,8 +79,8 @@ def train_vectors(
             vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
             ids = list(map(int, model.wv.index_to_key))
             rows = zip(ids, map(tags.get, ids), wire.vectors(vectors, ">f2"), strict=True)
-            draft.copy("word_vector", {"lemma_id": "int4", "pos": "text", "embedding": "bytea"}, rows)
-            draft.summary["words"] = len(ids)
+            pending.copy("word_vector", {"lemma_id": "int4", "pos": "text", "embedding": "bytea"}, rows)
+            pending.summary["words"] = len(ids)
     return objects.find(store, "vectors", name)
 
 

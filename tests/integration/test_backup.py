@@ -6,13 +6,13 @@ import pytest
 from benchmarks.faults import contents, orphans
 from benchmarks.playground import load_everything
 from glossbase.api import GlossbaseError, Settings, backup, connect, list_objects, restore, train_lm, translate
-from glossbase.store import drafts, objects
+from glossbase.store import creation, objects
 
 
 def test_every_kind_moves_to_an_embedded_server_and_back(store, tmp_path):
     load_everything(store, tmp_path)
-    with drafts.creating(store, "encoding", "e", {}) as draft:
-        store.execute("INSERT INTO encoded_word VALUES (%s, 'de', 'ufer', '[1,2]')", [draft.id])
+    with creation.creating(store, "encoding", "e", {}) as pending:
+        store.execute("INSERT INTO encoded_word VALUES (%s, 'de', 'ufer', '[1,2]')", [pending.id])
     assert set(store.column("SELECT kind FROM object")) == set(objects.KINDS)
     before, listed = contents(store), list_objects(store)
     backup(store, tmp_path / "there.zip")

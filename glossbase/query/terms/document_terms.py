@@ -20,7 +20,7 @@ from glossbase.query.translate.marked_word import word_at
 from glossbase.query.translate.ranker import Ranker
 from glossbase.query.translate.settings import Settings
 from glossbase.query.translate.suggestions import Suggestion
-from glossbase.store import bulk, drafts, objects, ownership
+from glossbase.store import bulk, creation, objects, ownership
 from glossbase.store.connection import Row, Store
 from glossbase.workers import cores
 
@@ -80,7 +80,7 @@ def terms(
     connections = 1 if store.in_transaction else cores()
     with store.transaction():
         if save:
-            drafts.check_free(store, "lexicon", save, replace)
+            creation.check_free(store, "lexicon", save, replace)
         Ranker(store, settings)  # so that vectors which it trains are there for every connection
     with store.transaction():
         with notes(silent=True):
@@ -183,7 +183,7 @@ def _save(ranker: Ranker, name: str, translated: Sequence[_Term], replace: bool)
     project = store.project or next((owner.name for owner in owners if owner and not owner.is_demo), None)
     with (
         store.for_project(project),
-        drafts.creating(store, "lexicon", name, {"langs": langs}, replace=replace) as draft,
+        creation.creating(store, "lexicon", name, {"langs": langs}, replace=replace) as pending,
     ):
         targets = {fold(one.translation): one.translation for term in translated for one in term.translations}
         numbers = {key: number for number, key in enumerate(targets)}
@@ -201,15 +201,15 @@ def _save(ranker: Ranker, name: str, translated: Sequence[_Term], replace: bool)
         ] + [("target", numbers[key], key, text, 0, None, None) for key, text in targets.items()]
         columns = {"lexicon_id": "int4", "mass": "float4", "hubness": "float4", "side": "text", "id": "int4"}
         columns |= {"key": "text", "text": "text", "frequency": "int8", "example": "text", "pos": "text"}
-        bulk.copy(store, "lexicon_term", columns, ((draft.id, 0.0, 0.0, *row) for row in sides))
+        bulk.copy(store, "lexicon_term", columns, ((pending.id, 0.0, 0.0, *row) for row in sides))
         pairs = (
-            (draft.id, number, rank, numbers[fold(one.translation)], _belief(one), _SOURCES[one.origin])
+            (pending.id, number, rank, numbers[fold(one.translation)], _belief(one), _SOURCES[one.origin])
             for number, term in enumerate(translated)
             for rank, one in enumerate(term.translations, 1)
         )
         ids = dict.fromkeys(("lexicon_id", "source_id", "rank", "target_id"), "int4")
         bulk.copy(store, "lexicon_candidate", ids | {"score": "float4", "reason": "text"}, pairs)
-        draft.summary = {"source_terms": len(translated), "target_terms": len(targets)}
+        pending.summary = {"source_terms": len(translated), "target_terms": len(targets)}
     note(f"Stored lexicon {name!r}: {len(translated):,} terms.")
 
 

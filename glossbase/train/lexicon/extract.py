@@ -14,9 +14,9 @@ from glossbase.formats.dictionaries import read_pairs
 from glossbase.formats.sources import PathLike
 from glossbase.progress import note, progress
 from glossbase.projects.resolver import chosen
-from glossbase.store import bulk, drafts, objects, wire
+from glossbase.store import bulk, creation, objects, wire
 from glossbase.store.connection import Store
-from glossbase.store.drafts import Draft
+from glossbase.store.creation import Pending
 from glossbase.store.objects import Object
 from glossbase.store.wire import Array
 from glossbase.train.lexicon import article, combined, general
@@ -59,7 +59,7 @@ def extract_lexicon(
         recorded |= {"min_count": inputs.least(0), "general": [found.name for found in large]}
         parents = [*memories, *inputs.corpora, inputs.seed, *filter(None, inputs.references)]
         with (
-            drafts.creating(store, "lexicon", name, recorded, inputs=parents, replace=replace) as draft,
+            creation.creating(store, "lexicon", name, recorded, inputs=parents, replace=replace) as pending,
             progress("Extracting"),
         ):
             source, target = inputs.side(0), inputs.side(1)
@@ -88,10 +88,10 @@ def extract_lexicon(
                     if settings.method == "encoder"
                     else None,
                 )
-                _rank_combined(draft, source, target, found, settings.keep)
+                _rank_combined(pending, source, target, found, settings.keep)
             else:
-                rank_by_dice(draft, inputs, source, target, held_out, accepted)
-            draft.summary |= {
+                rank_by_dice(pending, inputs, source, target, held_out, accepted)
+            pending.summary |= {
                 "source_terms": len(source.terms),
                 "target_terms": len(target.terms),
                 "accepted_in_seed": len(accepted),
@@ -100,7 +100,7 @@ def extract_lexicon(
     return objects.find(store, "lexicon", name)
 
 
-def _store_side(draft: Draft, name: str, side: Side, vectors: Any, mass: Array, hubness: Array) -> None:
+def _store_side(pending: Pending, name: str, side: Side, vectors: Any, mass: Array, hubness: Array) -> None:
     vectors = wire.strongest(vectors)
     encoded = (
         vector if filled else None
@@ -120,31 +120,31 @@ def _store_side(draft: Draft, name: str, side: Side, vectors: Any, mass: Array, 
     }
     pos = None if side.corpus.settings["tags"] == "none" else "NOUN"
     rows = (
-        (draft.id, name, number, term.key, term.text, term.frequency, *rest, pos)
+        (pending.id, name, number, term.key, term.text, term.frequency, *rest, pos)
         for number, (term, *rest) in enumerate(zip(side.terms, mass.tolist(), hubness.tolist(), encoded, strict=True))
     )
-    bulk.copy(draft.store, "lexicon_term", columns, rows)
+    bulk.copy(pending.store, "lexicon_term", columns, rows)
 
 
-def _store_features(draft: Draft, texts: list[str]) -> None:
-    rows = zip(repeat(draft.id), range(1, len(texts) + 1), texts, strict=False)
-    bulk.copy(draft.store, "lexicon_feature", {"lexicon_id": "int4", "dimension": "int4", "text": "text"}, rows)
+def _store_features(pending: Pending, texts: list[str]) -> None:
+    rows = zip(repeat(pending.id), range(1, len(texts) + 1), texts, strict=False)
+    bulk.copy(pending.store, "lexicon_feature", {"lexicon_id": "int4", "dimension": "int4", "text": "text"}, rows)
 
 
 def _sums(matrix: Any) -> Array:
     return np.asarray(matrix.sum(axis=1)).ravel()
 
 
-def _rank_combined(draft: Draft, source: Side, target: Side, found: combined.Shortlist, keep: int) -> None:
-    _store_side(draft, "source", source, found.source_vectors, _sums(found.source_vectors), found.source_hubness)
-    _store_side(draft, "target", target, found.target_vectors, _sums(found.target_vectors), found.target_hubness)
-    _store_features(draft, target.feature_texts * len(combined.WINDOWS))
+def _rank_combined(pending: Pending, source: Side, target: Side, found: combined.Shortlist, keep: int) -> None:
+    _store_side(pending, "source", source, found.source_vectors, _sums(found.source_vectors), found.source_hubness)
+    _store_side(pending, "target", target, found.target_vectors, _sums(found.target_vectors), found.target_hubness)
+    _store_features(pending, target.feature_texts * len(combined.WINDOWS))
     best = np.argsort(-found.logits, axis=1, kind="stable")[:, :keep]
     at = np.arange(len(best))[:, None], best
-    draft.store.execute(
+    pending.store.execute(
         "SELECT rank_shortlist(%s, %b::int[], %b::int[], %b::float8[], %s::text[], %s, %b::float8[], %s)",
         [
-            draft.id,
+            pending.id,
             np.repeat(at[0], best.shape[1]).tolist(),
             found.targets[at].ravel().tolist(),
             found.bonus[at].ravel().tolist(),
@@ -158,11 +158,11 @@ def _rank_combined(draft: Draft, source: Side, target: Side, found: combined.Sho
             keep,
         ],
     )
-    draft.summary["weights"] = found.weights
+    pending.summary["weights"] = found.weights
 
 
 def rank_by_dice(
-    draft: Draft,
+    pending: Pending,
     inputs: Inputs,
     source: Side,
     target: Side,
@@ -173,7 +173,7 @@ def rank_by_dice(
     settled = {source.feature_index[s]: article.plain_entry(t) for s, t in accepted if s in source.feature_index}
     disambiguator = article.Disambiguator(source, {**disambiguator.inventory, **settled}, disambiguator.second_order)
     translated, mass = disambiguator.translated(vectors, inputs.settings.method, target)
-    theirs = article.tfidf(target.contexts(article.WINDOW), article.idf(draft.store, target, inputs.references[1]))
+    theirs = article.tfidf(target.contexts(article.WINDOW), article.idf(pending.store, target, inputs.references[1]))
     # A feature that only one side has counts in that side's mass, and need not be stored.
     shared = np.intersect1d(translated.indices, theirs.indices)
     if not len(shared):
@@ -181,7 +181,7 @@ def rank_by_dice(
             "no translated context shares a word with the target corpus; lower the least weight, or use a larger seed",
             "min_weight",
         )
-    _store_side(draft, "source", source, translated[:, shared], mass, np.zeros(len(mass)))
-    _store_side(draft, "target", target, theirs[:, shared], _sums(theirs), np.zeros(theirs.shape[0]))
-    _store_features(draft, [target.feature_texts[index] for index in shared])
-    draft.store.execute("SELECT rank_by_dice(%s, %s)", [draft.id, inputs.settings.keep])
+    _store_side(pending, "source", source, translated[:, shared], mass, np.zeros(len(mass)))
+    _store_side(pending, "target", target, theirs[:, shared], _sums(theirs), np.zeros(theirs.shape[0]))
+    _store_features(pending, [target.feature_texts[index] for index in shared])
+    pending.store.execute("SELECT rank_by_dice(%s, %s)", [pending.id, inputs.settings.keep])

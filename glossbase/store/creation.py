@@ -1,4 +1,4 @@
-"""Creating and replacing named things: each is built as a draft, and appears whole."""
+"""Creating and replacing named things: each is built out of sight, and appears whole."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -23,7 +23,7 @@ _HEIRLOOMS = (("dependency", "input_id"), ("verdict", "lexicon_id"), ("listing",
 
 
 @dataclass
-class Draft:
+class Pending:
     """An object under construction. Nobody else sees it until `creating` commits."""
 
     store: Store
@@ -34,7 +34,7 @@ class Draft:
     project_id: int | None = None
     summary: dict[str, Any] = field(default_factory=dict)
     partitions: set[str] = field(default_factory=set)
-    parts: list["Draft"] = field(default_factory=list)
+    parts: list["Pending"] = field(default_factory=list)
 
     def partition(self, table: str) -> str:
         """This object's part of a partitioned table. It gets its indexes when it is complete."""
@@ -75,8 +75,8 @@ def creating(
     *,
     inputs: Iterable[Object] = (),
     replace: bool = False,
-    owner: Draft | None = None,
-) -> Iterator[Draft]:
+    owner: Pending | None = None,
+) -> Iterator[Pending]:
     """Build an object in one transaction: it appears whole, or the store stays as it was."""
     with store.transaction():
         objects.claim(store, kind, name)
@@ -90,9 +90,9 @@ def creating(
         if old and not owner and KINDS[kind] == "data":
             heir = objects.by_ids(store, [project_id])[0] if project_id else None
             take_over(store, old, heir if heir and not heir.is_demo else None)
-        draft = _begin(store, kind, name, old, settings, owner.id if owner else None, project_id)
+        pending = _begin(store, kind, name, old, settings, owner.id if owner else None, project_id)
         project = objects.current_project(store) if kind in ROLES and not owner else None  # which will list it
-        if project and not (langs := Object(draft.id, kind, name, draft.settings, {}).langs) <= project.langs:
+        if project and not (langs := Object(pending.id, kind, name, pending.settings, {}).langs) <= project.langs:
             raise BadInput(
                 f"{project} is for {'-'.join(project.settings['tags'])}, and {'-'.join(sorted(langs))} does not fit"
             )
@@ -101,31 +101,31 @@ def creating(
             if source.id in made_from_old:
                 raise BadInput(f"{old} cannot be replaced by something made from it; use another name")
             store.execute("SELECT hold_object(%s)", [source.id])
-            store.execute("INSERT INTO dependency VALUES (%s, %s)", [draft.id, source.id])
-        yield draft
+            store.execute("INSERT INTO dependency VALUES (%s, %s)", [pending.id, source.id])
+        yield pending
         with progress("Indexing") if kind not in CACHES else nullcontext():
-            _index(draft)
+            _index(pending)
         if owner:
-            owner.parts.append(draft)
+            owner.parts.append(pending)
         else:
-            _publish(draft, cache=kind in CACHES)
+            _publish(pending, cache=kind in CACHES)
         if project:
-            listing.add_own(store, project.id, ROLES[kind], draft.id)
+            listing.add_own(store, project.id, ROLES[kind], pending.id)
 
 
 @contextmanager
-def remaking(store: Store, old: Object) -> Iterator[Draft]:
+def remaking(store: Store, old: Object) -> Iterator[Pending]:
     """Build an object anew from its own data. It keeps its name, its inputs and its owners."""
     with store.transaction():
         objects.claim(store, old.kind, old.name)
-        draft = _begin(store, old.kind, old.name, old, old.settings, old.owner_id, old.project_id)
-        draft.summary = dict(old.summary)
-        store.execute("UPDATE object SET stale = %s WHERE id = %s", [old.stale, draft.id])
+        pending = _begin(store, old.kind, old.name, old, old.settings, old.owner_id, old.project_id)
+        pending.summary = dict(old.summary)
+        store.execute("UPDATE object SET stale = %s WHERE id = %s", [old.stale, pending.id])
         query = "INSERT INTO dependency SELECT %s, input_id FROM dependency WHERE object_id = %s"
-        store.execute(query, [draft.id, old.id])
-        yield draft
-        _index(draft)
-        _publish(draft, cache=False)
+        store.execute(query, [pending.id, old.id])
+        yield pending
+        _index(pending)
+        _publish(pending, cache=False)
 
 
 def change_kind(store: Store, old: Object, kind: str, settings: Mapping[str, Any]) -> Object:
@@ -142,38 +142,38 @@ def _begin(
     settings: Mapping[str, Any],
     owner_id: int | None,
     project_id: int | None,
-) -> Draft:
+) -> Pending:
     """The name comes last: until then it still means the old object."""
     number = store.value(
         "INSERT INTO object (kind, settings, version, owner_id, project_id) VALUES (%s, %s, %s, %s, %s) RETURNING id",
         [kind, Jsonb(dict(settings)), __version__, owner_id, project_id],
     )
-    return Draft(store, number, name, old, dict(settings), project_id)
+    return Pending(store, number, name, old, dict(settings), project_id)
 
 
-def _index(draft: Draft) -> None:
-    for table in sorted(draft.partitions):
-        bulk.index_partition(draft.store, table, draft.id)
+def _index(pending: Pending) -> None:
+    for table in sorted(pending.partitions):
+        bulk.index_partition(pending.store, table, pending.id)
 
 
-def _publish(whole: Draft, *, cache: bool, quietly: bool = False) -> None:
+def _publish(whole: Pending, *, cache: bool, quietly: bool = False) -> None:
     """Give an object and its parts their names. Whatever may wait comes before attaching, which others wait for."""
-    store, drafts = whole.store, [whole, *whole.parts]
+    store, all_pending = whole.store, [whole, *whole.parts]
     if whole.old:
         objects.outdate(store, whole.old, f"{whole.old} was replaced")
-        for draft in drafts:
-            for table, column in _HEIRLOOMS if draft.old else ():
+        for pending in all_pending:
+            for table, column in _HEIRLOOMS if pending.old else ():
                 query = f"UPDATE {table} SET {column} = %s WHERE {column} = %s"
-                store.execute(query, [draft.id, draft.old and draft.old.id])
+                store.execute(query, [pending.id, pending.old and pending.old.id])
         objects.delete(store, [whole.old.id])
         if not quietly:
             store.after_commit.append(partial(note, f"Replaced {whole.old} in {store}."))
-    for draft in drafts:
+    for pending in all_pending:
         store.execute(
             "UPDATE object SET name = %s, settings = %s, summary = %s WHERE id = %s",
-            [draft.name, Jsonb(draft.settings), Jsonb(draft.summary), draft.id],
+            [pending.name, Jsonb(pending.settings), Jsonb(pending.summary), pending.id],
         )
-    attach = partial(bulk.attach_partitions, store, [(table, d.id) for d in drafts for table in d.partitions])
+    attach = partial(bulk.attach_partitions, store, [(table, d.id) for d in all_pending for table in d.partitions])
     if cache:  # it is built in the middle of longer work, and read by its partitions' own names
         store.before_commit.append(attach)
         store.after_commit.append(partial(_trim_caches, store))
