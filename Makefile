@@ -6,7 +6,7 @@ PARTS ?= report
 BENCH_HOME ?= $(HOME)/.cache/glossbase-bench
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: install demo test lint encoder bench docs constraints
+.PHONY: install demo test lint encoder engine bench docs constraints
 
 install: $(VENV)/installed
 
@@ -23,6 +23,8 @@ lint: $(VENV)/installed-dev
 	$(BIN)/lint-imports --no-cache
 
 encoder: $(VENV)/installed-encoder
+
+engine: $(VENV)/installed-engine
 
 # PARTS=all runs everything; see docs/benchmarks.md.
 bench: $(VENV)/installed-dev

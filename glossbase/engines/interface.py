@@ -1,0 +1,66 @@
+"""What every engine takes and gives."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glossbase.errors import BadInput, GlossbaseError, missing_extra
+
+Characters = tuple[int, int]  # from, and up to
+
+
+class NotCovered(BadInput):
+    """The engine does not translate between these languages."""
+
+
+class EngineDown(GlossbaseError):
+    """The engine gave no draft this time. A later try may succeed."""
+
+
+def lacks_extra() -> GlossbaseError:
+    return GlossbaseError(str(missing_extra("A local engine", "engine")), "engine")
+
+
+class GlossaryLine(NamedTuple):
+    term: str
+    translation: str
+    forbidden: bool
+
+
+@dataclass(frozen=True)
+class Request:
+    """All that an engine may see."""
+
+    sentence: str
+    around: Sequence[str] = ()
+    glossary: Sequence[GlossaryLine] = ()
+
+
+@dataclass(frozen=True)
+class Attention:
+    """Where in the sentence a model looked for each piece of its translation."""
+
+    sources: Sequence[Characters]
+    targets: Sequence[Characters]
+    weights: NDArray[np.float32]  # a row for each target, which sums to 1
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    text: str
+    share: float = 1  # of the engine's belief in all that it gives for the sentence
+    attention: Attention | None = None
+
+
+class Engine(Protocol):
+    """It is opened for one direction."""
+
+    batch_size: int
+    reads_context: bool  # whether it has a use for more of a request than the sentence
+
+    def translate(self, requests: Sequence[Request]) -> list[list[Hypothesis]]:
+        """For each request, the best first; or none, if the engine has nothing to say of it."""
+        ...
