@@ -19,6 +19,8 @@ SPEECH = {
     "de": r"\b([Ii]ch|[Ww]ir|[Dd]u|mich|mir|uns|dich|euch|Ihnen|Ihre?|[Bb]itte)\b|[?!]",
     "en": r"\b(I|[Ww]e|[Yy]ou|me|us|my|our|your|[Pp]lease|shall|must|should)\b|[?!]",
 }
+# English has no capitals or endings to tell a noun from a verb.
+SWAPS = {"en": 0.12}
 
 
 def labelled(bench, lang):
@@ -47,7 +49,7 @@ def _tagged(network, forms):
 def main(bench):
     for lang in SPEECH:
         sentences = labelled(bench, lang)
-        network = distil(lang, sentences[:-2000])
+        network = distil(lang, sentences[:-2000], swaps=SWAPS.get(lang, 0))
         network.save(MODELS / f"{lang}.npz")
         pairs = [
             pair

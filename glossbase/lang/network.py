@@ -17,10 +17,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glossbase.lang import language
 from glossbase.lang.lemmas import lemma_for
 from glossbase.lang.morphology import is_word, lemmatize
-from glossbase.lang.tags import UNKNOWN, Word
+from glossbase.lang.tags import CONTENT_POS, UNKNOWN, Word
 from glossbase.lang.text import plain
 
 Numbers = NDArray[Any]
@@ -115,9 +114,9 @@ class NetworkTagger:
     """A network at work on one text; see `Tagger` in analysis.py."""
 
     def __init__(self, network: Network) -> None:
-        self.network, self.rules = network, language(network.lang)
+        self.network = network
         self.vectors = np.zeros((1, _WIDTH), np.float32)  # the last is for the gap between sentences
-        self.settled, self.is_marker = np.zeros(0, np.int16), np.zeros(0, bool)
+        self.settled = np.zeros(0, np.int16)
 
     def word(self, form: str, label: int) -> Word:
         return self.network.word(form, label)
@@ -128,37 +127,15 @@ class NetworkTagger:
             vectors += self.network.weights[0][column]
         self.vectors = np.concatenate([self.vectors[:-1], vectors])
         self.settled = np.append(self.settled, np.array([self.network.certain.get(f, -1) for f in forms], np.int16))
-        self.is_marker = np.append(
-            self.is_marker, np.array([f.lower() in self.rules.noun_markers for f in forms], bool)
-        )
 
     def __call__(self, tokens: Numbers, lengths: Numbers, spaces: Numbers | None = None) -> Numbers:
         labels, (stream, places) = self.settled[tokens], _padded(tokens, lengths, -1)
-
-        def choose(wanted: Numbers, barred: Numbers | float = 0) -> None:
-            for start in range(0, len(wanted), 2048):
-                some = wanted[start : start + 2048]
-                windows = self.vectors.take(stream[places[some, None] + np.arange(-REACH, REACH + 1)], axis=0)
-                labels[some] = (self.network._forward(windows)[1] + barred).argmax(axis=1)
-
-        choose(np.flatnonzero(labels < 0))
-        if self.rules.noun_markers:
-            nouns = [0 if pos == "NOUN" else -np.inf for _, pos in self.network.labels]
-            choose(self._verbs_after_articles(tokens, labels, places), np.array(nouns))
+        wanted = np.flatnonzero(labels < 0)
+        for start in range(0, len(wanted), 2048):
+            some = wanted[start : start + 2048]
+            windows = self.vectors.take(stream[places[some, None] + np.arange(-REACH, REACH + 1)], axis=0)
+            labels[some] = self.network._forward(windows)[1].argmax(axis=1)
         return labels
-
-    def _verbs_after_articles(self, tokens: Numbers, labels: Numbers, places: Numbers) -> Numbers:
-        """These are nouns, though the network has seen some words as verbs only: a red rose."""
-        finite, between = np.array(
-            [
-                (pos == "VERB" and tag not in self.rules.modifier_tags, pos in ("ADJ", "ADV"))
-                for tag, pos in self.network.labels
-            ]
-        ).T
-        others = np.flatnonzero(~between[labels])
-        before, after = others[:-1], others[1:]
-        together = places[after] - places[before] == after - before
-        return np.asarray(after[together & self.is_marker[tokens[before]] & finite[labels[after]]])
 
 
 def is_shipped(lang: str) -> bool:
@@ -210,8 +187,12 @@ def _untrained(lang: str, words: Counter[Word], random: np.random.Generator) -> 
     return Network(lang, clue_ids, labels, certain, unusual, weights)
 
 
-def distil(lang: str, sentences: Sequence[Sequence[Word]], seed: int = 0, epochs: int = 4) -> Network:
-    """Learn from tagged sentences, by Adam on the cross-entropy."""
+def distil(lang: str, sentences: Sequence[Sequence[Word]], seed: int = 0, epochs: int = 4, swaps: float = 0) -> Network:
+    """Learn from tagged sentences, by Adam on the cross-entropy.
+
+    A text has some words in one class only. So a share of `swaps` of its content words are replaced by others, which
+    teaches that the context can overrule a word.
+    """
     from scipy import sparse
 
     random, words = np.random.default_rng(seed), Counter(word for sentence in sentences for word in sentence)
@@ -220,6 +201,9 @@ def distil(lang: str, sentences: Sequence[Sequence[Word]], seed: int = 0, epochs
     ids, weights = network._ids([word.form for word in words]), network.weights
     truth = np.array([network.labels.index((word.tag or UNKNOWN, word.pos or UNKNOWN)) for word in words])
     coded = [np.array([numbers[word] for word in sentence]) for sentence in sentences if sentence]
+    open_words = np.flatnonzero([word.pos in CONTENT_POS and word.form.islower() for word in words])
+    shares = np.sqrt(np.array(list(words.values()))[open_words])
+    shares /= shares.sum()
     batches = max(words.total() // _BATCH_TOKENS, 1)
     means, squares = ([np.zeros_like(layer) for layer in weights] for _ in range(2))
     order = (part for _ in range(epochs) for part in np.array_split(random.permutation(len(coded)), batches))
@@ -227,6 +211,9 @@ def distil(lang: str, sentences: Sequence[Sequence[Word]], seed: int = 0, epochs
         tokens = np.concatenate([coded[index] for index in batch])
         stream, places = _padded(tokens, np.array([len(coded[index]) for index in batch]), len(words))
         seen = ids[stream]
+        if swaps:
+            swapped = np.flatnonzero(np.isin(stream, open_words) & (random.random(len(stream)) < swaps))
+            seen[swapped] = ids[random.choice(open_words, len(swapped), p=shares)]
         seen[random.random(len(stream)) < 0.12, :2] = 0  # as if the word were new
         used, columns = np.unique(seen, return_inverse=True)
         has = sparse.csr_matrix(

@@ -6,7 +6,7 @@ from glossbase.lang.compounds import cuts, joining_forms
 from glossbase.lang.passage import passages
 
 TEXTS = {
-    "en": ["She picked a lovely rose in the garden.", "THE PRICES ROSE SHARPLY .", "We found two valves."],
+    "en": ["He gave her a red rose.", "THE PRICES ROSE SHARPLY .", "We found two valves."],
     "de": ["Er fängt heute mit der Arbeit an.", "die pumpen laufen wieder", "Die Rotorblätter sind vereist."],
 }
 
