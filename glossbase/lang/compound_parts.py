@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from glossbase.lang import language
 from glossbase.lang.analysers import word_analyser
-from glossbase.lang.compounds import SHORTEST_PART, stems
+from glossbase.lang.compounds import SHORTEST_PART, cuts, stems
 from glossbase.lang.listed_words import ListedWord
 from glossbase.lang.morphology import is_word, lemmatize, stemmer
 from glossbase.lang.text import fold, plain
@@ -64,10 +64,26 @@ def holds_part(token: str, word: ListedWord) -> bool:
 @lru_cache(_CACHED)
 def is_compound(token: str, lang: str) -> bool:
     word = fold(token) if language(lang).compounds else ""
-    cuts = ((word[:at], word[at:]) for at in range(2, min(len(word), _LONGEST) - SHORTEST_PART))
+    halves = ((word[:at], word[at:]) for at in range(2, min(len(word), _LONGEST) - SHORTEST_PART))
     return "-" in token or any(
-        is_word(head.capitalize(), lang) and _is_head(head, lang) and _is_modifier(first, lang) for first, head in cuts
+        is_word(head.capitalize(), lang) and _is_head(head, lang) and _is_modifier(first, lang)
+        for first, head in halves
     )
+
+
+@lru_cache(_CACHED)
+def parts_of(token: str, lang: str) -> Keys:
+    """The keys of the words that a token may be a compound of."""
+    rules, parts = language(lang), set(_pieces(token, lang))
+    if rules.analyser:
+        parts.update(word_key(run, lang) for run in _runs(word_analyser(rules.analyser).parts(token)) if run)
+    rests = [text for piece in plain(token).split("-") if piece.isalpha() for text in readings(piece, lang)]
+    for rest in rests:  # it grows by each head, which may be a compound in its turn
+        for modifier, head in cuts(rest, lang):
+            if _is_modifier(modifier, lang) and _is_head(head, lang):
+                rests += [head] * (head not in parts)
+                parts.update([head, *_as_modifier(modifier, lang)])
+    return frozenset(parts - readings(token, lang))
 
 
 def _is_compound_with(word: str, key: str, lang: str) -> bool:

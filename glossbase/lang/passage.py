@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import accumulate, count, islice, pairwise
 
@@ -10,10 +10,11 @@ import numpy as np
 
 from glossbase.lang import language
 from glossbase.lang.analysis import Analyser, SentenceTagger, Tagger, as_read, lacks_case, usual_case
+from glossbase.lang.lemmas import lemma_for
 from glossbase.lang.morphology import lemmatize
 from glossbase.lang.network import NetworkTagger, shipped_network
 from glossbase.lang.taggers import model_for, tag_sentences
-from glossbase.lang.tags import UNKNOWN
+from glossbase.lang.tags import CONTENT_POS, UNKNOWN, Word
 from glossbase.lang.text import fold
 from glossbase.lang.tokenizer import tokenize
 
@@ -22,7 +23,9 @@ _IN_NOUN_PHRASE = ("DET", "ADJ", "NOUN", "NUM", "PRON", "ADV")
 
 
 def passages(texts: Iterable[str], lang: str, model: str | None = None) -> list["Passage"]:
-    return tagged([tokenize(text, lang) for text in texts], lang, model)
+    texts = list(texts)
+    own = tagged([tokenize(text, lang) for text in texts], lang, model)
+    return [replace(passage, written=text) for passage, text in zip(own, texts, strict=True)]
 
 
 def tagged(sentences: Sequence[Sequence[str]], lang: str, model: str | None = None) -> list["Passage"]:
@@ -71,13 +74,18 @@ class Passage:
     pos: list[str | None]
     tags: list[str | None]
     settled: int | None = None  # the token whose part of speech the user has given
+    written: str | None = None
+
+    @property
+    def text(self) -> str:
+        return self.written or " ".join(self.tokens)
 
     def retagged(self, index: int, pos: str | None) -> "Passage":
         """With a token's part of speech as the user says; or with none."""
         lemmas, classes = list(self.lemmas), list(self.pos)
         if not pos or pos != classes[index]:
             lemmas[index], classes[index] = fold(lemmatize(self.tokens[index], self.lang)), pos
-        return Passage(self.lang, self.tokens, lemmas, classes, self.tags, index)
+        return replace(self, lemmas=lemmas, pos=classes, settled=index)
 
     def classes(self, index: int, least_odds: float = 0.15) -> list[str] | None:
         """The parts of speech that a token may have, the likeliest first; None for any, as for a word alone."""
@@ -85,12 +93,34 @@ class Passage:
             return [own] if own else None
         if len(self.tokens) == 1:
             return None
-        odds = defaultdict[str | None, float](float)
+        odds = self.odds(index)
+        likely = [pos for pos in sorted(odds, key=lambda pos: -odds[pos]) if odds[pos] >= least_odds]
+        return list(dict.fromkeys(["VERB" if own == "AUX" else own, *likely]))
+
+    def odds(self, index: int) -> dict[str, float]:
+        """The shipped tagger's, by part of speech."""
+        odds = defaultdict[str, float](float)
         if network := shipped_network(self.lang):
             for pos, share in network.odds(self._as_tagged, index).items():
-                odds[_CLASSES.get(pos, pos)] += share
-        likely = [pos for pos in sorted(odds, key=lambda pos: -odds[pos]) if pos and odds[pos] >= least_odds]
-        return list(dict.fromkeys("VERB" if pos == "AUX" else pos for pos in (own, *likely)))
+                odds[{"PROPN": "NOUN", "AUX": "VERB"}.get(pos, pos)] += share
+        odds.pop(UNKNOWN, None)
+        return odds
+
+    def other_readings(self, index: int, least_odds: float = 0.01) -> list[tuple[str, str, float]]:
+        """Beside its lemma in its `classes`: a lemma, its part of speech, and its odds against the likeliest."""
+        if index == self.settled or not (classes := self.classes(index)):
+            return []
+        odds, token = self.odds(index), self.tokens[index]
+        lemmas = {
+            pos: fold(lemma_for(Word(token, None, UNKNOWN, pos), self.lang))
+            for pos, share in odds.items()
+            if pos in CONTENT_POS and pos != classes[0] and share >= least_odds
+        }
+        return [
+            (lemma, pos, odds[pos] / max(odds.values()))
+            for pos, lemma in lemmas.items()
+            if pos not in classes or lemma != self.lemmas[index]
+        ]
 
     @cached_property
     def _as_tagged(self) -> Sequence[str]:
@@ -107,10 +137,8 @@ class Passage:
         ):
             return None
         following = index + 1 < len(self.tokens) and self.pos[index + 1] == "ADP" and fold(self.tokens[index + 1])
-        if following and following not in rules.prepositions and not rules.joins_particles:
-            # One that words seldom govern is part of the verb, unless that is a participle: look after; stopped by.
-            is_part = self.tags[index + 1] == rules.particle_tag or self.tags[index] not in rules.past_tags[-1:]
-            return index + 1 if is_part else None
+        if following in rules.particles and following not in rules.prepositions and not rules.joins_particles:
+            return index + 1  # taggers take it for a preposition, which it seldom is
         for place in range(index + 1, min(index + (40 if rules.joins_particles else 6), len(self.tokens))):
             if self.tags[place] == rules.particle_tag:
                 return place

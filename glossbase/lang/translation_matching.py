@@ -11,7 +11,7 @@ from typing import NamedTuple
 from glossbase.lang import language
 from glossbase.lang.compound_parts import holds_part, holds_piece
 from glossbase.lang.listed_words import BEGINNING, ListedWord, listed_word
-from glossbase.lang.morphology import is_word, lemmatize
+from glossbase.lang.morphology import is_verb, is_word, lemmatize
 from glossbase.lang.placeholders import is_code
 from glossbase.lang.text import fold, plain
 from glossbase.lang.word_forms import PIECES, bare_forms, readings, term_words, verb_stem, word_key
@@ -106,6 +106,17 @@ class Translation:
         words = [wording.whole for wording in _wordings(translation, self.lang, None)]
         tokens = {token for word in words for token in self._holding(word.cores) if holds_part(token, word)}
         return sorted((place,) for token in tokens for place in self._places[token])
+
+    def separated_verb(self, place: int) -> tuple[str, int] | None:
+        """If the token is a verb whose particle ends its clause: the lemma of both, and the particle's place."""
+        token = self.tokens[place]
+        if not self.rules.separates_verbs or (place and not token.islower()):
+            return None
+        verb, last = lemmatize(token.lower(), self.lang), self._clause_end(place) - 1
+        whole = self.tokens[last] + verb
+        if last > place and whole.islower() and is_verb(verb, self.lang) and lemmatize(whole, self.lang) == whole:
+            return (whole, last) if is_word(whole, self.lang) else None
+        return None
 
     def _may_have(self, wording: _Wording) -> bool:
         """A quick test, which most translations that the text lacks fail."""
