@@ -67,6 +67,7 @@ from .projects.project_lists import (
 )
 from .projects.resolver import find_or_default as find_or_default
 from .projects.review import correct as correct, review as review
+from .projects.stored_drafts import delete_drafts as delete_drafts, list_drafts as list_drafts
 from .query.check.finding_rows import CHECK_COLUMNS as CHECK_COLUMNS
 from .query.check.findings_workbook import (
     export_findings as export_findings,
@@ -106,8 +107,9 @@ from .query.terms.lexicon_entries import lexicon_terms as lexicon_terms, show_le
 from .query.terms.review_sheets import import_review as import_review
 from .query.terms.senses import show_senses as show_senses
 from .query.terms.termbase_export import export_dictionary as export_dictionary, export_lexicon as export_lexicon
+from .query.translate.drafting import draft_sentences as draft_sentences
 from .query.translate.glossing import GLOSS_COLUMNS as GLOSS_COLUMNS, gloss as gloss
-from .query.translate.input_text import read_lines as read_lines, sentence_at as sentence_at
+from .query.translate.input_text import read_drafts as read_drafts, read_lines as read_lines, sentence_at as sentence_at
 from .query.translate.lookup import lookup as lookup
 from .query.translate.settings import Settings as Settings, resources as resources, source_language as source_language
 from .query.translate.suggestions import Offer as Offer
@@ -126,7 +128,6 @@ from .store.objects import Object as Object, drop as drop, list_objects as list_
 from .store.opening import Pool as Pool, connect as connect, upgrade as upgrade
 from .train.alignment import align as align, import_alignment as import_alignment
 from .train.em import train_em as train_em
-from .train.encoding import train_encoder as train_encoder
 from .train.lexicon.extract import extract_lexicon as extract_lexicon
 from .train.lexicon.inputs import Extraction as Extraction
 from .train.lexicon.inspection import lexicon_features as lexicon_features

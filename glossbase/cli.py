@@ -17,6 +17,7 @@ from glossbase.commands import (
     checking,
     db,
     demo,
+    drafts,
     editing,
     experiments,
     explore,
@@ -38,7 +39,7 @@ from glossbase.errors import GlossbaseError
 # The commands by the user's job, in the order of --help.
 JOBS = {
     "Start": "serve demo project ingest use list language",
-    "Translate": "translate gloss lookup memory check accepted glossary unit",
+    "Translate": "translate gloss drafts lookup memory check accepted glossary unit",
     "Terminology": "terms lexicon senses align",
     "Explore a corpus": "kwic freq collocates sketch similar keywords metadata lm",
     "The store": "export retag drop sql db",
@@ -71,6 +72,7 @@ for name, commands in {
     "ingest": ingest.app,
     "glossary": editing.glossary,
     "unit": editing.unit,
+    "drafts": drafts.app,
     "accepted": checking.accepted,
     "language": languages.app,
     "export": export.app,

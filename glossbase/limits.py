@@ -15,6 +15,7 @@ LATTICE_PATHS = 10_000
 LM_ORDER = 9
 DIMENSIONS = 2_000  # the most that pgvector indexes
 GLOSS_TOKENS = 300
+DRAFT_TOKENS = 300  # of a draft, and of its sentence
 GLOSSARY_PAIRS = 500_000
 TERM_CHARS = 200  # of one that is typed
 NOTE_CHARS = 5_000

@@ -11,6 +11,7 @@ from glossbase.commands.options import (
     Corpus,
     Dictionaries,
     Encoding,
+    Engine,
     Glossaries,
     Lexicons,
     Limit,
@@ -40,6 +41,7 @@ def terms(
     lexicon: Lexicons = None,
     dictionary: Dictionaries = None,
     corpus: Corpus = None,
+    engine: Engine = None,
     encoding: Encoding = "utf-8",
     replace: Replace = False,
     style: Style = Format.TABLE,
@@ -47,7 +49,12 @@ def terms(
     """List a document's terms, best first, and their translations for a project or with --target."""
     with open_store() if target or save or reference or location.project else nullcontext() as store:
         settings = api.Settings(
-            corpus, listed(dictionary), listed(glossary), memories=listed(memory), lexicons=listed(lexicon)
+            corpus,
+            listed(dictionary),
+            listed(glossary),
+            memories=listed(memory),
+            lexicons=listed(lexicon),
+            engine=engine,
         )
         rows = api.terms(
             store,
@@ -61,6 +68,8 @@ def terms(
             encoding=encoding,
             replace=replace,
         )
+    if style is Format.TABLE:
+        rows = [row | {"source": "guess"} if row.get("guess") else row for row in rows]
     emit(
         rows,
         style,

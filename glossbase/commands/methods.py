@@ -5,7 +5,17 @@ from typing import Annotated
 from typer import Option
 
 from glossbase import api
-from glossbase.commands.options import Corpus, Dictionaries, Glossaries, Lexicons, Memories, Seed, listed, with_options
+from glossbase.commands.options import (
+    Corpus,
+    Dictionaries,
+    Engine,
+    Glossaries,
+    Lexicons,
+    Memories,
+    Seed,
+    listed,
+    with_options,
+)
 
 
 def _settings(
@@ -14,13 +24,13 @@ def _settings(
     glossary: Glossaries = None,
     memory: Memories = None,
     lexicon: Lexicons = None,
+    engine: Engine = None,
     source: Annotated[str | None, Option(help="The text's language, if the store's resources leave it open.")] = None,
     method: Annotated[
         str,
         Option(
             help=(
-                "default, encoder, bayes, prior, frequency, lm, em, dictionary; or a vector space: vsm, "
-                "tfidf, rp, lsi, lda,"
+                "default, bayes, prior, frequency, lm, em, dictionary; or a vector space: vsm, tfidf, rp, lsi, lda,"
                 " som, mbl."
             )
         ),
@@ -28,15 +38,11 @@ def _settings(
     candidates: Annotated[str, Option(help="dictionary, or gold:NAME for a gold's list of words.")] = "dictionary",
     generate: Annotated[
         list[str] | None,
-        Option(help="Candidate generators, or none. [default: all for default and encoder, else none]"),
+        Option(help="Candidate generators, or none. [default: all for default, else none]"),
     ] = None,
     lm: Annotated[str | None, Option(help="An n-gram model, or none. [default: the corpus's newest]")] = None,
     vectors: Annotated[str | None, Option(help="Word vectors, or none. [default: the corpus's newest]")] = None,
     ranker: Annotated[str | None, Option(help="Weights that `tune` fitted.")] = None,
-    encoder: Annotated[
-        str | None,
-        Option(help="A Hugging Face model or a folder, for --method encoder; none keeps the default from its table."),
-    ] = None,
     by: Annotated[str, Option(help="Find samples and frequencies by lemma or by form.")] = "lemma",
     samples: Annotated[int, Option(min=1, max=10**7, help="Space: samples for each candidate.")] = 5000,
     min_count: Annotated[
@@ -77,7 +83,7 @@ def _settings(
         lm,
         vectors,
         ranker,
-        encoder or api.Settings.encoder,
+        engine,
         neighbours,
         space,
         listed(memory),

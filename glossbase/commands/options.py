@@ -42,6 +42,14 @@ Lexicons = Annotated[list[str] | None, Option("--lexicon", help="May be repeated
 Dictionaries = Annotated[
     list[str] | None, Option("--dictionary", help="May be repeated; or none. [default: those listed, or all that fit]")
 ]
+Engine = Annotated[
+    str | None,
+    Option(
+        metavar="NAME|FOLDER|URL",
+        help="What drafts each sentence: best, a Hugging Face model, a folder, a chat server's address with perhaps"
+        " #MODEL, or none. [default: the one listed]",
+    ),
+]
 Overwrite = Annotated[bool, Option("--overwrite", help="Where a term conflicts, let this win over the glossary.")]
 Rounds = Annotated[int, Option(min=1, help="Rounds of resampling.")]
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from glossbase import api
-from glossbase.commands.options import Name, Style, group, listed, location, open_store
+from glossbase.commands.options import Engine, Name, Style, group, listed, location, open_store
 from glossbase.commands.output import Format, emit
 from glossbase.errors import BadInput
 from glossbase.progress import note
@@ -46,7 +46,7 @@ def list_projects(style: Style = Format.TABLE) -> None:
     """List the projects."""
     with open_store(in_project=False) as store:
         rows = api.list_projects(store)
-    emit(rows, style, ["name", "source", "target", "glossary", "memory", "lexicon", "dictionary", "corpus"])
+    emit(rows, style, ["name", "source", "target", "glossary", "memory", "lexicon", "dictionary", "corpus", "engine"])
 
 
 @app.command()
@@ -68,9 +68,10 @@ def use(
     glossary: Annotated[list[str] | None, Option(help="May be repeated. A dictionary named here becomes one.")] = None,
     memory: Names = None,
     lexicon: Names = None,
+    engine: Engine = None,
     add: Annotated[bool, Option("--add", help="Keep what is listed, and put these after it.")] = False,
     forget: Annotated[
-        list[str] | None, Option(help="Clear corpus, dictionary, glossary, memory, lexicon or all.")
+        list[str] | None, Option(help="Clear corpus, dictionary, glossary, memory, lexicon, engine or all.")
     ] = None,
     style: Style = Format.TABLE,
 ) -> None:
@@ -83,6 +84,7 @@ def use(
             glossaries=listed(glossary),
             memories=listed(memory),
             lexicons=listed(lexicon),
+            engine=engine,
             forget=listed(forget),
             add=add,
         )

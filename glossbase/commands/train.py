@@ -6,7 +6,6 @@ from typer import Option
 
 from glossbase import api
 from glossbase.commands.options import Corpus, Name, Processes, Replace, Seed, group, open_store, stored
-from glossbase.commands.output import say
 
 app = group("Train word vectors or translation probabilities.")
 
@@ -55,20 +54,3 @@ def em(
                 store, name, source=source, target=target, dictionary=dictionary, iterations=iterations, replace=replace
             )
         )
-
-
-@app.command()
-def encoder(
-    corpus: Corpus = None,
-    dictionary: Annotated[str | None, Option(help="It gives the source language's words.")] = None,
-    encoder: Annotated[str | None, Option(help="A Hugging Face model or a folder.")] = None,
-    words: Annotated[
-        int, Option(min=1, help="The corpus's words to encode, and two thirds as many source words.")
-    ] = 30_000,
-) -> None:
-    """Store an encoder's vectors for single words, which the default ranker then uses without torch."""
-    with open_store() as store:
-        api.train_encoder(
-            store, corpus=corpus, dictionary=dictionary, encoder=encoder or api.Settings.encoder, words=words
-        )
-    say("Stored the table of word vectors.")

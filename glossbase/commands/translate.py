@@ -4,9 +4,9 @@ import logging
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, groupby, pairwise
+from itertools import chain, groupby, pairwise, starmap
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from typer import Argument, Exit, Option
 
@@ -22,15 +22,50 @@ File = Annotated[Path | None, Option(help="A text file with a sentence a line, o
 SpacyModel = Annotated[str | None, Option(help="An installed spaCy model for the text's language.")]
 
 
-def _lines(store: "api.Store", file: Path | None, settings: "api.Settings", encoding: str) -> Iterator[tuple[int, str]]:
+Draft = Annotated[str | None, Option(help="Your own translation of the sentence, as evidence.")]
+Drafts = Annotated[Path | None, Option(help="A file with your translation of each sentence, a line each.")]
+
+
+class _Line(NamedTuple):
+    number: int
+    text: str
+    draft: str | None = None
+
+
+def _is_single(sentence: str | None, draft: str | None, drafts: Path | None) -> bool:
+    """Whether the sentence is given, and not to be read."""
+    is_single = sentence not in (None, "-")
+    if is_single and drafts:
+        raise BadInput("a file of drafts goes with a file of sentences; one sentence takes one draft", "draft", "file")
+    if not is_single and draft is not None:
+        raise BadInput("one draft goes with one sentence; several take a file of drafts", "drafts")
+    return is_single
+
+
+def _lines(
+    store: "api.Store", file: Path | None, drafts: Path | None, settings: "api.Settings", encoding: str, *, marked: bool
+) -> Iterator[_Line]:
+    """Standard input is answered as it comes. A file is read first, so that the engine can draft it in batches."""
     if file is None and sys.stdin.isatty():
         raise BadInput("give a sentence, or --file, or pipe sentences in")
-    return api.read_lines(store, file or "-", settings, encoding)
+    read = api.read_lines(store, file or "-", settings, encoding)
+    if not (file or drafts):
+        yield from starmap(_Line, read)
+        return
+    texts = dict(read)
+    own = api.read_drafts(drafts, list(texts), encoding) if drafts else {}
+    api.draft_sentences(store, [text for number, text in texts.items() if number not in own], settings, marked=marked)
+    yield from (_Line(number, text, own.get(number)) for number, text in texts.items())
+
+
+def _say_draft(row: Row, text: str) -> None:
+    origin = {"user": "Your draft", "memory": "From the memory"}.get(row["draft_origin"], "Draft")
+    say(printable(f"{origin}: {text}"))
 
 
 def _each(
-    lines: Iterable[tuple[int, str]],
-    answer: Callable[[str], list[Row]],
+    lines: Iterable[_Line],
+    answer: Callable[[str, str | None], list[Row]],
     show: Callable[[list[Row]], None],
     style: Format,
     columns: Iterable[str],
@@ -38,9 +73,9 @@ def _each(
     """Answer line by line. A bad line is reported, the rest go on, and the exit status says so."""
     collected: list[Row] = []
     failed, started = False, False
-    for number, line in lines:
+    for number, line, draft in lines:
         try:
-            rows = [{"line": number} | row for row in answer(line)]
+            rows = [{"line": number} | row for row in answer(line, draft)]
         except GlossbaseError as error:
             logging.getLogger("glossbase").error(error_text(error, f"line {number}: "))
             failed = True
@@ -67,6 +102,8 @@ def translate(
         str | None, Argument(help="With the word or phrase in [brackets]. [default: lines of standard input]")
     ] = None,
     file: File = None,
+    draft: Draft = None,
+    drafts: Drafts = None,
     limit: Annotated[int, Option(min=1, help="The most translations to print.")] = 10,
     pos: Annotated[str | None, Option(help="The word's part of speech: noun, verb, adj or adv.")] = None,
     tagger: Annotated[str, Option(help="fast is the tagger that comes with Glossbase; spacy starts slowly.")] = "fast",
@@ -75,14 +112,19 @@ def translate(
     style: Style = Format.TABLE,
 ) -> None:
     """Rank a word's translations in its context, with evidence and examples."""
-    with open_store() as store:
+    is_single = _is_single(sentence, draft, drafts)
+    with open_store() as store, api.notes():
 
-        def answer(text: str) -> list[Row]:
-            return api.translate(store, text, settings, limit=limit, pos=pos, tagger=tagger, spacy_model=spacy_model)
+        def answer(text: str, own: str | None) -> list[Row]:
+            return api.translate(
+                store, text, settings, limit=limit, pos=pos, tagger=tagger, spacy_model=spacy_model, draft=own
+            )
 
         def show(rows: list[Row]) -> None:
             columns = list(api.TRANSLATE_COLUMNS)
             if style is Format.TABLE and rows:
+                if rows[0]["draft"]:
+                    _say_draft(rows[0], rows[0]["draft"])
                 marked = (
                     rows[0]["span"] if len({row["span"] for row in rows}) == 1 and " " not in rows[0]["span"] else None
                 )
@@ -94,11 +136,11 @@ def translate(
                 ]
             emit(rows, style, columns)
 
-        if sentence not in (None, "-"):
-            show(answer(sentence or ""))
+        if is_single:
+            show(answer(sentence or "", draft))
         else:
             _each(
-                _lines(store, file, settings, encoding),
+                _lines(store, file, drafts, settings, encoding, marked=True),
                 answer,
                 show,
                 style,
@@ -108,6 +150,7 @@ def translate(
 
 def _remarks(row: Row, prefix: str = "") -> str:
     gender, usage, labels, status = (row[prefix + key] for key in ("gender", "usage", "labels", "status"))
+    status = "guess" if row.get("guess") else status
     return " ".join(
         filter(
             None, (gender and f"{{{gender}}}", usage, *(f"[{label}]" for label in labels), status and status.upper())
@@ -171,7 +214,8 @@ def interlinear(rows: list[Row], alternatives: int) -> None:
     room = limit = shutil.get_terminal_size((100, 24)).columns
     for row in rows:
         others = [f"({other})" for other in row["alternatives"]] + [""] * alternatives
-        column = [printable(text) for text in (row["word"], row["translation"] or "", *others[:alternatives])]
+        best = (row["translation"] or "") + " (guess)" * row["guess"]
+        column = [printable(text) for text in (row["word"], best, *others[:alternatives])]
         width = max(map(cell_len, column)) + 2
         if width > room and blocks[-1]:
             blocks.append([])
@@ -183,6 +227,8 @@ def interlinear(rows: list[Row], alternatives: int) -> None:
             "\n".join(filter(None, ("".join(line).rstrip() for line in zip(*block, strict=True)))) for block in blocks
         )
     )
+    for text, row in {"".join(row["draft_parts"]): row for row in rows if row["draft"]}.items():
+        _say_draft(row, text)
 
 
 @app.command()
@@ -191,6 +237,8 @@ def gloss(
     settings: "api.Settings",
     sentence: Annotated[str | None, Argument(help="A sentence. [default: lines of standard input]")] = None,
     file: File = None,
+    draft: Draft = None,
+    drafts: Drafts = None,
     alternatives: Annotated[int, Option(min=0, max=4, help="Other translations to print under each word.")] = 2,
     tagger: Annotated[str | None, Option(help="fast or spacy. [default: fast]")] = None,
     spacy_model: SpacyModel = None,
@@ -198,29 +246,30 @@ def gloss(
     style: Style = Format.TABLE,
 ) -> None:
     """Translate all the content words of a sentence, and print them interlinear."""
-    with open_store() as store:
+    is_single = _is_single(sentence, draft, drafts)
+    with open_store() as store, api.notes():
         before: deque[str] = deque(maxlen=2)
         after: list[str] = []
 
-        def answer(text: str) -> list[Row]:
+        def answer(text: str, own: str | None) -> list[Row]:
             around = [*before, *after] if file else []
             before.append(text)
-            return api.gloss(store, text, settings, tagger=tagger, spacy_model=spacy_model, around=around)
+            return api.gloss(store, text, settings, tagger=tagger, spacy_model=spacy_model, around=around, draft=own)
 
-        def with_next(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-            for line, following in pairwise(chain(lines, [(0, "")])):
-                after[:] = [following[1]]
+        def with_next(lines: Iterator[_Line]) -> Iterator[_Line]:
+            for line, following in pairwise(chain(lines, [_Line(0, "")])):
+                after[:] = [following.text]
                 yield line
 
-        if sentence in (None, "-"):
+        if not is_single:
             _each(
-                (with_next if file else iter)(_lines(store, file, settings, encoding)),
+                (with_next if file else iter)(_lines(store, file, drafts, settings, encoding, marked=False)),
                 answer,
                 lambda rows: interlinear(rows, alternatives),
                 style,
                 api.GLOSS_COLUMNS,
             )
         elif style is Format.TABLE:
-            interlinear(answer(sentence or ""), alternatives)
+            interlinear(answer(sentence or "", draft), alternatives)
         else:
-            emit(answer(sentence or ""), style, api.GLOSS_COLUMNS)
+            emit(answer(sentence or "", draft), style, api.GLOSS_COLUMNS)

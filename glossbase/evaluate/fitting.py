@@ -1,25 +1,34 @@
 """Fitting the ranker's weights to credited answers: a conditional logit, cross-validated by word."""
 
 import zlib
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from glossbase.errors import BadInput
 from glossbase.evaluate.runs import Answer
+from glossbase.query.translate.ranker import Ranker
 from glossbase.query.translate.suggestions import Suggestion
-from glossbase.schema.methods import fixed_logit
+from glossbase.schema.methods import FIXED_WEIGHTS, fixed_logit
 from glossbase.store.connection import Store
 from glossbase.store.wire import Array, offsets
-from glossbase.train.logit import doubting, fit
+from glossbase.train.logit import fit, softmax
 
 CLASSES = ("VERB", "ADJ")  # those that get weights of their own, on top of the others'
+_ENTRIES = ("glossary", "lexicon", "dictionary", "phrase", "inflected", "ending")  # no guess ranks above these
 
 
 def fitted_features(store: Store) -> list[str]:
     rows = store.rows("SELECT name, by_pos FROM feature WHERE fitted")
     return [row["name"] for row in rows] + [f"{row['name']}/{pos}" for row in rows if row["by_pos"] for pos in CLASSES]
+
+
+def describing(ranker: Ranker) -> Ranker:
+    """Has the ranker compute every feature, whatever it weighs now."""
+    ranker.weights = dict.fromkeys(fitted_features(ranker.store), 0.0) | ranker.weights | FIXED_WEIGHTS
+    return ranker
 
 
 @dataclass(frozen=True)
@@ -29,27 +38,39 @@ class Examples:
     answers: list[Answer]
     names: list[str]
     features: Array
+    fixed: Array  # what the fixed weights add
     credit: Array
     instance: Array
 
     @classmethod
-    def of(
-        cls, answers: Sequence[Answer], names: list[str], credit: Callable[[Answer, Suggestion], float]
-    ) -> "Examples":
-        answered = [found for found in answers if found.candidates]
+    def of(cls, store: Store, answers: Sequence[Answer], credit: Callable[[Answer, Suggestion], float]) -> "Examples":
+        answered, names = [found for found in answers if found.candidates], fitted_features(store)
         rows = [(found, row) for found in answered for row in found.candidates]
         credits = np.array([credit(*pair) for pair in rows], float)
         if not (credits > 0).any():
             raise BadInput("no candidate is in the gold; does it belong to this task and language?")
         plain = list(dict.fromkeys(name.partition("/")[0] for name in names))
         values = np.array([[row.features.get(name, 0) for name in plain] for _, row in rows], np.float32)
+        damped = np.isin(plain, store.column("SELECT name FROM damped_feature"))
+        values[np.ix_(np.array([found.has_draft for found, _ in rows]), damped)] *= FIXED_WEIGHTS["damping"]
         classes = np.array([found.pos or "" for found, _ in rows])
         columns = [
             values[:, plain.index(name)] * (classes == pos if pos else 1)
             for name, _, pos in (name.partition("/") for name in names)
         ]
         instance = np.repeat(np.arange(len(answered)), [len(found.candidates) for found in answered])
-        return cls(answered, names, np.stack(columns, axis=1).astype(np.float32), credits, instance)
+        fixed = np.array([fixed_logit(row.features) for _, row in rows])
+        return cls(answered, names, np.stack(columns, axis=1).astype(np.float32), fixed, credits, instance)
+
+    @cached_property
+    def starts(self) -> Array:
+        return offsets(np.bincount(self.instance))[:-1]
+
+    def part(self, rows: Array) -> "Examples":
+        """Of whole instances."""
+        numbers, instance = np.unique(self.instance[rows], return_inverse=True)
+        answers = [self.answers[number] for number in numbers]
+        return Examples(answers, self.names, self.features[rows], self.fixed[rows], self.credit[rows], instance)
 
     def used(self, without: Collection[str]) -> Array:
         return np.array([name not in without and name.partition("/")[0] not in without for name in self.names])
@@ -73,21 +94,42 @@ class Examples:
             name: round(w, digits) for name, w in zip(self.names, weights.tolist(), strict=True) if round(w, digits)
         }
 
-    def ranked(self, logits: Array, doubt: float = 0) -> list[Answer]:
-        """The answers in the order and with the scores that the SQL function rank_candidates gives these sums."""
-        rows = [row for found in self.answers for row in found.candidates]
-        starts = offsets(np.bincount(self.instance))[:-1]
-        logits = logits + np.array([fixed_logit(row.features) for row in rows])
-        listed = np.maximum.reduceat(np.where([row.origin == "dictionary" for row in rows], logits, -np.inf), starts)
-        cap = np.where(np.isfinite(listed), listed - 0.01, np.inf)[self.instance]
-        capped = np.where([row.loose for row in rows], np.minimum(logits, cap), logits)
-        scores, order = (
-            doubting(capped, starts, self.instance, doubt).tolist(),
-            np.lexsort((-logits, -capped, self.instance)),
-        )
+    def plain_belief(self) -> dict[str, float]:
+        """By the share of the instances that have a right candidate at all."""
+        right = int((np.add.reduceat(self.credit > 0, self.starts) > 0).sum())
+        return {"belief": round(float(np.log((right + 1) / (len(self.answers) - right + 1))), 4)}
+
+    @cached_property
+    def _kinds(self) -> Array:
+        """Whether each is loose, a guess, a ceiling for the loose ones, and one for the guesses."""
+        rows = (row for found in self.answers for row in found.candidates)
+        own = ("dictionary", "inflected", "parts")
+        kinds = [(row.loose, row.guess, row.origin in own and not row.guess, row.origin in _ENTRIES) for row in rows]
+        return np.array(kinds, bool).T
+
+    def capped(self, sums: Array) -> tuple[Array, Array]:
+        """The logits that the SQL function rank_candidates makes of the fitted weights' sums; and their order."""
+        totals, (loose, guess, own, entry) = sums + self.fixed, self._kinds
+        best = np.maximum.reduceat(np.where(own, totals, -np.inf), self.starts)[self.instance]
+        least = np.minimum.reduceat(np.where(entry, totals, np.inf), self.starts)[self.instance]
+        logits = np.minimum(totals, np.select([loose & np.isfinite(best), guess], [best - 1.5, least - 0.01], np.inf))
+        return logits, np.lexsort((-totals, -logits, self.instance))
+
+    def scores(self, logits: Array, first: Array, belief: Mapping[str, float]) -> Array:
+        """As in rank_candidates. `first` is each instance's best row."""
+        clues = {"total": logits[first]} | dict(zip(self.names, self.features[first].T, strict=True))
+        odds = np.zeros(len(first))
+        for name, weight in belief.items():
+            odds += weight * clues.get(name.removeprefix("belief:"), 1)
+        believed = 1 / (1 + np.exp(-odds.clip(-30, 30))) if belief else odds + 1
+        return np.asarray(believed[self.instance] * softmax(logits, self.starts, self.instance))
+
+    def ranked(self, sums: Array, belief: Mapping[str, float] | None = None) -> list[Answer]:
+        rows, (logits, order) = [row for found in self.answers for row in found.candidates], self.capped(sums)
+        scores = self.scores(logits, order[self.starts], belief or {}).tolist()
         return [
-            Answer(found.item, found.instance, [replace(rows[i], score=scores[i]) for i in own.tolist()], found.pos)
-            for found, own in zip(self.answers, np.split(order, starts[1:]), strict=True)
+            replace(found, candidates=[replace(rows[i], score=scores[i]) for i in own.tolist()])
+            for found, own in zip(self.answers, np.split(order, self.starts[1:]), strict=True)
         ]
 
 
@@ -96,4 +138,4 @@ def cross_validate(examples: Examples, folds: int, without: Collection[str] = ()
     fold, logits = examples.folds(folds), np.zeros(len(examples.features))
     for number in np.unique(fold):
         logits[fold == number] = examples.features[fold == number] @ examples.weights(without, fold != number)
-    return examples.ranked(logits)
+    return examples.ranked(logits, examples.plain_belief())

@@ -1,6 +1,7 @@
 """Gold for any word: items from a file or from a memory, answering them, and judging the answers."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from glossbase.errors import BadInput
 from glossbase.evaluate.runs import Answer
@@ -8,9 +9,9 @@ from glossbase.formats.in_context import Item
 from glossbase.lang import language
 from glossbase.lang.passage import tagged
 from glossbase.progress import note, progress
-from glossbase.query.translate.answers import rank
+from glossbase.query.translate.answers import answers
+from glossbase.query.translate.drafting import own_draft
 from glossbase.query.translate.glossing import content_words
-from glossbase.query.translate.listed_terms import with_terms
 from glossbase.query.translate.marked_word import MarkedText, analyse
 from glossbase.query.translate.ranker import Ranker
 from glossbase.query.translate.suggestions import Suggestion
@@ -43,19 +44,22 @@ def answer_items(ranker: Ranker, items: Sequence[Item], connections: int | None 
     asked, unreadable = {}, 0
     for number, item in enumerate(items):
         try:
-            word = analyse(MarkedText.parse(item.sentence), ranker.lang)
-            [asked[number]] = with_terms(ranker, [ranker.as_listed(word)])
+            text = MarkedText.parse(item.sentence)
+            asked[number] = replace(analyse(text, ranker.lang), draft=own_draft(ranker, text.text, item.draft))
         except BadInput:
             unreadable += 1
     if unreadable:
-        note(f"{unreadable:,} sentences do not mark exactly one word, and have no answer.")
+        note(f"{unreadable:,} sentences do not mark exactly one word, or are too long, and have no answer.")
     order = sorted(asked, key=lambda number: asked[number].word)
-    answers = [Answer(item.word, str(number), []) for number, item in enumerate(items)]
+    results = [Answer(item.word, str(number), []) for number, item in enumerate(items)]
     with progress("Ranking", len(order)) as advance:
-        for number, rows in zip(order, rank(ranker, [asked[n] for n in order], connections or cores()), strict=True):
-            answers[number] = Answer(items[number].word, str(number), rows, next(iter(asked[number].pos or ()), None))
+        for number, answer in zip(
+            order, answers(ranker, [asked[n] for n in order], connections or cores()), strict=True
+        ):
+            pos = next(iter(answer.word.pos or ()), None)
+            results[number] = Answer(items[number].word, str(number), answer.suggestions, pos, bool(answer.word.draft))
             advance(1)
-    return answers
+    return results
 
 
 def credit(item: Item, suggestion: Suggestion, lang: str) -> float:

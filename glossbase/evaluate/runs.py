@@ -8,6 +8,7 @@ from typing import Any
 from glossbase.errors import BadInput, choose
 from glossbase.progress import note, progress
 from glossbase.query.translate.answers import rank
+from glossbase.query.translate.drafting import with_drafts
 from glossbase.query.translate.listed_terms import with_terms
 from glossbase.query.translate.marked_word import MarkedText, for_item
 from glossbase.query.translate.ranker import Ranker
@@ -38,6 +39,7 @@ class Answer:
     instance: str
     candidates: list[Suggestion]
     pos: str | None = None
+    has_draft: bool = False
 
 
 def prepare(store: Store, task: str, settings: Settings) -> tuple[Object, Ranker]:
@@ -50,12 +52,12 @@ def answer(ranker: Ranker, task: Object, connections: int | None) -> Iterator[An
         "SELECT item, id, context, heads FROM instance WHERE task_id = %s ORDER BY item, position", [task.id]
     )
     words = [for_item(MarkedText(row["context"], *row["heads"][:2]), row["item"], ranker.lang) for row in instances]
-    items = list(with_terms(ranker, words))
+    items = with_drafts(ranker, list(with_terms(ranker, words)))
     ranked = rank(ranker, items, connections or cores())
     with progress("Predicting", len(items)) as advance:
         for row, word, candidates in zip(instances, items, ranked, strict=True):
             advance(1)
-            yield Answer(row["item"], row["id"], candidates, word.pos[0] if word.pos else None)
+            yield Answer(row["item"], row["id"], candidates, word.pos[0] if word.pos else None, bool(word.draft))
 
 
 def store_answers(pending: Pending, answers: Iterable[Answer]) -> None:

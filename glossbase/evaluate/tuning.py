@@ -5,14 +5,14 @@ from dataclasses import replace as with_fields
 
 from glossbase.errors import BadInput, choose
 from glossbase.evaluate import in_context, runs
-from glossbase.evaluate.fitting import Examples, cross_validate, fitted_features
+from glossbase.evaluate.fitting import Examples, cross_validate, describing, fitted_features
 from glossbase.formats.in_context import Item, read_items
 from glossbase.formats.sources import PathLike, sources
 from glossbase.progress import note
 from glossbase.projects.resolver import chosen
 from glossbase.query.translate.ranker import Ranker
 from glossbase.query.translate.settings import Settings
-from glossbase.schema.methods import FIXED_WEIGHTS, METHODS
+from glossbase.schema.methods import METHODS
 from glossbase.store import creation, objects
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
@@ -23,24 +23,19 @@ FROM gold WHERE gold_id = %s
 """
 
 
-def _describing(ranker: Ranker) -> list[str]:
-    """Has every feature computed, whatever it weighs now."""
-    names = fitted_features(ranker.store)
-    ranker.weights = dict.fromkeys(names, 0.0) | ranker.weights | FIXED_WEIGHTS
-    return names
-
-
 def task_examples(ranker: Ranker, task: Object, gold: Object, connections: int | None = None) -> Examples:
     """A candidate's credit is its share of the votes."""
     shares = {tuple(key): share for *key, share in ranker.store.stream(_VOTES, [gold.id])}
-    names, answers = _describing(ranker), list(runs.answer(ranker, task, connections))
-    return Examples.of(answers, names, lambda found, row: shares.get((found.item, found.instance, row.key), 0))
+    answers = list(runs.answer(describing(ranker), task, connections))
+    return Examples.of(ranker.store, answers, lambda found, row: shares.get((found.item, found.instance, row.key), 0))
 
 
 def item_examples(ranker: Ranker, items: list[Item], connections: int | None = None) -> Examples:
-    names, answers = _describing(ranker), in_context.answer_items(ranker, items, connections)
+    answers = in_context.answer_items(describing(ranker), items, connections)
     return Examples.of(
-        answers, names, lambda found, row: in_context.credit(items[int(found.instance)], row, ranker.resources.target)
+        ranker.store,
+        answers,
+        lambda found, row: in_context.credit(items[int(found.instance)], row, ranker.resources.target),
     )
 
 
@@ -103,7 +98,7 @@ def tune(
             note(f"Right of {len(items):,}: {before:,} before, and {after:,} tuned (cross-validated by word).")
         recorded["without"], inputs = list(without), inputs + ranker.inputs
         with creation.creating(store, "ranker", name, recorded, inputs=inputs, replace=replace) as pending:
-            pending.summary["weights"] = examples.named(examples.weights(without))
+            pending.summary["weights"] = examples.named(examples.weights(without)) | examples.plain_belief()
         if run:
             with creation.creating(
                 store, "run", run, recorded | {"folds": folds}, inputs=inputs, replace=replace

@@ -82,7 +82,7 @@ def _bare(text: str, lang: str, particle: bool) -> tuple[str, list[str]]:
     text = " ".join(text.split()).replace(" ,", ",").replace(" / / ", " / ").strip(" ,/")
     # Where the object follows its word, so does the preposition.
     aliases = [f"{text} {word}" for word in prepositions if word] if rules.infinitive_marker else []
-    if rules.copula and text.startswith(rules.copula + " ") and text.count(" ") == 1:
+    if rules.infinitive_marker and text.startswith(rules.copula + " ") and text.count(" ") == 1:
         aliases += [alias.partition(" ")[2] for alias in (text, *aliases)]
     return text, aliases
 

@@ -14,6 +14,7 @@ class Item(NamedTuple):
     pos: str
     right: frozenset[str]
     wrong: frozenset[str]  # empty if all else is
+    draft: str | None = None  # the user's own translation of the sentence
 
 
 def read_items(source: Source) -> Iterator[Item]:

@@ -75,6 +75,7 @@ LANGUAGE = Language(
         12: ("dutzend",),
     },
     endings=(("", "e"), ("", "n"), ("", "en"), ("", "s")),
+    further_endings=(("en", "t"), ("en", "e"), ("en", "te"), ("n", "t"), ("", "er"), ("", "es"), ("", "em")),
     other_endings=("es", "er", "em", "ern", "se", "sen", "ses", "nen"),
     infinitive_ending="en",
     capital_nouns=True,
@@ -100,5 +101,6 @@ LANGUAGE = Language(
         ).split()
     ),
     reflexive=("sich",),
+    copula="sein",
     conjunctions=("und", "oder", "bzw", "sowie", "als", "wie", "bis", "noch"),
 )

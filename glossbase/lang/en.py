@@ -42,6 +42,7 @@ LANGUAGE = Language(
         12: words("dozen noon"),
     },
     endings=(("", "s"), ("", "es"), ("y", "ies")),
+    further_endings=(("", "ed"), ("e", "ed"), ("y", "ied"), ("", "ing"), ("e", "ing")),
     abbreviations=words(
         "Mr Mrs Ms Dr Prof St Mt Gen Gov Sen Rep Rev Capt Col Lt Sgt Hon vs cf approx ca viz Fig Figs Eq Vol pp Ch "
         "Dept incl Feb Apr Aug Sep Sept Oct Nov Dec Jan"
@@ -59,7 +60,6 @@ LANGUAGE = Language(
     past_forms=dict(pair.split(":") for pair in _PAST_FORMS),
     modifier_tags=("VBN", "VBG"),
     respellings=((r"(?<=\w{3})our", "or"), (r"(?<=\w{3})([iy])s(?=e|ation|ing)", r"\1z"), (r"(?<=\w[tb])re\b", "er")),
-    noun_markers=words("a an the my your its our their"),
     other_endings=("ing",),
     gerund_tag="VBG",
     plural_tags=("NNS", "NNPS"),

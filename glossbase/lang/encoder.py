@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from glossbase.errors import BadInput, missing_extra
 
+ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _BATCH_CHARS = 6000
 _MOST_TOKENS = 256
 
@@ -29,12 +30,8 @@ def _load(name: str) -> tuple[Any, Any]:
         raise BadInput(f"cannot load the encoder {name!r}: {str(error).splitlines()[0]}") from None
 
 
-def mask_token(name: str) -> str:
-    return str(_load(name)[0].mask_token or "")
-
-
-def embed(name: str, texts: Sequence[str], spans: Sequence[tuple[int, int]] | None = None) -> NDArray[np.float32]:
-    """The mean in the last layer of each text's tokens, or of those in its span of characters."""
+def embed(name: str, texts: Sequence[str]) -> NDArray[np.float32]:
+    """The mean in the last layer of each text's tokens."""
     tokenizer, model = _load(name)
     import torch
 
@@ -49,13 +46,9 @@ def embed(name: str, texts: Sequence[str], spans: Sequence[tuple[int, int]] | No
             padding=True,
             truncation=True,
             max_length=most,
-            return_offsets_mapping=True,
             return_tensors="pt",
         )
-        bounds, own = batch.pop("offset_mapping"), batch["attention_mask"]
-        if spans:
-            wanted = torch.tensor([spans[row] for row in rows])
-            own = (bounds[..., 1] > wanted[:, :1]) & (bounds[..., 0] < wanted[:, 1:])
+        own = batch["attention_mask"]
         with torch.inference_mode():
             summed = (model(**batch).last_hidden_state * own.unsqueeze(-1)).sum(1)
             result[rows] = (summed / own.sum(1, keepdim=True).clamp(min=1)).numpy()

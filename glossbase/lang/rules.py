@@ -41,6 +41,7 @@ class Language:
     lost_to_suffix: str = ""  # an ending that gives way to it: talo(n)|ni
     small_letters: Mapping[int, str] = field(default_factory=dict)  # of the capitals whose own differ
     endings: tuple[tuple[str, str], ...] = (("", "s"),)  # regular inflection: what goes, and what comes in its place
+    further_endings: tuple[tuple[str, str], ...] = ()  # likewise of verbs and adjectives, to find examples by
     other_endings: tuple[str, ...] = ()  # those that a word which no list has may take as well
     infinitive_ending: str = ""
     capital_nouns: bool = False  # a capital tells a noun from a verb: Wagen, wagen
@@ -52,7 +53,6 @@ class Language:
     past_forms: Mapping[str, str] = field(default_factory=dict)  # those that are other words too: bore, of bear
     modifier_tags: tuple[str, ...] = ()  # those of verb forms that may stand before a noun: rated power
     respellings: tuple[tuple[str, str], ...] = ()  # regular expressions that make variants one: colour, color
-    noun_markers: tuple[str, ...] = ()  # no verb follows them
     gerund_tag: str | None = None
     plural_tags: tuple[str, ...] = ()
     past_tags: tuple[str, ...] = ()
@@ -120,6 +120,11 @@ class Language:
             "marked_labels",
             "infinitive_ending",
             "word_breaks",
+            "inflects_last",
+            "reflexive",
+            "copula",
+            "prepositions",
+            "further_endings",
         )
         return {name: getattr(self, name) for name in names}
 

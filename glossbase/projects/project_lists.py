@@ -7,6 +7,7 @@ from glossbase.lang.codes import language_pair, language_tag
 from glossbase.progress import note, notes
 from glossbase.projects.glossary_loads import convert_dictionary
 from glossbase.projects.resolver import chosen, resolve
+from glossbase.projects.stored_drafts import list_engine, listed_engine
 from glossbase.store import creation, listing, objects
 from glossbase.store.connection import Row, Store
 from glossbase.store.objects import ROLES, Object
@@ -54,8 +55,14 @@ def list_projects(store: Store) -> list[Row]:
     return [
         {"name": project.name, "source": project.settings["source"], "target": project.settings["target"]}
         | {role: [thing.name for thing in _listed(store, project, role)] for role in ROLES.values()}
+        | {"engine": _engine_of(store, project)}
         for project in objects.everything(store, "project")
     ]
+
+
+def _engine_of(store: Store, project: Object) -> str | None:
+    with store.for_project(project.name):
+        return listed_engine(store)
 
 
 def show_project(store: Store, name: str) -> list[Row]:
@@ -64,23 +71,27 @@ def show_project(store: Store, name: str) -> list[Row]:
         project, resources = objects.find(store, "project", name), resolve(store)
         owners = {other.id: other.name for other in objects.everything(store, "project")}
         used = [*resources.glossaries, *resources.lexicons, *resources.memories, *resources.dictionaries]
-        used += filter(None, (resources.corpus, resources.vectors, resources.lm))
+        used += filter(None, (resources.corpus, *resources.subject_corpora, resources.vectors, resources.lm))
         spare = [corpus for corpus in _listed(store, project, "corpus") if corpus not in used]
-    return [
+    remarks = {corpus.id: "for the other direction" for corpus in spare}
+    remarks |= {corpus.id: "on the subject: its words count more" for corpus in resources.subject_corpora}
+    rows = [
         {
             "role": "glossary" if thing in resources.glossaries else ROLES.get(thing.kind, thing.kind),
             "name": thing.name,
             "languages": "-".join(sorted(thing.langs, key=resources.target.__eq__)) if thing.kind in ROLES else None,
             "owner": owners.get(thing.project_id or 0, "shared"),
             "holds": thing.counts,
-            "remark": _why_spare(thing, resources.target) if thing in spare else thing.stale,
+            "remark": thing.stale or remarks.get(thing.id),
         }
         for thing in (*used, *spare)
     ]
+    if resources.engine:
+        from glossbase.engines.choice import destination
 
-
-def _why_spare(corpus: Object, target: str) -> str:
-    return "for concordances: only the first corpus ranks" if target in corpus.langs else "for the other direction"
+        about = {"role": "engine", "name": resources.engine, "remark": destination(resources.engine)}
+        rows.append(dict.fromkeys(("role", "name", "languages", "owner", "holds", "remark")) | about)
+    return rows
 
 
 def use(
@@ -91,13 +102,15 @@ def use(
     glossaries: Sequence[str] = (),
     memories: Sequence[str] = (),
     lexicons: Sequence[str] = (),
+    engine: str | None = None,
     forget: Sequence[str] = (),
     add: bool = False,
 ) -> list[Row]:
     """List things for the store's project, or else as defaults. Returns all that is listed there.
 
     They take the place of those for the same language or pair, or with `add` follow them. `forget` names roles to
-    clear first, or all. A dictionary that is listed as a glossary becomes one.
+    clear first, or all. A dictionary that is listed as a glossary becomes one. An `engine` is fetched and tried
+    for the pair first.
     """
     corpora = [corpus] if isinstance(corpus, str) else corpus or ()
     named = {
@@ -108,20 +121,38 @@ def use(
         "corpus": corpora,
     }
     with store.transaction():
-        project = objects.current_project(store)
+        project, roles = objects.current_project(store), [*named, "engine"]
         if any(named.values()):
             listing.take_turn(store, project.id if project else None)
         for role in forget:
-            for cleared in choose("role", role, {role: [role] for role in named} | {"all": list(named)}):
-                listing.rewrite(store, project.id if project else None, cleared, [])
+            for cleared in choose("role", role, {role: [role] for role in roles} | {"all": roles}):
+                if cleared == "engine":
+                    list_engine(store, None)
+                else:
+                    listing.rewrite(store, project.id if project else None, cleared, [])
         for role, names in named.items():
             if names:
                 _relist(store, project, role, _named(store, project, role, names), add)
+        if engine is not None:
+            list_engine(store, None if engine == "none" else _ready_engine(store, engine))
         return [
             {"role": role, "languages": "-".join(sorted(thing.langs)), "name": thing.name}
             for role in ("corpus", "dictionary", "glossary", "memory", "lexicon")
             for thing in _listed(store, project, role)
-        ]
+        ] + [{"role": "engine", "languages": None, "name": name} for name in filter(None, [listed_engine(store)])]
+
+
+def _ready_engine(store: Store, named: str) -> str:
+    """No text is sent yet. A model must cover the project's pair, or outside any that of the dictionaries."""
+    from glossbase.engines.choice import destination, engine_name, open_engine, spelt_as_stored
+
+    if warning := destination(name := spelt_as_stored(named)):
+        note(warning)
+        return name
+    resources = resolve(store)
+    name = engine_name(named, resources.source, resources.target)
+    open_engine(name, resources.source, resources.target)
+    return name
 
 
 def _named(store: Store, project: Object | None, role: str, names: Sequence[str]) -> list[Object]:

@@ -9,15 +9,16 @@ from dataclasses import dataclass
 from glossbase.errors import NotFound
 from glossbase.lang.codes import language_code
 from glossbase.progress import note
+from glossbase.projects.stored_drafts import listed_engine
 from glossbase.store import objects
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
 
-_SEVERAL = ("glossaries", "memories", "lexicons", "dictionaries")
-_SINGLE = ("corpus", "vectors", "lm", "encoding")
+_SEVERAL = ("glossaries", "memories", "lexicons", "dictionaries", "subject_corpora")
+_SINGLE = ("corpus", "vectors", "lm")
 _RESOLVE = f"""
 SELECT r::text AS literal, lang AS source, target_lang AS target, {", ".join(_SEVERAL + _SINGLE)}
-FROM resolve(%s, %s, %s, %s, %s::text[], %s::text[], %s::text[], %s::text[], %s, %s, %s) r
+FROM resolve(%s, %s, %s, %s, %s::text[], %s::text[], %s::text[], %s::text[], %s, %s) r
 """
 
 
@@ -34,7 +35,8 @@ class Resources:
     corpus: Object | None
     vectors: Object | None
     lm: Object | None
-    encoding: Object | None
+    subject_corpora: tuple[Object, ...]
+    engine: str | None
     literal: str  # the same as a value of the SQL type resources
 
     @property
@@ -43,7 +45,9 @@ class Resources:
 
     @property
     def inputs(self) -> list[Object]:
-        return [thing for thing in (self.corpus, *self.bilingual, self.lm, self.vectors) if thing]
+        return [
+            thing for thing in (self.corpus, *self.subject_corpora, *self.bilingual, self.lm, self.vectors) if thing
+        ]
 
 
 def resolve(
@@ -58,17 +62,21 @@ def resolve(
     lexicons: Sequence[str] = (),
     vectors: str | None = None,
     lm: str | None = None,
-    encoder: str | None = None,
+    engine: str | None = None,
 ) -> Resources:
     """What is left out is chosen, and "none" goes without."""
     langs = [language_code(lang) if lang else None for lang in (source, target)]
     lists = map(list, (dictionaries, glossaries, memories, lexicons))
-    [row] = store.rows(_RESOLVE, [store.project, *langs, corpus or None, *lists, vectors, lm, encoder])
+    [row] = store.rows(_RESOLVE, [store.project, *langs, corpus or None, *lists, vectors, lm])
     ids = [number for role in _SEVERAL for number in row[role]] + [row[role] for role in _SINGLE]
     things = {thing.id: thing for thing in objects.by_ids(store, ids)}
     row |= {role: tuple(map(things.get, row[role])) for role in _SEVERAL}
     row |= {role: things.get(row[role]) for role in _SINGLE}
-    return Resources(**row)
+    if engine not in (None, "none"):
+        from glossbase.engines.choice import engine_name
+
+        return Resources(**row, engine=engine_name(engine or "", row["source"], row["target"]))
+    return Resources(**row, engine=None if engine else listed_engine(store))
 
 
 def chosen(

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from glossbase.lang import known_languages, language
-from glossbase.schema.methods import METHODS
+from glossbase.schema.methods import FITTED, METHODS
 
 SCHEMA = "glossbase"
 REVISION = "0003"  # the newest migration; kept here so that connecting need not import Alembic
@@ -45,7 +45,8 @@ def routine_names() -> list[str]:
 def shipped() -> dict[str, Any]:
     """The rows of the table `shipped`."""
     rules = {f"language {code}": language(code).for_sql() for code in ("", *known_languages())}
-    return rules | {f"method {name}": method.for_sql() for name, method in METHODS.items()}
+    methods = {f"method {name}": method.for_sql() for name, method in METHODS.items()}
+    return rules | methods | {"alignment": FITTED["alignment"]}
 
 
 @cache

@@ -4,20 +4,30 @@ weights.json holds the fitted weights, which evaluate/shipped_weights.py fits.
 """
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from itertools import product
 from pathlib import Path
 from typing import Any
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 # Every method has these. The first three outweigh all else: a glossary's terms, a lexicon's accepted ones, and a
-# dictionary's preferred before its admitted ones. The others go with a lexicon's proposals, with compositions, and
-# with a memory's house term (see house_words in SQL), of which general text has too few to fit on.
-FIXED_WEIGHTS = {"glossary": 120.0, "lexicon": 70.0, "status": 20.0, "proposal": 6.0, "parts": 3.0, "house_word": 6.0}
+# dictionary's preferred before its admitted ones. The others go with a lexicon's proposals, with the likelihood of a
+# composition, and with a memory's house term (see house_words in SQL), of which the sets have too few to fit on.
+FIXED_WEIGHTS = {
+    "glossary": 120.0,
+    "lexicon": 70.0,
+    "status": 20.0,
+    "proposal": 6.0,
+    "parts_share": 3.0,
+    "house_word": 10.0,
+}
+FIXED_WEIGHTS["damping"] = 0.55  # see ranking/1_ranking.sql; from 0.5 to 0.7 it does about equally well
 LISTED = ("glossary", "lexicon", "dictionary")  # the origins of a word's own entries
 
-ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+# The ranker's weights, and those that align a draft without attention (see alignment_clues in SQL).
+FITTED = json.loads(WEIGHTS_FILE.read_text())
+# A tuned ranker whose gold never showed these keeps the shipped weights for them.
+_INHERITED = ("draft_", "engine_", "reading", "parts", "guess")
 
 Weights = Mapping[str, float]
 
@@ -37,8 +47,6 @@ class Space:
 @dataclass(frozen=True)
 class Method:
     weights: Weights = field(default_factory=dict)  # over the features of the SQL view `feature`
-    # Others, by what is at hand: gold, memory, an encoder's table, or counts alone and no vectors.
-    variants: Mapping[str, Weights] = field(default_factory=dict)
     space: Space | None = None  # in place of weights
     fitted: bool = False  # `tune` can fit it, and it uses every generator of candidates
     generates: tuple[str, ...] = ()  # the generators of any other
@@ -49,35 +57,18 @@ class Method:
     def uses(self, *features: str) -> bool:
         return any(feature in self.weights for feature in features)
 
-    def weights_with(self, **at_hand: object) -> Weights:
-        """The variant for the most of what is at hand; a gold's candidates go before all else."""
-        fitting = [name for name in self.variants if all(map(at_hand.get, name.split(", ")))]
-        best = max(fitting, key=lambda name: (name == "gold", name.count(","), name == "counts"), default="")
-        return self.variants.get(best, self.weights)
-
     def for_sql(self) -> dict[str, Any]:
-        """Its weights go by whether there are a memory, an encoder's table, and no vectors."""
         return {
-            "weights": {
-                f"{memory} {table} {counts}": FIXED_WEIGHTS
-                | dict(self.weights_with(memory=memory, table=table, counts=counts))
-                for memory, table, counts in product((0, 1), repeat=3)
-            },
+            "weights": FIXED_WEIGHTS | dict(self.weights),
             "fitted": self.fitted,
             "origins": [] if self.fitted else [*LISTED, *self.generates],
-            "encoder": ENCODER,
-            "in_python": bool(self.space) or self.uses("encoder_sentence"),
+            "needs_corpus": self.needs_corpus,
+            "in_python": bool(self.space),
         }
 
 
-def _fitted(name: str) -> Method:
-    weights = json.loads(WEIGHTS_FILE.read_text())[name]
-    return Method(weights.pop("plain"), weights, fitted=True)
-
-
 METHODS = {
-    "default": _fitted("default"),
-    "encoder": _fitted("encoder"),
+    "default": Method(FITTED["ranker"], fitted=True, needs_corpus=False),
     "bayes": Method({"prior": 1, "context": 1}),
     "prior": Method({"prior": 1}),
     "frequency": Method({"count": 1}),
@@ -94,6 +85,10 @@ METHODS = {
     "som": Method(space=Space("som", 400)),
     "mbl": Method(space=Space(weighting="gainratio", measure="overlap", neighbours=25, expert=True)),
 }
+
+
+def inherited(shipped: Weights, without: Collection[str]) -> dict[str, float]:
+    return {name: weight for name, weight in shipped.items() if name.startswith(_INHERITED) and name not in without}
 
 
 def fixed_logit(features: Weights) -> float:

@@ -29,7 +29,6 @@ class Pair(NamedTuple):
 
 _TYPES = ("text", "text", "text", "float8", "float8", "bool", "int2", "int2", "int4", "text", "text")
 _COLUMNS = dict(zip(Pair._fields, _TYPES, strict=True))
-_GENERAL_PAIRS = 3000
 _BANNED = STANDING["forbidden"]
 
 _BOTH_DIRECTIONS = f"""
@@ -81,13 +80,12 @@ WHERE source = ANY (%(keys)s) OR key = ANY (%(keys)s)
 
 
 def _note_frequencies(store: Store, langs: tuple[str, str]) -> None:
-    """General frequencies tell which of a word's translations are the usual ones. A glossary needs none."""
+    """General frequencies tell which of a word's translations are the usual ones."""
     store.execute("CREATE TEMP TABLE general (lang text, key text, frequency real)")
-    if store.value("SELECT count(*) FROM pair") >= _GENERAL_PAIRS:
-        for lang, side in zip(langs, ("source_key", "target_key"), strict=True):
-            keys = store.column(f"SELECT DISTINCT {side} FROM pair WHERE strpos({side}, ' ') = 0")
-            rows = [(lang, key, frequency) for key in keys if (frequency := per_million(key, lang))]
-            bulk.copy(store, "general", {"lang": "text", "key": "text", "frequency": "float4"}, rows)
+    for lang, side in zip(langs, ("source_key", "target_key"), strict=True):
+        keys = store.column(f"SELECT DISTINCT {side} FROM pair WHERE strpos({side}, ' ') = 0")
+        rows = [(lang, key, frequency) for key in keys if (frequency := per_million(key, lang))]
+        bulk.copy(store, "general", {"lang": "text", "key": "text", "frequency": "float4"}, rows)
 
 
 def _insert(store: Store, dictionary_id: int, langs: tuple[str, str], pairs: Iterable[Pair]) -> None:

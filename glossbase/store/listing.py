@@ -33,7 +33,7 @@ def add(store: Store, project_id: int | None, role: str, object_id: int, *, firs
 
 
 def add_own(store: Store, project_id: int, role: str, object_id: int) -> None:
-    """A project's own words go before those that it shares. Its corpus does not displace the one that ranks."""
+    """A project's own words go before those that it shares. Its corpus goes last."""
     take_turn(store, project_id)
     ids = listed(store, project_id, role)
     if object_id not in ids:

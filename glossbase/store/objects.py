@@ -37,7 +37,6 @@ KINDS = {
     "lm": "model",
     "vectors": "model",
     "space": "cache",
-    "encoding": "cache",
 }
 CACHES = [kind for kind, role in KINDS.items() if role == "cache"]
 # The kinds that a project lists, and the role of each.
@@ -225,7 +224,7 @@ def drop_everything(store: Store) -> None:
     _lock(store, store.column("SELECT id FROM object ORDER BY id"))
     for partition in store.column("SELECT name FROM object_partition ORDER BY name"):
         store.execute(sql.SQL("DROP TABLE {}").format(sql.Identifier(partition)))
-    store.execute("DELETE FROM object; DELETE FROM accepted_finding")
+    store.execute("DELETE FROM object; DELETE FROM accepted_finding; DELETE FROM engine; DELETE FROM draft")
 
 
 def _is_incidental(found: Object, target: Object) -> bool:

@@ -1,10 +1,13 @@
 """The conditional logit: a softmax over each instance's candidates, with weights shared by all."""
 
+from typing import Any
+
 import numpy as np
 
 from glossbase.store.wire import Array
 
 RIDGE = 5.0  # on standardised features
+_SPARSE_RIDGE = 1e-3  # on features scaled by their size where they are present
 _NEWTON_STEPS = 50
 
 
@@ -44,6 +47,37 @@ def fit(features: Array, credit: Array, instance: Array, offset: Array | float =
     return result
 
 
-def doubting(logits: Array, starts: Array, group: Array, doubt: float) -> Array:
-    """The scores of the SQL function rank_candidates: a softmax, mixed with a much flatter one."""
-    return (1 - doubt) * softmax(logits, starts, group) + doubt * softmax(logits / 5, starts, group)
+def fit_any(features: Any, credit: Array, instance: Array, offset: Array, share: Array, spread: Array) -> Array:
+    """The weights under which the softmax most often picks any candidate with credit. `features` are sparse.
+
+    `share` and `spread` are by instance, each of which has some credit: its weight, and how far it asks instead that
+    the softmax predict the credit, as `fit` does. That has no closed form, so L-BFGS runs in the space that the
+    Hessian makes round.
+    """
+    from scipy import sparse
+    from scipy.optimize import minimize
+
+    _, starts, group = np.unique(instance, return_index=True, return_inverse=True)
+    share, columns = share / share.sum(), features.T.tocsr()
+    even = credit / np.add.reduceat(credit, starts)[group]
+    ridge = _SPARSE_RIDGE * np.asarray(columns.power(2).sum(1)).ravel() / np.maximum(columns.getnnz(1), 1) + 1e-6
+
+    def loss(step: Array, origin: Array, axes: Array) -> tuple[float, Array]:
+        weights = origin + axes @ step
+        p = softmax(features @ weights + offset, starts, group) + 1e-300
+        picked = np.add.reduceat(p * credit, starts)
+        logs = (1 - spread) * np.log(picked) + spread * np.add.reduceat(even * np.log(p), starts)
+        target = (1 - spread[group]) * p * credit / picked[group] + spread[group] * even
+        return ridge @ weights**2 / 2 - share @ logs, axes.T @ (
+            columns @ (share[group] * (p - target)) + ridge * weights
+        )
+
+    weights = np.zeros(features.shape[1])
+    for _ in range(3):
+        p = softmax(features @ weights + offset, starts, group)
+        means = (sparse.csr_matrix((p, np.arange(len(p)), [*starts, len(p)])) @ features).toarray()
+        hessian = (columns @ sparse.diags(p * share[group]) @ features).toarray() - (means.T * share) @ means
+        axes = np.linalg.inv(np.linalg.cholesky(hessian + np.diag(ridge))).T
+        found = minimize(loss, np.zeros(len(weights)), (weights, axes), "L-BFGS-B", jac=True, options={"maxiter": 15})
+        weights = weights + axes @ found.x
+    return weights

@@ -57,12 +57,13 @@ def translate(
     lexicon: Names = None,
     pos: str | None = None,
     limit: Limit = 10,
+    draft: str | None = None,
 ) -> Rows:
-    """Ranked translations of the word or phrase in [brackets]."""
+    """Ranked translations of the word or phrase in [brackets]. `draft` is your own translation of the sentence."""
     settings = api.Settings(
         corpus, dictionary or (), glossary or (), source, memories=memory or (), lexicons=lexicon or ()
     )
-    return api.translate(store, sentence, settings, limit=limit, pos=pos)
+    return api.translate(store, sentence, settings, limit=limit, pos=pos, draft=draft)
 
 
 @question("/lookup")

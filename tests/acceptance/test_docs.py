@@ -36,7 +36,7 @@ def run_example(cli, line):
     assert expected in " ".join(cli.out.split()), line
 
 
-@pytest.mark.parametrize("name", ["translation", "experiments", "language-models", "exploring"])
+@pytest.mark.parametrize("name", ["translation", "drafts", "experiments", "language-models", "exploring"])
 def test_shell_examples(sample, cli, tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
     lines = "".join(blocks(DOCS / f"{name}.md", "sh")).splitlines()

@@ -11,6 +11,7 @@ import pytest
 from glossbase.web import pages
 from tests import reference
 from tests.acceptance.test_workbench import serving
+from tests.engines import chat_server, completion
 from tests.integration.test_jobs import MANUAL, WORDS, tmx, xliff
 
 # Every word of a client's own, and every name, holds its mark.
@@ -36,6 +37,7 @@ memory impeller
 memory "Clean the impeller."
 check job.xlf
 accepted list
+drafts list
 kwic Ventil
 kwic '[]' --limit 1000
 freq --limit 1000
@@ -105,6 +107,10 @@ def clients(store, cli, write, tmp_path, monkeypatch):
         cli("lexicon", "accept", f"{mark}-list", "flange", f"{word}flansch")
         cli("lexicon", "promote", f"{mark}-list")
         cli("lexicon", "save", f"{mark}-list", f"{mark}-saved")
+        with chat_server() as chat:
+            chat.reply = lambda _, word=word: (200, completion(f"Öffnen Sie den {word}deckel."))
+            cli("use", "--engine", chat.url, *own)
+            cli("translate", "Open the [flange] now.", *own)
         cli.run(["check", file := write("5.xlf", xliff([(f"5 {mark}s", "6")])), *own, "--format", "json"])
         cli("check", file, "--accept", json.loads(cli.out)[0]["id"], *own)
 
@@ -129,7 +135,7 @@ def test_every_command_keeps_to_its_project(clients, cli, monkeypatch):
             found = marks_in(cli.out + cli.err, line)
             assert found <= {project}, (project, line)
             seen |= {line.split()[0] for _ in found}
-        assert not project or {"translate", "gloss", "lookup", "terms", "memory", "check", "accepted", "kwic"} <= seen
+        assert not project or set("translate gloss lookup terms memory check accepted drafts kwic".split()) <= seen
     monkeypatch.setenv("GLOSSBASE_PROJECT", "beta")
     assert marks_in(cli("lookup", "gasket") + cli("project", "show")) == {"beta"}
 

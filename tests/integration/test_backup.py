@@ -5,14 +5,16 @@ import pytest
 
 from benchmarks.faults import contents, orphans
 from benchmarks.playground import load_everything
-from glossbase.api import GlossbaseError, Settings, backup, connect, list_objects, restore, train_lm, translate
-from glossbase.store import creation, objects
+from glossbase.api import GlossbaseError, Settings, backup, connect, list_objects, restore, train_lm, translate, use
+from glossbase.store import objects
+from tests.engines import chat_server
 
 
 def test_every_kind_moves_to_an_embedded_server_and_back(store, tmp_path):
     load_everything(store, tmp_path)
-    with creation.creating(store, "encoding", "e", {}) as pending:
-        store.execute("INSERT INTO encoded_word VALUES (%s, 'de', 'ufer', '[1,2]')", [pending.id])
+    with chat_server() as chat:
+        use(store, engine=chat.url)
+        translate(store, "We saw the [coach].", Settings("demo", ["demo"]))
     assert set(store.column("SELECT kind FROM object")) == set(objects.KINDS)
     before, listed = contents(store), list_objects(store)
     backup(store, tmp_path / "there.zip")
@@ -26,7 +28,7 @@ def test_every_kind_moves_to_an_embedded_server_and_back(store, tmp_path):
         restore(store, tmp_path / "back.zip")
     restore(store, tmp_path / "back.zip", replace=True)
     assert (contents(store), list_objects(store), orphans(store)) == (before, listed, [])
-    assert store.value("SELECT embedding::text FROM encoded_word") == "[1,2]"
+    assert translate(store, "We saw the [coach].", Settings("demo", ["demo"]))[0]["draft_origin"] == chat.url
     spaces = len(list_objects(store, "space"))
     assert translate(store, "a river [bank]", Settings("demo", ["demo"], method="tfidf"))[0]["translation"] == "Ufer"
     assert len(list_objects(store, "space")) == spaces

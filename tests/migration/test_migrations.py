@@ -133,7 +133,7 @@ def assert_answers_as_before(release, cli, url):
         for old, new in zip(rows, now, strict=True):
             assert {key: new[key] for key in old} == {key: rounded(value) for key, value in old.items()}, name
     kinds = {row["kind"] for row in cli.json("--db", url, "sql", "SELECT kind FROM object")}
-    assert kinds | {"encoding", "glossary"} == set(KINDS)
+    assert kinds | {"glossary"} == set(KINDS)
 
 
 def test_an_upgraded_store_equals_a_new_one_and_answers_as_before(store, release, old_url, cli):

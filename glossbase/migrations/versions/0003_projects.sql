@@ -303,8 +303,42 @@ BEGIN
     END LOOP;
 END $$;
 
--- An encoder's table is found by its other language.
-UPDATE object o SET settings = settings || jsonb_build_object('source', (
-    SELECT min(lang) FROM encoded_word WHERE encoding_id = o.id AND lang NOT IN (
-        SELECT c.settings ->> 'lang' FROM dependency JOIN object c ON c.id = input_id WHERE object_id = o.id)))
-WHERE kind = 'encoding';
+-- Engines
+
+CREATE TABLE engine (
+    project_id integer REFERENCES object ON DELETE CASCADE,
+    name text NOT NULL,
+    UNIQUE NULLS NOT DISTINCT (project_id)
+);
+COMMENT ON TABLE engine IS 'The engine that each project takes its drafts from';
+COMMENT ON COLUMN engine.project_id IS 'NULL outside any project';
+COMMENT ON COLUMN engine.name IS 'A model on Hugging Face, a folder, or a chat server''s address';
+
+CREATE TABLE draft (
+    project_id integer REFERENCES object ON DELETE CASCADE,
+    engine text NOT NULL,
+    source text NOT NULL,
+    target text NOT NULL,
+    key text NOT NULL,
+    sentence text NOT NULL,
+    translation text NOT NULL,
+    analysis jsonb NOT NULL,
+    made_at timestamptz NOT NULL DEFAULT clock_timestamp()
+);
+CREATE INDEX draft_key ON draft USING hash (key);
+COMMENT ON TABLE draft IS 'What engines have made of sentences';
+COMMENT ON COLUMN draft.project_id IS 'NULL outside any project';
+COMMENT ON COLUMN draft.source IS 'The sentence''s language';
+COMMENT ON COLUMN draft.key IS 'sentence_key()';
+COMMENT ON COLUMN draft.analysis IS 'Its words; see glossbase/schema/sql/context/6_draft.sql';
+
+-- The ranker uses no encoder. Its tables of words were caches. Two more features have better successors.
+DROP TABLE encoded_word;
+DELETE FROM dependency WHERE object_id IN (SELECT id FROM object WHERE kind = 'encoding');
+DELETE FROM object WHERE kind = 'encoding';
+UPDATE object SET
+    summary = jsonb_set(summary, '{weights}',
+                        (summary -> 'weights') - '{table_word,table_context,encoder_alone,encoder_sentence}'::text[]
+                        - 'phrasal' - 'subject'),
+    settings = settings - 'encoder' || '{"method": "default"}'
+WHERE kind = 'ranker';

@@ -25,9 +25,10 @@ from glossbase.store.connection import Row, Store
 from glossbase.workers import cores
 
 _TRANSLATIONS = 3
+_LEAST_DRAFTED = 0.1  # the score below which a word of the draft is mostly a neighbour's
 _STOP_WORD = 1000.0  # per million
 # The origins that translate a term itself, and are no guess; and the `source` of each.
-_SOURCES = {name: name for name in ("glossary", "lexicon", "memory", "dictionary")} | {
+_SOURCES = {name: name for name in ("glossary", "lexicon", "memory", "dictionary", "draft")} | {
     "inflected": "dictionary",
     "parts": "composition",
 }
@@ -101,6 +102,7 @@ def terms(
         | {
             "translations": [one.translation for one in term.translations],
             "source": _SOURCES[term.translations[0].origin] if term.translations else "none",
+            "guess": bool(term.translations) and term.translations[0].guess,
         }
         for term in translated
     ]
@@ -154,7 +156,7 @@ def _dismissed(ranker: Ranker, save: str | None) -> set[str]:
 def _translated(
     ranker: Ranker, untranslated: list[_Term], sentences: Sequence[Passage], connections: int
 ) -> list[_Term]:
-    """With what `translate` says of each in its sentence, as far as that is of the term itself, and no guess."""
+    """With what `translate` says of each in its sentence, as far as that is of the term itself."""
     words = [
         with_fields(word_at(sentences[term.place.sentence], term.place.first + 1, term.place.last + 1), phrasal=None)
         for term in untranslated
@@ -162,7 +164,7 @@ def _translated(
     translated = []
     with progress("Translating", len(words)) as advance:
         for term, answer in zip(untranslated, answers(ranker, words, connections), strict=True):
-            own = [one for one in answer.suggestions if one.origin in _SOURCES and not one.span]
+            own = [one for one in answer.suggestions if _is_of_the_term(one)]
             if own and own[0].origin == "glossary":  # it has the last word
                 own = [one for one in own if one.origin == "glossary"]
             # A longer term's translations in this sentence cast no doubt on the word's own.
@@ -172,6 +174,12 @@ def _translated(
             translated.append(with_fields(term, translations=best))
             advance(1)
     return translated
+
+
+def _is_of_the_term(suggestion: Suggestion) -> bool:
+    if suggestion.origin == "draft" and suggestion.score < _LEAST_DRAFTED:
+        return False
+    return suggestion.origin in _SOURCES and not suggestion.span
 
 
 def _save(ranker: Ranker, name: str, translated: Sequence[_Term], replace: bool) -> None:
@@ -203,7 +211,7 @@ def _save(ranker: Ranker, name: str, translated: Sequence[_Term], replace: bool)
         columns |= {"key": "text", "text": "text", "frequency": "int8", "example": "text", "pos": "text"}
         bulk.copy(store, "lexicon_term", columns, ((pending.id, 0.0, 0.0, *row) for row in sides))
         pairs = (
-            (pending.id, number, rank, numbers[fold(one.translation)], _belief(one), _SOURCES[one.origin])
+            (pending.id, number, rank, numbers[fold(one.translation)], one.score, _SOURCES[one.origin])
             for number, term in enumerate(translated)
             for rank, one in enumerate(term.translations, 1)
         )
@@ -211,8 +219,3 @@ def _save(ranker: Ranker, name: str, translated: Sequence[_Term], replace: bool)
         bulk.copy(store, "lexicon_candidate", ids | {"score": "float4", "reason": "text"}, pairs)
         pending.summary = {"source_terms": len(translated), "target_terms": len(targets)}
     note(f"Stored lexicon {name!r}: {len(translated):,} terms.")
-
-
-def _belief(suggestion: Suggestion) -> float:
-    """A composition that the corpus lacks is doubtful, however it compares with the others."""
-    return suggestion.score * (0.3 if suggestion.origin == "parts" and not suggestion.frequency else 1)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from glossbase.query.translate.composing import from_parts
+from glossbase.query.translate.drafting import with_drafts
 from glossbase.query.translate.listed_terms import with_terms
 from glossbase.query.translate.marked_word import MarkedWord
 from glossbase.query.translate.ranker import Ranker
@@ -31,7 +32,7 @@ class Answer:
 
 
 def answers(ranker: Ranker, words: Sequence[MarkedWord], connections: int = 1) -> Iterator[Answer]:
-    words = list(with_terms(ranker, [ranker.as_listed(word) for word in words]))
+    words = with_drafts(ranker, list(with_terms(ranker, [ranker.as_listed(word) for word in words])))
     for answer in map(Answer, words, rank(ranker, words, connections)):
         offers = [] if answer.is_known else [offer for provider in PROVIDERS for offer in provider(ranker, answer.word)]
         if offers:
@@ -47,10 +48,4 @@ def rank(ranker: Ranker, words: Sequence[MarkedWord], connections: int = 1) -> I
         from glossbase.query.translate.nearest import rank_word_in_space
 
         return ranker.by_word(partial(rank_word_in_space, ranker), words, connections)
-    if ranker.settings.how.uses("encoder_sentence"):
-        from glossbase.query.translate.encoder import encoded
-
-        words = encoded(ranker, words, connections)
-        if ranker.store.in_transaction:
-            connections = 1  # others could not see the words that it has added
     return ranker.by_word(lambda store, group: [ranker.ranked(store, word) for word in group], words, connections)

@@ -7,6 +7,7 @@ from functools import cache
 from itertools import product
 
 from glossbase.lang.compounds import joinings, splits, usual_joining, words_head_last
+from glossbase.lang.frequencies import form_frequencies
 from glossbase.lang.morphology import lemmatize
 from glossbase.lang.text import fold
 from glossbase.query.translate.lookup import what_is_said
@@ -15,8 +16,8 @@ from glossbase.query.translate.ranker import RESOURCES, Ranker
 from glossbase.query.translate.suggestions import Offer
 
 _MOST = 5
-_ATTESTED = 30  # how much more a spelling counts if the corpus has it
-_LEAD = 9  # the feature `parts` is this plus the log of a composition's share, so that it goes before any guess
+_ATTESTED = 30  # how much more a spelling counts if a text has it
+_SEARCHED = 12  # the likeliest ones, where they are phrases and so take a search
 _OPTIONS = f"""
 WITH r AS (SELECT {RESOURCES} AS r OFFSET 0), ruled AS (
     SELECT g.* FROM r, rulings((r).glossaries || (r).lexicons, (r).lang, ARRAY[%(part)s]) g
@@ -36,7 +37,15 @@ WITH r AS (SELECT {RESOURCES} AS r OFFSET 0), ruled AS (
 )
 SELECT key, text, pos, (weight / sum(weight) OVER ())::float8 AS share FROM weighed ORDER BY weight DESC, key
 """
-_ATTESTATIONS = "SELECT key, text, count FROM lemma WHERE corpus_id = %s AND key = ANY (%s) ORDER BY count DESC, key"
+_ATTESTATIONS = f"""
+SELECT key, min(text) AS text, sum(count)::float8 AS count
+FROM (SELECT DISTINCT unnest((r).corpus || (r).subject_corpora || (r).memory_targets) AS id
+      FROM (SELECT {RESOURCES} AS r) r) c,
+     LATERAL (SELECT key, text, count FROM lemma WHERE corpus_id = c.id AND key = ANY (%(keys)s)
+              UNION ALL SELECT key, NULL, term_frequency(c.id, key) FROM unnest(%(phrases)s::text[]) key
+              WHERE c.id IS NOT NULL) found
+WHERE count > 0 GROUP BY key
+"""
 
 
 @dataclass(frozen=True)
@@ -58,7 +67,7 @@ class _Composition:
 
 
 def from_parts(ranker: Ranker, word: MarkedWord) -> list[Offer]:
-    """One that the corpus has goes before one that is made up. Failing both, a phrase gets its head's translations."""
+    """One that a text has goes before one that is made up. Failing both, a phrase gets its head's translations."""
 
     @cache
     def options(part: str) -> list[_Option]:
@@ -70,18 +79,45 @@ def from_parts(ranker: Ranker, word: MarkedWord) -> list[Offer]:
     if not compositions:
         head = words_head_last(word.word, ranker.lang)[-1:] if word.first < word.last else []
         return [Offer(option.text, "ending", span=part) for part in head for option in options(part)]
-    corpus, keys = ranker.resources.corpus, list({key for one in compositions for key in one.spellings})
-    attested = ranker.store.rows(_ATTESTATIONS, [corpus.id, keys]) if corpus else []
-    scored: dict[str, tuple[float, str, list[str]]] = {}
-    for one in sorted(compositions, key=lambda one: -one.share):
-        lemma = next((lemma for lemma in attested if lemma["key"] in one.spellings), None)
-        text, factor = (lemma["text"], _ATTESTED * math.log(2 + lemma["count"])) if lemma else (one.usual, 1)
-        scored.setdefault(fold(text), (one.share * factor, text, one.parts))
+    compositions.sort(key=lambda one: -one.share)
+    attested, scored = _attested(ranker, compositions, word), dict[str, tuple[float, str, list[str], bool]]()
+    for one in compositions:
+        count, text = max((attested[key] for key in one.spellings & attested.keys()), default=(0, None))
+        text = text or one.usual
+        scored.setdefault(
+            fold(text), (one.share * (_ATTESTED * math.log(2 + count) if count else 1), text, one.parts, not count)
+        )
     best = sorted(scored.values(), reverse=True)[:_MOST]
     return [
-        Offer(text, "parts", {"parts": _LEAD + math.log(score / best[0][0])}, evidence=parts)
-        for score, text, parts in best
+        Offer(
+            text,
+            "parts",
+            {"parts": 1, "parts_share": math.log(score / best[0][0]), "guess": int(is_guess)},
+            evidence=parts,
+        )
+        for score, text, parts, is_guess in best
     ]
+
+
+def _attested(
+    ranker: Ranker, compositions: list[_Composition], word: MarkedWord
+) -> dict[str, tuple[float, str | None]]:
+    """By key: its count and spelling in the corpora and memories. The draft or a frequency list counts once."""
+    keys, target = {key for one in compositions for key in one.spellings}, ranker.resources.target
+    known = {key for draft in filter(None, [word.draft]) for one in draft.analysis["words"] for key in one["keys"]}
+    attested: dict[str, tuple[float, str | None]] = {
+        key: (1, _spelt_like(key, one.usual))
+        for one in compositions
+        for key in one.spellings
+        if key in known or key.casefold() in form_frequencies(target)
+    }
+    phrases = {key for one in compositions[:_SEARCHED] for key in [fold(one.usual)] if " " in key}
+    params = {"r": ranker.resources.literal, "keys": list(keys), "phrases": list(phrases)}
+    return attested | {row["key"]: (row["count"], row["text"]) for row in ranker.store.rows(_ATTESTATIONS, params)}
+
+
+def _spelt_like(key: str, usual: str) -> str:
+    return usual if key == fold(usual) else key.capitalize() if usual.split()[-1][0].isupper() else key
 
 
 def _compositions(ranker: Ranker, term: str, options: Callable[[str], list[_Option]]) -> Iterator[_Composition]:
@@ -94,4 +130,5 @@ def _compositions(ranker: Ranker, term: str, options: Callable[[str], list[_Opti
                 [(option.text, option.pos) for option in chosen], target, head.gender if head else None
             )
             share = math.prod(option.share for option in chosen) * 0.3 ** (len(parts) - 2 + number)
+            share *= 0.2 if chosen[-1].pos == "ADJ" else 1  # nearly all are nouns
             yield _Composition(parts, usual, joinings([option.key for option in chosen], target) | {fold(usual)}, share)

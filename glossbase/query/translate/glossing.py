@@ -5,17 +5,18 @@ from dataclasses import replace
 
 from glossbase import limits
 from glossbase.errors import BadInput
-from glossbase.lang.passage import Passage, tagged
+from glossbase.lang.passage import Passage, passages
 from glossbase.lang.text import fold
-from glossbase.lang.tokenizer import tokenize
+from glossbase.lang.tokenizer import bracketed, tokenize
 from glossbase.query.translate.answers import answers
+from glossbase.query.translate.drafting import marked_draft, own_draft
 from glossbase.query.translate.marked_word import MarkedWord, nearby_lemmas, word_at
 from glossbase.query.translate.ranker import CONTEXT, RESOURCES, Ranker
 from glossbase.query.translate.settings import Settings
-from glossbase.query.translate.word import source_model
+from glossbase.query.translate.word import note_no_corpus, source_model
 from glossbase.store.connection import Row, Store
 
-GLOSS_COLUMNS = ("position", "word", "pos", "translation", "score", "alternatives")
+GLOSS_COLUMNS = ("position", "word", "pos", "translation", "score", "alternatives", "draft", "guess")
 _ALTERNATIVES = 4
 
 
@@ -27,8 +28,12 @@ def gloss(
     tagger: str | None = None,
     spacy_model: str | None = None,
     around: Sequence[str] = (),
+    draft: str | None = None,
 ) -> list[Row]:
-    """A row for every token; function words and unknown words have no translation. `around` are nearby sentences."""
+    """A row for every token; function words and unknown words have no translation. `around` are nearby sentences.
+
+    `draft` is the user's own translation of the sentence.
+    """
     with store.transaction():
         ranker = Ranker(store, settings or Settings())
         if ranker.settings.how.space:
@@ -38,19 +43,33 @@ def gloss(
             raise BadInput(f"a sentence to gloss may have {limits.GLOSS_TOKENS} tokens; put each on its own line")
         model = source_model(ranker.lang, tagger or ("spacy" if spacy_model else "fast"), spacy_model)
         nearby = nearby_lemmas(around, ranker.lang)
-        [passage] = tagged([tokens], ranker.lang, model)
-        words = [replace(word, around=nearby) for word in content_words(ranker, passage)]
+        [passage], own = passages([sentence], ranker.lang, model), own_draft(ranker, sentence, draft)
+        words = [replace(word, around=nearby, neighbours=around, draft=own) for word in content_words(ranker, passage)]
         if words[1:]:  # they share most of their context, which is translated once
             known = store.value(f"SELECT {CONTEXT}::text", ranker.params(words[0]))
             words = [replace(word, known=known) for word in words]
         answered = {answer.word.first: answer for answer in answers(ranker, words)}
+        if not ranker.resources.corpus and not any(answer.word.draft for answer in answered.values()):
+            note_no_corpus(ranker)
     rows = []
     for position, token in enumerate(tokens, 1):
         answer = answered.get(position)
         ranked, classes = (answer.suggestions, answer.word.pos) if answer else ([], None)
         best = (ranked[0].translation, ranked[0].score) if ranked else (None, None)
         others = [one.translation for one in ranked[1 : 1 + _ALTERNATIVES]]
-        rows.append(dict(zip(GLOSS_COLUMNS, (position, token, classes and classes[0], *best, others), strict=True)))
+        drafted = answer.word.draft if answer else None
+        parts = drafted and marked_draft(drafted, next(iter(ranked), None))
+        values = (
+            position,
+            token,
+            classes and classes[0],
+            *best,
+            others,
+            parts and bracketed(parts),
+            bool(ranked and ranked[0].guess),
+        )
+        more = {"draft_parts": parts, "draft_origin": drafted and drafted.origin}
+        rows.append(dict(zip(GLOSS_COLUMNS, values, strict=True)) | more)
     return rows
 
 

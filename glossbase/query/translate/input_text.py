@@ -1,7 +1,9 @@
 """The text that `translate --file` and `gloss --file` work through, and finding a word's sentence in a text."""
 
 import re
+from collections.abc import Sequence
 
+from glossbase.errors import BadInput
 from glossbase.formats.records import Text
 from glossbase.formats.sources import STDIN, Lines, PathLike, sources
 from glossbase.query.translate.settings import Settings, source_language
@@ -38,3 +40,18 @@ def sentence_at(text: str, start: int, end: int, lang: str) -> tuple[str, list[s
     )
     own = f"{text[before[-1] : start]}[{text[start:end]}]{text[end : after[0]]}"
     return own.strip(), [text[before[-2] : before[-1]], text[after[0] : after[1]]]
+
+
+def read_drafts(file: PathLike, numbers: Sequence[int], encoding: str = "utf-8") -> dict[int, str]:
+    """A draft a line, by the numbers that `read_lines` gives its sentences. An empty line is a sentence without one."""
+    [source] = sources(file, encoding)
+    lines = dict(source.lines())
+    drafts = {number: line for number, line in lines.items() if line.strip()}
+    if len(drafts) == len(numbers):
+        return dict(zip(numbers, drafts.values(), strict=True))
+    if len(lines) < max(numbers, default=0) or drafts.keys() - set(numbers):
+        raise BadInput(
+            f"{source} has {len(drafts):,} drafts for {len(numbers):,} sentences; give each sentence's draft"
+            " on the line of the same number, and leave that empty where there is none"
+        )
+    return drafts

@@ -14,6 +14,7 @@ from glossbase.lang.passage import Passage, tagged
 from glossbase.lang.tags import named_class, word_class
 from glossbase.lang.text import fold
 from glossbase.lang.tokenizer import tokenize
+from glossbase.projects.stored_drafts import Draft
 from glossbase.query.translate.suggestions import Offer
 
 _AROUND = 40
@@ -73,8 +74,9 @@ class MarkedWord:
     phrasal: tuple[str, str] | None = None  # a verb with its separated particle: as it is listed, and as it stands
     offers: Sequence[Offer] = ()
     known: str | None = None  # its passage's context words in SQL, where several of its words are asked for
-    encoded: str | None = None  # an encoder's vector of the word in its context
-    masked: str | None = None  # and of the context without it
+    readings: Sequence[dict[str, Any]] = ()
+    neighbours: Sequence[str] = ()  # the sentences that `around` comes from
+    draft: Draft | None = None
 
     @property
     def head(self) -> str:
@@ -86,7 +88,9 @@ class MarkedWord:
         infinitive = _spelt([self.lemmas[self.first - 1], *self.forms[self.first : self.last]])
         dotted = self.head + "." * (self.forms[self.last : self.last + 1] == ["."])
         # A verb's lemma is settled, though its form may be a verb too: found, bore.
-        return [self.word, self.word if self.pos == ["VERB"] else self.head, infinitive, self.head, dotted]
+        first = [self.word, self.word if self.pos == ["VERB"] else self.head, infinitive, self.head, dotted]
+        # An abbreviation is typed with and without its spaces: z. B., z.B.
+        return first + [dotted.replace(". ", "."), re.sub(r"\. ?(?=.)", ". ", dotted)] * ("." in dotted[:-1])
 
 
 def _spelt(forms: Sequence[str]) -> str:
@@ -114,8 +118,9 @@ def analyse(
     # Quotation marks, punctuation or a possessive that got inside the brackets are no part of the word.
     inner = [i for i, token in enumerate(head) if fold(token) not in _EDGES]
     first, last = len(before) + 1 + min(inner, default=0), len(before) + 1 + max(inner, default=len(head) - 1)
-    word = word_at(tagged([tokens], lang, model)[0], first, last, named_class(pos))
-    return replace(word, text=marked, around=nearby_lemmas(around, lang), offers=offers)
+    passage = replace(tagged([tokens], lang, model)[0], written=text[max(marked.start - reach, 0) : marked.end + reach])
+    word = word_at(passage, first, last, named_class(pos))
+    return replace(word, text=marked, around=nearby_lemmas(around, lang), neighbours=around, offers=offers)
 
 
 def nearby_lemmas(sentences: Sequence[str], lang: str) -> list[str]:
@@ -137,12 +142,14 @@ def word_at(passage: Passage, first: int, last: int, pos: str | None = None) -> 
     text = MarkedText(" ".join(tokens), start, len(" ".join(tokens[:last])))
     word = MarkedWord(forms, lemmas, first, last, spelling, [pos] if pos else None, passage.pos, passage, text)
     if first != last:
-        return word
+        is_nominal = passage.pos[inflected - 1] == "NOUN" and "VERB" not in passage.pos[index:last]
+        return replace(word, pos=word.pos or (["NOUN"] if is_nominal and len(tokens) > last - index else None))
     particle, preposition = passage.particle(index), passage.preposition(index)
     written = (" " if particle == first else " … ").join([tokens[index], tokens[particle or 0]])
     return replace(
         word,
         pos=passage.classes(index),
+        readings=[dict(zip(("word", "pos", "odds"), one, strict=True)) for one in passage.other_readings(index)],
         governing=f"{spelling} {forms[preposition]}" if preposition else None,
         capitals=as_abbreviation(tokens, index),
         phrasal=(passage.with_particle(index, particle), written) if particle else None,
@@ -160,4 +167,4 @@ def for_item(marked: MarkedText, item: str, lang: str) -> MarkedWord:
     word, _, pos = item.rpartition(".")
     word = re.sub(r"\.[a-z]$", "", word).replace("_", " ")
     found = word_class(pos)
-    return replace(analyse(marked, lang), word=word, pos=[found] if found else None)
+    return replace(analyse(marked, lang), word=word, pos=[found] if found else None, readings=())

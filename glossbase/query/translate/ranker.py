@@ -13,11 +13,10 @@ from typing import Any, TypeVar
 from glossbase.errors import BadInput
 from glossbase.lang.morphology import lemmatize
 from glossbase.lang.text import fold
-from glossbase.progress import note
 from glossbase.query.translate.marked_word import MarkedWord
 from glossbase.query.translate.settings import Settings, settled
 from glossbase.query.translate.suggestions import Offer, Suggestion
-from glossbase.schema.methods import FIXED_WEIGHTS, LISTED
+from glossbase.schema.methods import FIXED_WEIGHTS, LISTED, inherited
 from glossbase.store import objects
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
@@ -27,14 +26,14 @@ T = TypeVar("T")
 RESOURCES = "%(r)s::resources"
 MARKED_WORD = (
     "(%(forms)s::text[], %(lemmas)s::text[], %(first)s, %(last)s, %(word)s, %(pos)s::text[], %(tags)s::text[],"
-    " %(governing)s::text, %(around)s::text[], %(terms)s::jsonb)::marked_word"
+    " %(governing)s::text, %(around)s::text[], %(terms)s::jsonb, %(readings)s::jsonb, %(draft)s::jsonb)::marked_word"
 )
 CONTEXT = f"context_words({RESOURCES}, {MARKED_WORD})"
 
 _RANK = f"""
 SELECT c.*, ARRAY(SELECT word FROM unnest((q).context) word WHERE form = ANY (evidence))::text AS cues
 FROM (SELECT ask({RESOURCES}, {MARKED_WORD}, %(origins)s, %(given)s::text[], %(offers)s::jsonb,
-                 %(by_form)s, %(encoded)s::halfvec, %(masked)s::halfvec, %(known)s::context_word[]) AS q
+                 %(by_form)s, %(known)s::context_word[]) AS q
       OFFSET 0) asked,
      rank_candidates(q, %(weights)s::jsonb) c
 """
@@ -57,19 +56,13 @@ class Ranker:
         chosen, resources = self.settings, self.resources
         self.lang, self.inputs = resources.source, resources.inputs
         self.word_lists = [*resources.glossaries, *resources.dictionaries]
-        if not resources.corpus and resources.dictionaries:
-            note(
-                f"With no corpus in '{resources.target}', the order is the dictionary's own, whatever the context.",
-                once=True,
-            )
-        usual = chosen.how.weights_with(
-            gold=chosen.gold, memory=resources.memories, table=resources.encoding, counts=not resources.vectors
-        )
+        self.names_engine = bool(settings.engine)
+        usual = chosen.how.weights
         if chosen.ranker:
             self.inputs.append(tuned := objects.find(store, "ranker", chosen.ranker))
             if tuned.settings["method"] != chosen.method:
                 raise BadInput(f"{tuned} was tuned for the method {tuned.settings['method']}", "method")
-            usual = tuned.summary["weights"]
+            usual = inherited(usual, tuned.settings.get("without", ())) | tuned.summary["weights"]
         self.weights = FIXED_WEIGHTS | dict(usual) | dict(weights or {})
         self._declared = [Offer("", features=dict.fromkeys(weights, 0))] if weights else []
         self._gold: dict[str, list[str]] = {}
@@ -86,7 +79,9 @@ class Ranker:
         return self.resources.corpus
 
     def params(self, word: MarkedWord, **more: Any) -> dict[str, Any]:
-        return vars(word) | {"r": self.resources.literal, "terms": json.dumps(word.terms)} | more
+        data = {"terms": word.terms, "readings": word.readings, "draft": word.draft and word.draft.analysis}
+        as_json = {name: None if value is None else json.dumps(value) for name, value in data.items()}
+        return vars(word) | {"r": self.resources.literal} | as_json | more
 
     def ranked(self, store: Store, word: MarkedWord, weights: Mapping[str, float] | None = None) -> list[Suggestion]:
         params = self.params(

@@ -7,7 +7,7 @@ from typing import Any
 from glossbase.errors import BadInput, Busy, choose
 from glossbase.progress import note, notes
 from glossbase.projects.resolver import Resources, lacking, resolve
-from glossbase.schema.methods import ENCODER, LISTED, METHODS, Method, methods_where
+from glossbase.schema.methods import LISTED, METHODS, Method, methods_where
 from glossbase.store import objects
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object
@@ -30,7 +30,7 @@ class Settings:
     lm: str | None = None  # "none" keeps the ranker from picking one
     vectors: str | None = None
     ranker: str | None = None
-    encoder: str = ENCODER
+    engine: str | None = None  # a model, a folder, a chat server's address, or "best"; by default that of `use`
     neighbours: int | None = None
     space: SpaceSettings = field(default_factory=SpaceSettings)
     memories: Sequence[str] = ()  # parallel text; by default that of `use`, and "none" for none
@@ -53,8 +53,6 @@ class Settings:
             fields |= space
         elif self.how.uses("count"):
             fields["by"] = self.space.by
-        if not self.how.uses("encoder_sentence"):
-            del fields["encoder"]
         return {key: value for key, value in fields.items() if value not in (None, (), [])}
 
 
@@ -74,9 +72,11 @@ def _checked(store: Store, settings: Settings) -> Settings:
     if settings.candidates != "dictionary" and not settings.gold:
         raise BadInput("the candidates are dictionary or gold:NAME", "candidates")
     if settings.ranker and not how.fitted:
-        raise BadInput(f"a tuned ranker goes with the methods {fitted}", "ranker", "method")
+        raise BadInput(f"a tuned ranker goes with the method {fitted}", "ranker", "method")
     if settings.memories and "none" not in settings.memories and not how.fitted:
-        raise BadInput(f"a memory goes with a corpus and the methods {fitted}", "memory", "method")
+        raise BadInput(f"a memory goes with the method {fitted}", "memory", "method")
+    if settings.engine not in (None, "none") and not how.fitted:
+        raise BadInput(f"an engine goes with the method {fitted}", "engine", "method")
     if settings.generate is None:
         settings = replace(settings, generate=known if how.fitted else how.generates)
     if how.space:
@@ -101,7 +101,7 @@ def _resolved(store: Store, settings: Settings, vectors: str | None = None) -> R
         lexicons=settings.lexicons,
         vectors=vectors or settings.vectors if how.uses("vectors") else "none",
         lm=settings.lm if how.uses("lm", "lm_path") else "none",
-        encoder=settings.encoder if how.fitted else None,
+        engine=settings.engine if how.fitted else "none",
     )
 
 
@@ -110,13 +110,9 @@ def settled(store: Store, settings: Settings) -> tuple[Settings, Resources]:
     resources, how = _resolved(store, settings), settings.how
     if not resources.bilingual and not settings.target:
         raise lacking(store, "dictionary", (resources.source, resources.target))
-    if not (corpus := resources.corpus):
-        if how.needs_corpus and (settings.method != Settings.method or settings.ranker):
-            raise BadInput(
-                "this method, like any tuned ranker, needs a corpus in the target language", "method", "corpus"
-            )
-        settings = replace(settings, method="dictionary", generate=None)
-    settings, how = _checked(store, settings), settings.how
+    if not (corpus := resources.corpus) and (how.needs_corpus or settings.ranker):
+        raise BadInput("this method, like any tuned ranker, needs a corpus in the target language", "method", "corpus")
+    settings = _checked(store, settings)
     if (learnt := how.needs_dictionary) and not any(
         one.settings.get("learnt") == learnt for one in resources.dictionaries
     ):
@@ -135,6 +131,7 @@ def settled(store: Store, settings: Settings) -> tuple[Settings, Resources]:
         glossaries=[one.name for one in resources.glossaries],
         memories=[one.name for one in resources.memories],
         lexicons=[one.name for one in resources.lexicons],
+        engine=resources.engine,
         lm=resources.lm.name if resources.lm else None,
         vectors=resources.vectors.name if resources.vectors else None,
     )
@@ -160,12 +157,6 @@ def _with_models(store: Store, settings: Settings, resources: Resources, corpus:
             resources = _resolved(store, settings, vectors_for(store, corpus, wait=False).name)
         except Busy:
             note(f"The word vectors of {corpus} are still being trained, so this answer goes without them.")
-    if how.uses("encoder_sentence"):
-        from glossbase.train.encoding import begin_encoding
-
-        encoding = begin_encoding(store, settings.encoder, corpus, (resources.source, resources.target))
-        query = "SELECT jsonb_populate_record(%s::resources, jsonb_build_object('encoding', %s::int))::text"
-        resources = replace(resources, encoding=encoding, literal=store.value(query, [resources.literal, encoding.id]))
     return resources
 
 

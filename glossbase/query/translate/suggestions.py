@@ -35,7 +35,8 @@ class Suggestion:
     sense: str | None = None
     span: str | None = None  # as in Offer
     term: str | None = None  # as a glossary or a lexicon lists it
-    loose: bool = False  # a generator's guess, which never ranks above all of the word's own entries
+    loose: bool = False  # weakly founded, so that it never ranks above all of the word's own entries
+    guess: bool = False  # a composition that no text has, which never ranks above an entry
     features: Mapping[str, Any] = field(default_factory=dict)
     cues: str = "{}"  # the evidence's translations, as the SQL function example takes them
     sentence_id: int | None = None  # the nearest sample, in a vector space

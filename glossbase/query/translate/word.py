@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from glossbase.errors import BadInput, NotFound
 from glossbase.lang.morphology import lemmatize
 from glossbase.lang.taggers import model_for
 from glossbase.lang.text import fold
+from glossbase.lang.tokenizer import bracketed
 from glossbase.progress import note
 from glossbase.projects.resolver import chosen
 from glossbase.query.translate.answers import Answer, answers
+from glossbase.query.translate.drafting import marked_draft, own_draft
+from glossbase.query.translate.genders import genders
 from glossbase.query.translate.lookup import Remarks, near_spellings, what_is_said
 from glossbase.query.translate.marked_word import MarkedText, analyse
 from glossbase.query.translate.ranker import CONTEXT, RESOURCES, Ranker
@@ -29,6 +32,8 @@ TRANSLATE_COLUMNS = (
     "span",
     "word",
     "memory",
+    "draft",
+    "guess",
 )
 
 _DOUBTFUL = 0.2  # a first score below this gets a note
@@ -60,18 +65,21 @@ def translate(
     tagger: str = "fast",
     spacy_model: str | None = None,
     around: Sequence[str] = (),
+    draft: str | None = None,
     offers: Sequence[Offer] = (),
     weights: Mapping[str, float] | None = None,
 ) -> list[Row]:
     """Translations of the part in [brackets], best first. `around` are nearby sentences. Notes say what was lacking.
 
+    `draft` is the user's own translation of the sentence.
     `offers` hand the ranking further candidates and features, and `weights` say what each feature counts.
     """
     text = MarkedText.parse(sentence)
     with store.transaction():
         ranker = Ranker(store, settings or Settings(), weights)
         model = source_model(ranker.lang, tagger, spacy_model)
-        [answer] = answers(ranker, [analyse(text, ranker.lang, pos=pos, model=model, around=around, offers=offers)])
+        word = analyse(text, ranker.lang, pos=pos, model=model, around=around, offers=offers)
+        [answer] = answers(ranker, [replace(word, draft=own_draft(ranker, text.text, draft))])
         examples = _examples(ranker, answer, limit)
         _explain(ranker, answer, examples)
         return _rows(ranker, answer, examples)
@@ -96,24 +104,37 @@ def _rows(ranker: Ranker, answer: Answer, examples: list[str | None]) -> list[Ro
     written = word.phrasal[1] if word.phrasal else word.text.marked.strip()
     listed = next((text for text in (lemmatize(written, ranker.lang), written) if fold(text) == word.word), word.word)
     headwords = dict.fromkeys(
-        [*(fold(one.term) for one in shown if one.term), word.word, *(one.span for one in shown if one.span)]
+        [
+            *(fold(one.term) for one in shown if one.term),
+            word.word,
+            *(one.span for one in shown if one.span),
+            *filter(None, (one.features.get("headword") for one in shown)),
+        ]
     )
     said, senses, rows = (
         what_is_said(ranker.store, ranker.word_lists, ranker.lang, list(headwords)),
         dict[str, str](),
         [],
     )
-    for one, example in zip(shown, examples, strict=True):
-        unit = one.features.get("pair")
+    remarks = [said.get(one.translation) or said.get(one.key) or Remarks() for one in shown]
+    lacking = [one.translation for one, own in zip(shown, remarks, strict=True) if not own.gender]
+    found = genders(ranker.store, ranker.word_lists, ranker.resources.target, lacking, word.pos)
+    for one, example, own in zip(shown, examples, remarks, strict=True):
+        unit, parts = one.features.get("pair"), word.draft and marked_draft(word.draft, one)
         values = (
             *(one.translation, one.score, one.origin, one.frequency if ranker.resources.corpus else None),
             *(list(one.evidence), example),
             senses.setdefault(one.sense or one.translation, one.translation),  # each is named after its best word
-            *(one.span or written, one.term or one.span or listed),
+            *(one.span or written, one.term or one.span or one.features.get("headword") or listed),
             unit and ranker.store.value(_UNIT, [ranker.lang, *unit]),
+            *(parts and bracketed(parts), one.guess),
         )
-        remarks = said.get(one.translation) or said.get(one.key) or Remarks()
-        rows.append(dict(zip(TRANSLATE_COLUMNS, values, strict=True)) | asdict(remarks))
+        more = {
+            "gender": own.gender or found.get(one.translation),
+            "draft_parts": parts,
+            "draft_origin": word.draft and word.draft.origin,
+        }
+        rows.append(dict(zip(TRANSLATE_COLUMNS, values, strict=True)) | asdict(own) | more)
     return rows
 
 
@@ -127,19 +148,27 @@ def _explain(ranker: Ranker, answer: Answer, examples: list[str | None]) -> None
         advice = f" Near spellings: {', '.join(near)}." if near else ""
         note(f"No translation: the dictionary has no entry for {head!r}, and nothing could be generated.{advice}")
         return
-    if suggestions[0].origin == "parts":
+    if suggestions[0].guess:
+        note(f"No entry for {head!r}: the first of these is a guess from its parts, which no text has.")
+    elif suggestions[0].origin == "parts":
         note(f"No entry for {head!r}: the first of these are put together from its parts.")
-    elif suggestions[0].origin == "ending" and answer.word.first < answer.word.last:
-        note(f"No entry for {head!r}, and no compound in the corpus: these translate its head word.")
+    elif suggestions[0].origin == "ending":
+        note(f"No entry for {head!r}, and no text has a compound for it: the first of these translate its head word.")
+    elif suggestions[0].origin == "draft":
+        note(f"The first of these is the draft's own word; no dictionary has it for {head!r}.")
     elif not answer.is_known and not suggestions[0].term and not ranker.settings.gold:
         note(f"The dictionary has no entry for {head!r}; these candidates are generated.")
     if how.fitted and suggestions[0].score < _DOUBTFUL:
         note("Nothing fits clearly: the first answer is right less than one time in five.")
     if suggestions[0].term:
         return  # the context has had no say
-    counts_context = how.space or (how.uses("context") and not how.uses("encoder_sentence"))
-    if (
-        counts_context
+    if answer.word.draft:
+        if not any("draft_words" in one.features for one in suggestions):
+            note(f"No word of the draft seems to stand for {head!r}.")
+    elif not ranker.resources.corpus:
+        note_no_corpus(ranker)
+    elif (
+        (how.space or how.uses("context"))
         and not any(one.evidence for one in suggestions)
         and not ranker.store.value(f"SELECT cardinality({CONTEXT})", ranker.params(answer.word))
     ):
@@ -147,8 +176,18 @@ def _explain(ranker: Ranker, answer: Answer, examples: list[str | None]) -> None
     elif how.space and not any(one.sentence_id or one.score for one in suggestions):
         note("No word of the context is frequent enough among the samples, so the order is that of the prior.")
     absent = [one.translation for one, example in zip(suggestions, examples, strict=False) if example is None]
-    if ranker.resources.corpus and absent:
+    if ranker.resources.corpus and absent and not answer.word.draft:
         note(f"Not in the corpus, and so ranked without context: {', '.join(absent)}.")
+
+
+def note_no_corpus(ranker: Ranker) -> None:
+    if ranker.resources.dictionaries:
+        order = (
+            "the dictionary and general word frequencies give the order"
+            if ranker.settings.how.fitted
+            else "the order is the dictionary's own, whatever the context"
+        )
+        note(f"With no corpus in '{ranker.resources.target}' and no draft, {order}.", once=True)
 
 
 def prepare(store: Store) -> None:

@@ -1,4 +1,4 @@
-"""The tables of what users edit: the lists of projects, glossaries, memories, and review decisions."""
+"""The tables of what users edit: the lists of projects, their drafts, glossaries, memories, and review decisions."""
 
 from sqlalchemy import (
     BigInteger,
@@ -28,6 +28,28 @@ table(
     Column("object_id", Integer, ForeignKey("object.id", ondelete="CASCADE"), nullable=False),
     column("place", Integer, "The least comes first"),
     UniqueConstraint("project_id", "role", "object_id", postgresql_nulls_not_distinct=True),
+)
+
+table(
+    "engine",
+    "The engine that each project takes its drafts from",
+    Column("project_id", Integer, ForeignKey("object.id", ondelete="CASCADE"), comment="NULL outside any project"),
+    column("name", Text, "A model on Hugging Face, a folder, or a chat server's address"),
+    UniqueConstraint("project_id", postgresql_nulls_not_distinct=True),
+)
+table(
+    "draft",
+    "What engines have made of sentences",
+    Column("project_id", Integer, ForeignKey("object.id", ondelete="CASCADE"), comment="NULL outside any project"),
+    column("engine", Text),
+    column("source", Text, "The sentence's language"),
+    column("target", Text),
+    column("key", Text, "sentence_key()"),
+    column("sentence", Text),
+    column("translation", Text),
+    column("analysis", JSONB, "Its words; see glossbase/schema/sql/context/6_draft.sql"),
+    Column("made_at", DateTime(timezone=True), nullable=False, server_default=func.clock_timestamp()),
+    Index("draft_key", "key", postgresql_using="hash"),
 )
 
 table(

@@ -91,15 +91,6 @@ partitioned(
     column("id", Integer),
     column("centre", HALFVEC()),
 )
-table(
-    "encoded_word",
-    "A cache of single words' vectors under an encoder",
-    Column("encoding_id", Integer, ForeignKey("object.id", ondelete="CASCADE"), nullable=False),
-    column("lang", Text),
-    column("key", Text),
-    Index("encoded_word_key", "key", postgresql_using="hash"),
-    column("embedding", HALFVEC()),
-)
 
 # N-gram models
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from glossbase.errors import BadInput, choose
 from glossbase.lang.compounds import variant_key
+from glossbase.lang.encoder import ENCODER
 from glossbase.lang.morphology import lemmatize
 from glossbase.lang.text import fold
 from glossbase.projects.resolver import chosen, the_one
-from glossbase.schema.methods import ENCODER
 from glossbase.store import objects
 from glossbase.store.connection import Store
 from glossbase.store.objects import Object

@@ -8,13 +8,23 @@ SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
 BEGIN
     RETURN QUERY
-    WITH listed AS (
+    WITH entry AS (
+        -- For the adjective in "to be liable", the other side goes without its verb as well.
+        SELECT coalesce(fold(bare), key) AS key, coalesce(bare, target) AS target,
+               CASE WHEN bare IS NULL THEN pos ELSE 'ADJ' END AS pos, weight, headword, probability, back_probability,
+               standing, senses
+        FROM entries(r, word, r.lang), LATERAL (
+            SELECT CASE WHEN NOT pos_fits('VERB', wanted) AND pos = 'VERB' AND key ~ '^[^ ]+ [^ ]+$'
+                         AND (r.target).copula = ANY (string_to_array(key, ' '))
+                        THEN (array_remove(string_to_array(target, ' '), (r.target).copula))[1] END) b (bare)
+        WHERE key !~ '…|\.\.\.' OR key = word  -- a pattern is no translation: …pflichtig
+    ), listed AS (
         -- Sub-entries hold inflections, which count for their lemma.
         SELECT CASE WHEN e.headword THEN e.key ELSE coalesce(l.key, e.key) END AS key,
                CASE WHEN e.headword OR l.key IS NULL OR l.key = e.key THEN e.target ELSE l.text END AS target,
                e.weight, e.headword, e.probability, e.back_probability, pos_fits(e.pos, wanted) AS fits,
                e.standing, e.senses[1] AS place, e.pos = wanted[1] AS class_fits
-        FROM entries(r, word, r.lang) e LEFT JOIN LATERAL lemma_of(r.corpus, e.key) l ON true
+        FROM entry e LEFT JOIN LATERAL lemma_of(r.corpus, e.key) l ON true
     )
     SELECT key, (array_agg(target ORDER BY headword DESC, weight DESC, target COLLATE "C"))[1],
            sum(probability::float8) / sum(sum(probability::float8)) OVER (), least(sum(back_probability::float8), 1),
@@ -23,6 +33,20 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION listed_candidates IS
     'A word''s entries of the wanted parts of speech, or all if it has none of those';
+
+CREATE OR REPLACE FUNCTION other_readings(r resources, p marked_word, known jsonb) RETURNS jsonb LANGUAGE plpgsql STABLE
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+BEGIN
+    RETURN (
+        SELECT coalesce(jsonb_object_agg(c.key, jsonb_build_object(
+            'translation', c.translation, 'origin', 'reading', 'forward', c.forward, 'backward', c.backward,
+            'place', c.place, 'class', o.pos, 'headword', o.word, 'odds', o.odds)), '{}')
+        FROM jsonb_to_recordset(p.readings) o (word text, pos text, odds float8), LATERAL (
+            SELECT c.* FROM listed_candidates(r, o.word, ARRAY[o.pos]) c LEFT JOIN LATERAL lemma_of(r.corpus, c.key) l ON true
+            WHERE c.class_fits AND known -> c.key ->> 'origin' IS DISTINCT FROM 'dictionary'
+            ORDER BY c.forward * c.backward ^ 0.5 * (1 + coalesce(l.count, 0)) ^ 0.3 DESC, c.key COLLATE "C" LIMIT 10) c);
+END $$;
+COMMENT ON FUNCTION other_readings IS 'The likeliest entries of the parts of speech that the tagger thinks unlikely';
 
 CREATE OR REPLACE FUNCTION from_inflected_form(q question, known jsonb)
 RETURNS TABLE (key text, translation text, strength float8, span text) LANGUAGE plpgsql STABLE
@@ -78,6 +102,23 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION from_governing_entry IS 'The entries for the word with the preposition after it: depend on';
 
+CREATE OR REPLACE FUNCTION from_other_prepositions(q question, known jsonb)
+RETURNS TABLE (key text, translation text, strength float8, span text) LANGUAGE plpgsql STABLE
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+#variable_conflict use_column
+DECLARE
+    p marked_word := q.p;
+BEGIN
+    IF p.governing IS DISTINCT FROM p.word || ' ' || p.forms[p.last + 1]
+       OR NOT EXISTS (SELECT FROM entries(q.r, p.governing, (q.r).lang)) THEN RETURN; END IF;
+    RETURN QUERY
+    SELECT key, NULL::text, 1::float8, NULL::text FROM (
+        SELECT c.key FROM unnest((q.r).source.prepositions) preposition, listed_candidates(q.r, p.word || ' ' || preposition, p.pos) c
+        EXCEPT SELECT key FROM listed_candidates(q.r, p.governing, p.pos)) others;
+END $$;
+COMMENT ON FUNCTION from_other_prepositions IS
+    'Where the word has entries with the preposition that follows it: those that need another one';
+
 CREATE OR REPLACE FUNCTION from_memory(q question, known jsonb)
 RETURNS TABLE (key text, translation text, strength float8, span text) LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
@@ -85,6 +126,9 @@ SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     RETURN QUERY
     SELECT key, value ->> 'translation', (value -> 'share')::float8, NULL::text FROM jsonb_each(q.remembered)
-    WHERE (value -> 'fits')::boolean AND (value -> 'share')::float8 > 0.02 ORDER BY 3 DESC, key COLLATE "C" LIMIT 6;
+    WHERE (value -> 'fits')::boolean AND (value -> 'share')::float8 > 0.02
+      -- A lone unit that leaves open which of its words it is adds nothing to a word's own entries.
+      AND (strength(value, 'count') >= 1 OR NOT jsonb_path_exists(known, '$.*.forward'))
+    ORDER BY 3 DESC, key COLLATE "C" LIMIT 6;
 END $$;
 COMMENT ON FUNCTION from_memory IS 'What the memory translates the word with';

@@ -1,12 +1,5 @@
--- Compounds: splitting them, and joining translations into them. The two rules are twins of those in lang/compounds.py.
-
-CREATE OR REPLACE FUNCTION compound_cuts(rules language_rules, word text) RETURNS TABLE (modifier text, head text)
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-BEGIN ATOMIC
-    SELECT left(word, i), substr(word, i + 1) FROM generate_series(3, length(word) - 3) i
-    WHERE (rules).compounds AND length(word) <= 60;
-END;
-COMMENT ON FUNCTION compound_cuts IS 'Each place where a word may be a compound';
+-- Compounds: splitting them, and joining translations into them. compound_cuts and joining_forms are
+-- twins of the rules in lang/compounds.py.
 
 CREATE OR REPLACE FUNCTION compound_parts(r resources, compound text) RETURNS TABLE (modifier text, head text)
 LANGUAGE sql STABLE PARALLEL SAFE

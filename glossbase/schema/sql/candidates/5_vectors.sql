@@ -26,7 +26,8 @@ DECLARE
 BEGIN
     RETURN QUERY
     SELECT key, text, similarity, NULL::text FROM nearest_words(r, context_vector(r, q.context), p.pos, 10)
-    WHERE r.vectors IS NOT NULL AND NOT jsonb_path_exists(known, '$.*.origin');
+    WHERE r.vectors IS NOT NULL AND NOT jsonb_path_exists(known, '$.*.origin')
+      AND NOT jsonb_path_exists(q.offers, '$[*].origin') AND q.drafted IS NULL;
 END $$;
 COMMENT ON FUNCTION from_context_vector IS
     'For a word with nothing else, the neighbours of its translated context';

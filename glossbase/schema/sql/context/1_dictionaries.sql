@@ -55,3 +55,17 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION lookup_spelling IS
     'Of a lemma and its form, the one that is more of a headword: meeting, but bank for banks. Else a later term';
+
+CREATE OR REPLACE FUNCTION compound_cuts(rules language_rules, word text) RETURNS TABLE (modifier text, head text)
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+BEGIN ATOMIC
+    SELECT left(word, i), substr(word, i + 1) FROM generate_series(3, length(word) - 3) i
+    WHERE (rules).compounds AND length(word) <= 60;
+END;
+COMMENT ON FUNCTION compound_cuts IS 'Each place where a word may be a compound';
+
+CREATE OR REPLACE FUNCTION resemblance(one text, other text) RETURNS float8 LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN (SELECT 2.0 * count(*) FILTER (WHERE strpos(b, substr(a, i, 2)) > 0) / (length(one) + length(other) + 2)
+        FROM translate('^' || one || '$', 'kzyäöüéèêàâçôî', 'cciaoueeeaacoi') a,
+             translate('^' || other || '$', 'kzyäöüéèêàâçôî', 'cciaoueeeaacoi') b, generate_series(1, length(a) - 1) i);
+COMMENT ON FUNCTION resemblance IS 'Dice''s coefficient over pairs of letters, with letters that loans swap made one';

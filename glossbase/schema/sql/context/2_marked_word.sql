@@ -4,16 +4,23 @@
 -- is NULL for anything. tags are the tokens' parts of speech, if known. governing is the word with a preposition
 -- that follows. around has lemmas from nearby sentences. terms are those of glossaries and lexicons that the word
 -- is in: rows of `rulings` with their origin, the span if that is more than the word, and its size in tokens.
+-- readings are what else it may be: objects with a word, a pos, and their odds against the likeliest one's.
+-- For draft, see 6_draft.sql.
 CREATE TYPE marked_word AS (
     forms text[], lemmas text[], first int, last int, word text, pos text[],
-    tags text[], governing text, around text[], terms jsonb);
+    tags text[], governing text, around text[], terms jsonb, readings jsonb, draft jsonb);
+-- aligned is its chance to stand for the marked word, and votes that over all of an engine's hypotheses. It is free if
+-- no other source word accounts for it. span has the source words that it translates, if more than the marked ones.
+CREATE TYPE draft_word AS (
+    number int, place int, text text, form text, pos text, keys text[], parts text[], content boolean,
+    aligned float8, votes float8, is_free boolean, span text);
 -- A context word with its translations' lemma ids, likeliest first, and their shares.
 CREATE TYPE context_word AS (
     place int, distance int, form text, lemma text, ids int[], keys text[], shares float8[], counts bigint[]);
 -- All that generators and features may ask. Candidates come from the origins (NULL: all), unless they are given.
 CREATE TYPE question AS (
     r resources, p marked_word, context context_word[], spanning text[], remembered jsonb, offers jsonb,
-    origins text[], given text[], by_form boolean, encoded halfvec, masked halfvec);
+    origins text[], given text[], by_form boolean, drafted draft_word[]);
 
 CREATE OR REPLACE FUNCTION likely_translations(r resources, terms text[], tag text, most int)
 RETURNS TABLE (id int, key text, count bigint, weight float8) LANGUAGE sql STABLE PARALLEL SAFE
@@ -77,3 +84,7 @@ BEGIN
         WHERE b - a > p.last - p.first AND EXISTS (SELECT FROM entries(r, phrase, r.lang)));
 END $$;
 COMMENT ON FUNCTION spanning_phrases IS 'The dictionary''s phrases that span the word and its neighbours';
+
+CREATE OR REPLACE FUNCTION strength(links jsonb, name text) RETURNS float8 LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN coalesce((links -> name)::float8, 0);
+COMMENT ON FUNCTION strength IS 'A number in an object, such as one of a candidate''s links; or 0';

@@ -41,7 +41,7 @@ COMMENT ON FUNCTION term_uses IS
 CREATE OR REPLACE FUNCTION memory_choices(
     source int, target int, term text, size int, listed text[] DEFAULT '{}', any_form boolean DEFAULT false)
 RETURNS TABLE (sentence_id bigint, start int, lemmas int[], their_words int[], their_lemmas int[], first int, last int,
-               dice float8)
+               dice float8, rivals bigint)
 LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan SET jit = off AS $$
 #variable_conflict use_column
 DECLARE
@@ -66,9 +66,9 @@ BEGIN
                       OFFSET 0) l
         WHERE l.content OR l.key = ANY (listed)
     ), best AS MATERIALIZED (
-        SELECT DISTINCT ON (sentence_id) sentence_id, id, n, dice FROM met JOIN associated USING (id)
-        WHERE is_listed OR dice > 0.03 AND (n > 1 OR total < 3)
-        ORDER BY sentence_id, dice * CASE WHEN is_listed THEN 4 ELSE 1 END DESC, id
+        SELECT DISTINCT ON (sentence_id) sentence_id, id, n, dice, count(*) OVER (PARTITION BY sentence_id, merit) AS rivals
+        FROM met JOIN associated USING (id), LATERAL (SELECT dice * CASE WHEN is_listed THEN 4 ELSE 1 END) m (merit)
+        WHERE is_listed OR dice > 0.03 AND (n > 1 OR total < 3) ORDER BY sentence_id, merit DESC, id
     ), bound AS MATERIALIZED (
         -- With each best word, those that come along in half of its pairs; for a single word, in nearly all.
         SELECT b.id, b.id || array_agg(a.id) AS ids FROM (SELECT DISTINCT id, n FROM best WHERE width > 1) b
@@ -76,7 +76,8 @@ BEGIN
     )
     SELECT p.sentence_id, p.start, p.lemmas, p.words, p.theirs,
            CASE WHEN cardinality(p.lemmas) = length THEN 1 ELSE coalesce(run.a, at) END,
-           CASE WHEN cardinality(p.lemmas) = length THEN cardinality(p.theirs) ELSE coalesce(run.b, at) END, best.dice
+           CASE WHEN cardinality(p.lemmas) = length THEN cardinality(p.theirs) ELSE coalesce(run.b, at) END, best.dice,
+           CASE WHEN cardinality(p.lemmas) = length THEN 0 ELSE greatest(best.rivals - coalesce(run.b - run.a, 0), 1) END
     FROM pair p LEFT JOIN best USING (sentence_id) LEFT JOIN bound USING (id)
     CROSS JOIN array_position(p.theirs, best.id) at LEFT JOIN LATERAL (
         SELECT a, b FROM generate_series(greatest(at - width + 1, 1), at) a,
@@ -84,7 +85,8 @@ BEGIN
         WHERE bound.ids IS NOT NULL AND p.theirs[a:b] <@ bound.ids ORDER BY a - b, a LIMIT 1) run ON true;
 END $$;
 COMMENT ON FUNCTION memory_choices IS
-    'A sample of the pairs with a term, each with the target words that go with the term most; listed ones count more';
+    'A sample of the pairs with a term, each with the target words that go with the term most; listed ones count more.'
+    ' rivals is how many words would have done as well, or 0 where the unit is just the term';
 
 CREATE OR REPLACE FUNCTION remembered_translations(r resources, p marked_word) RETURNS jsonb LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan SET jit = off AS $$
@@ -114,7 +116,7 @@ BEGIN
             JOIN (SELECT DISTINCT target, key AS part FROM choice) chosen USING (part)
             WHERE key LIKE '% %' AND part <> ALL (listed)
         ), vote AS MATERIALIZED (
-            SELECT c.memory, c.sentence_id, c.dice, CASE WHEN whole.key IS NULL THEN c.pos END AS pos,
+            SELECT c.memory, c.sentence_id, c.dice, c.rivals, CASE WHEN whole.key IS NULL THEN c.pos END AS pos,
                    coalesce(whole.key, c.key) AS lemma_key,
                    CASE WHEN c.first = c.last THEN coalesce(whole.key, c.text)
                         WHEN c.first < c.last THEN closed_up(spell(c.target, c.their_words[c.first:c.last], '{}')) END AS text,
@@ -132,6 +134,8 @@ BEGIN
                 'translation', min(text COLLATE "C"), 'fits', bool_or(pos_fits(pos, p.pos)),
                 'is_listed', fold(min(text)) = ANY (listed), 'is_alone', count(min(text)) OVER () = 1,
                 'dice', coalesce(max(dice), 1), 'share', count(*) / (sum(count(*)) OVER () + 2.0),
+                -- A unit counts less the more it leaves open, and twice if it is just the term.
+                'count', sum(1 / greatest(rivals, 0.5)),
                 'expert', sum(weight) / (sum(sum(weight)) OVER () + 2),
                 'example', (array_agg(jsonb_build_array(memory, sentence_id) ORDER BY weight DESC, sentence_id))[1]) AS facts
             FROM vote GROUP BY 1) counted WHERE key IS NOT NULL);

@@ -1,4 +1,4 @@
--- How well a candidate fits the context: by counts, by subject labels, and by word vectors.
+-- How well a candidate fits the context: by counts, and by word vectors.
 -- A sense's figure is the mean of its words', so that a rare word profits from its frequent synonyms.
 
 CREATE OR REPLACE FUNCTION context_features(q question, pool candidate[]) RETURNS jsonb[] LANGUAGE plpgsql
@@ -15,25 +15,6 @@ BEGIN
         WINDOW sense AS (PARTITION BY coalesce(c.links ->> 'sense', c.translation)) ORDER BY c.ordinality);
 END $$;
 COMMENT ON FUNCTION context_features IS 'The bayes sums, and under evidence the words that weigh most';
-
-CREATE OR REPLACE FUNCTION subject_features(q question, pool candidate[]) RETURNS jsonb[] LANGUAGE plpgsql
-SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
-DECLARE
-    r resources := q.r;
-    shares jsonb;
-BEGIN
-    IF NOT EXISTS (SELECT FROM unnest(pool) WHERE links ? 'subjects') THEN RETURN '{}'; END IF;
-    SELECT jsonb_object_agg(label, share) INTO shares FROM (
-        SELECT label, sum(e.probability) AS share
-        FROM unnest(q.context) c, entries(r, c.lemma, r.lang) e,
-             LATERAL (SELECT data FROM dictionary_sense WHERE dictionary_id = e.dictionary AND id = e.senses[1]
-                      AND e.probability > 0.05 OFFSET 0) s, term_labels(s.data, e.key) label GROUP BY label) found;
-    RETURN ARRAY(
-        SELECT jsonb_build_object('subject', (
-            SELECT sqrt(max((shares -> label)::float8)) FROM jsonb_array_elements_text(links -> 'subjects') label))
-        FROM unnest(pool));
-END $$;
-COMMENT ON FUNCTION subject_features IS 'How much of the context has a subject label of the candidate''s entries';
 
 CREATE OR REPLACE FUNCTION vector_features(q question, pool candidate[]) RETURNS jsonb[] LANGUAGE plpgsql
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$

@@ -3,12 +3,14 @@
 -- See the class Language in glossbase/lang. Each ending is a pair: what goes, and what comes in its place.
 CREATE TYPE language_rules AS (
     endings text[], capital_nouns boolean, compounds boolean, links text[], dropped text[], head_last boolean,
-    of_words text[], marked_labels text[], infinitive_ending text, word_breaks text);
--- lang is the source language. forbidding are the dictionaries that forbid a pair.
+    of_words text[], marked_labels text[], infinitive_ending text, word_breaks text, inflects_last boolean,
+    reflexive text[], copula text, further_endings text[], prepositions text[]);
+-- lang is the source language. forbidding are the dictionaries that forbid a pair. Of several corpora, the largest
+-- gives the contexts, and the others are taken to be on the job's subject.
 CREATE TYPE resources AS (
     corpus int, tokens float8, lang text, target_lang text, source language_rules, target language_rules,
     dictionaries int[], glossaries int[], lexicons int[], forbidding int[], editions int[], vectors int, lm int,
-    memories int[], memory_sources int[], memory_targets int[], encoding int);
+    memories int[], memory_sources int[], memory_targets int[], subject_corpora int[]);
 
 CREATE OR REPLACE FUNCTION rules_of(lang text) RETURNS language_rules LANGUAGE sql STABLE PARALLEL SAFE
 RETURN jsonb_populate_record(
@@ -80,7 +82,7 @@ COMMENT ON FUNCTION memory_sides IS 'The corpus of each memory in one language';
 CREATE OR REPLACE FUNCTION resolve(
     project text DEFAULT NULL, source text DEFAULT NULL, target text DEFAULT NULL, corpus text DEFAULT NULL,
     dictionaries text[] DEFAULT '{}', glossaries text[] DEFAULT '{}', memories text[] DEFAULT '{}',
-    lexicons text[] DEFAULT '{}', vectors text DEFAULT NULL, lm text DEFAULT NULL, encoder text DEFAULT NULL)
+    lexicons text[] DEFAULT '{}', vectors text DEFAULT NULL, lm text DEFAULT NULL)
 RETURNS resources LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     langs text[] := direction(project, source, target, corpus, dictionaries, glossaries, memories, lexicons);
@@ -108,7 +110,9 @@ BEGIN
     IF project IS NULL AND cardinality(corpora) > 1 THEN
         RAISE 'choose one corpus: %', names_of(corpora) USING HINT = 'corpus';
     END IF;
+    corpora := ARRAY(SELECT id FROM object WHERE id = ANY (corpora) ORDER BY (summary -> 'tokens')::bigint DESC, id);
     r.corpus := CASE WHEN corpus IS DISTINCT FROM 'none' THEN (corpora || r.memory_targets)[1] END;
+    r.subject_corpora := corpora[2:];
     r.tokens := (SELECT summary ->> 'tokens' FROM object WHERE id = r.corpus);
     r.editions := ARRAY(SELECT edition FROM object WHERE id = ANY (r.corpus || r.dictionaries) ORDER BY id);
     IF r.corpus IS NULL THEN RETURN r; END IF;
@@ -116,9 +120,6 @@ BEGIN
     r.vectors := CASE WHEN vectors IS NULL THEN newest_model('vectors', r.corpus)
                       ELSE object_id('vectors', nullif(vectors, 'none')) END;
     r.lm := CASE WHEN lm IS NULL THEN newest_model('lm', r.corpus) ELSE object_id('lm', nullif(lm, 'none')) END;
-    r.encoding := (SELECT hold_object(id) FROM object JOIN dependency ON object_id = id
-                   WHERE kind = 'encoding' AND input_id = r.corpus AND summary ? 'whole'
-                     AND settings @> jsonb_build_object('encoder', encoder, 'source', r.lang));
     IF r.vectors IS NOT NULL
        AND NOT EXISTS (SELECT FROM dependency WHERE object_id = r.vectors AND input_id = r.corpus) THEN
         RAISE 'the vectors % were trained on another corpus', quote_literal(vectors);

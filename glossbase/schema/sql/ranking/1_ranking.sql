@@ -1,4 +1,9 @@
--- Ranking. A method is a set of weights over the features; scores are the softmax of the weighted sums.
+-- Ranking. A method is a set of weights over the features. Scores are the softmax of the weighted sums, times the
+-- belief that any candidate is right. Some weights are for no feature:
+--   damping   the factor on a damped_feature where there is a draft
+--   scarcity  if it is there, the weights are for a corpus of any size; see the function of that name
+--   belief    that belief's logit; without it, the scores sum to 1
+--   belief:X  added to that logit, times the first candidate's feature X, or its weighted sum for belief:total
 
 CREATE OR REPLACE FUNCTION describe(q question, pool candidate[], weights jsonb) RETURNS jsonb[] LANGUAGE plpgsql
 SET search_path FROM CURRENT AS $$
@@ -23,43 +28,66 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION describe IS 'Each candidate''s features: at least those that have a weight';
 
+CREATE OR REPLACE FUNCTION is_loose(q question, c candidate, pool candidate[]) RETURNS boolean LANGUAGE sql STABLE
+RETURN CASE (c).origin
+    -- Unless a second generator agrees, or the phrases that have it are often about this word. A piece of an entry is.
+    WHEN 'phrases' THEN NOT (c).links ?| '{synonym,vector}'
+                        AND (strength((c).links, 'in_phrases') < 3 OR strength((c).links, 'phrase_back') < 0.2)
+        OR EXISTS (SELECT FROM unnest(pool) e WHERE e.origin = 'dictionary' AND (c).key = ANY (string_to_array(e.key, ' ')))
+    WHEN 'memory' THEN strength((q).remembered -> (c).key, 'count') < 2
+    ELSE (c).origin IN (SELECT origin FROM generator WHERE stage = 'word') END;
+COMMENT ON FUNCTION is_loose IS 'Whether a candidate is too weakly founded to rank above all of the word''s own entries';
+
 CREATE OR REPLACE FUNCTION rank_candidates(q question, weights jsonb)
 RETURNS TABLE (key text, translation text, score float8, origin text, frequency bigint, evidence text[], sense text,
-               span text, term text, loose boolean, features jsonb)
+               span text, term text, loose boolean, guess boolean, features jsonb)
 LANGUAGE plpgsql SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
 DECLARE
     pool candidate[] := ARRAY(SELECT c FROM candidates(q) c);
     names text[];
     factors float8[];
-    -- This share of the probability is spread as by weights a fifth as large, since no evidence is ever certain.
-    doubt float8 := strength(weights, 'doubt');
-    -- About so often is any guess right, where nothing is known of the word.
-    belief float8 := CASE WHEN doubt > 0 AND NOT EXISTS (
-        SELECT FROM unnest(pool) WHERE origin IN ('glossary', 'lexicon', 'dictionary', 'phrase', 'parts', 'gold')
-           OR strength(links, 'memory') > 0.34  -- a lone unit has a share of a third
-    ) THEN 0.15 ELSE 1 END;
+    own jsonb;
+    damping float8 := CASE WHEN q.drafted IS NOT NULL THEN (weights -> 'damping')::float8 END;
 BEGIN
-    SELECT array_agg(name), array_agg(factor), jsonb_object_agg(name, factor) INTO names, factors, weights FROM (
-        SELECT split_part(w.key, '/', 1) AS name, sum(w.value::float8) AS factor FROM jsonb_each(weights - 'doubt') w
-        WHERE split_part(w.key, '/', 2) IN ('', (q.p).pos[1]) GROUP BY 1) own;
+    SELECT array_agg(name), array_agg(factor), jsonb_object_agg(name, factor) INTO names, factors, own FROM (
+        SELECT name, sum(w.value::float8) * coalesce((SELECT damping FROM damped_feature d WHERE d.name = n.name), 1)
+               * coalesce((SELECT scarcity((q.r).tokens) FROM feature f
+                           WHERE weights ? 'scarcity' AND f.name = n.name AND function = 'context_features'), 1) AS factor
+        FROM jsonb_each(weights - 'damping' - 'scarcity') w, split_part(w.key, '/', 1) n (name)
+        WHERE split_part(w.key, '/', 2) IN ('', (q.p).pos[1]) AND NOT w.key ^@ 'belief' GROUP BY 1) for_its_class;
     RETURN QUERY
     WITH summed AS MATERIALIZED (
-        SELECT *, origin IN (SELECT g.origin FROM generator g WHERE stage = 'word') AS loose,
+        SELECT *, NOT is_drafted AND is_loose(q, (key, translation, origin, lemma_id, frequency, links), pool) AS loose,
+               NOT is_drafted AND origin = 'parts' AND strength(links -> 'offered', 'guess') > 0 AS guess,
                (SELECT coalesce(sum(factor * (features -> name)::float8), 0)
                 FROM unnest(names, factors) w (name, factor)) AS total
-        FROM unnest(pool, describe(q, pool, weights)) c (key, translation, origin, lemma_id, frequency, links, features)
+        FROM unnest(pool, describe(q, pool, own)) c (key, translation, origin, lemma_id, frequency, links, features), LATERAL (
+            SELECT greatest(strength(features, 'draft_aligned'), strength(features, 'engine_votes')) > 0.4) d (is_drafted)
+    ), kept AS (
+        -- Guesses go below the entries of a compound's head, of which a few will then do.
+        SELECT * FROM (SELECT *, bool_or(guess) OVER () AS has_guesses,
+                              row_number() OVER (PARTITION BY origin ORDER BY total DESC, key) AS rank FROM summed) ranked
+        WHERE NOT (has_guesses AND origin = 'ending' AND rank > 3)
     ), capped AS (
-        SELECT *, least(total, CASE WHEN loose THEN max(total) FILTER (WHERE origin = 'dictionary') OVER () - 0.01 END)
-               AS logit FROM summed
-    ), odds AS (
-        SELECT *, exp(greatest(logit - max(logit) OVER (), -80)) AS odds FROM capped
+        SELECT *, least(total, CASE
+            WHEN loose THEN max(total) FILTER (WHERE origin IN ('dictionary', 'inflected', 'parts') AND NOT guess) OVER () - 1.5
+            WHEN guess THEN min(total) FILTER (
+                WHERE origin IN ('glossary', 'lexicon', 'dictionary', 'phrase', 'inflected', 'ending')) OVER () - 0.01 END)
+               AS logit FROM kept
+    ), odds AS MATERIALIZED (
+        SELECT *, exp(greatest(logit - max(logit) OVER (), -80)) AS odds,
+               row_number() OVER (ORDER BY logit DESC, total DESC, frequency DESC, key COLLATE "C") AS place FROM capped
+    ), believed AS MATERIALIZED (
+        SELECT 1 / (1 + exp(-least(greatest((weights -> 'belief')::float8 + coalesce(sum(
+            w.value::float8 * strength(features || jsonb_build_object('total', logit), substr(w.key, 8))
+            * coalesce((SELECT damping FROM damped_feature WHERE name = substr(w.key, 8)), 1)), 0), -30), 30))) AS belief
+        FROM odds, jsonb_each(weights) w WHERE place = 1 AND w.key ^@ 'belief:'
     )
-    SELECT key, translation,
-           belief * ((1 - doubt) * odds / sum(odds) OVER () + doubt * odds ^ 0.2 / sum(odds ^ 0.2) OVER ()),
-           origin, frequency,
+    SELECT key, translation, CASE WHEN weights ? 'belief' THEN belief ELSE 1 END * odds / sum(odds) OVER (), origin, frequency,
            ARRAY(SELECT jsonb_array_elements_text(features -> 'evidence')), coalesce(links ->> 'sense', translation),
-           links ->> 'span', links ->> 'term', loose, features - 'evidence'
-    FROM odds ORDER BY logit DESC, total DESC, frequency DESC, key COLLATE "C";
+           links ->> 'span', links ->> 'term', loose, guess,
+           features - 'evidence' || jsonb_strip_nulls(jsonb_build_object('headword', links -> 'headword'))
+    FROM odds, believed ORDER BY place;
 END $$;
 COMMENT ON FUNCTION rank_candidates IS 'A word''s candidates, best first, with probabilities, evidence and features';

@@ -10,7 +10,13 @@ DECLARE
     strongest int[];
     wanted int[];
     chosen bigint;
+    on_subject text;
 BEGIN
+    SELECT spell(corpus, words, glued) INTO on_subject FROM unnest(r.subject_corpora) corpus,
+         LATERAL (SELECT * FROM occurrences(corpus, fold(term), false) LIMIT 30) found,
+         LATERAL (SELECT words, glued FROM sentence WHERE corpus_id = corpus AND id = found.sentence_id) s
+    ORDER BY abs(cardinality(words) - 14), corpus, found.sentence_id LIMIT 1;
+    IF on_subject IS NOT NULL THEN RETURN on_subject; END IF;
     IF own IS NULL THEN RETURN NULL; END IF;
     IF evidence <> '{}' THEN
         forms := first_word_ids(r, term);
@@ -25,4 +31,5 @@ BEGIN
     chosen := coalesce(chosen, (profile_of(r, term)).example_id);
     RETURN (SELECT spell(r.corpus, words, glued) FROM sentence WHERE corpus_id = r.corpus AND id = chosen);
 END $$;
-COMMENT ON FUNCTION example IS 'A sentence with the term, if possible one that also has the evidence''s translations';
+COMMENT ON FUNCTION example IS
+    'A sentence with the term: if possible one on the subject, or else one that also has the evidence''s translations';

@@ -37,6 +37,21 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION untagged_word IS 'A sentence with a word in brackets, read without a tagger';
 
+CREATE OR REPLACE FUNCTION stored_draft(project text, r resources, sentence text) RETURNS jsonb LANGUAGE plpgsql STABLE
+SET search_path FROM CURRENT AS $$
+DECLARE
+    owner int := object_id('project', project);
+    listed text := (SELECT name FROM engine WHERE project_id IS NOT DISTINCT FROM owner);
+    found draft := draft_of(owner, listed, r.lang, r.target_lang, sentence);
+BEGIN
+    IF listed IS NOT NULL AND found.key IS NULL THEN
+        RAISE NOTICE 'No draft of this sentence is stored, and SQL cannot run an engine, so this answer goes without.'
+            USING ERRCODE = 'GB000', HINT = 'see translate';
+    END IF;
+    RETURN found.analysis;
+END $$;
+COMMENT ON FUNCTION stored_draft IS 'What the project''s engine has made of a sentence';
+
 CREATE OR REPLACE FUNCTION untagged_answer(
     project text, source text, corpus text, dictionary text, method text, sentence text, pos text, most int)
 RETURNS TABLE (translation text, score float8, origin text, frequency bigint, evidence text[], example text, span text)
@@ -44,6 +59,7 @@ LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
 DECLARE
     how jsonb := shipped_data('method ' || method);
     r resources;
+    p marked_word;
     q question;
     note CONSTANT text := 'GB000';
 BEGIN
@@ -51,11 +67,20 @@ BEGIN
         RAISE 'in SQL the methods are %', (SELECT string_agg(substr(name, 8), ', ') FROM shipped
                                            WHERE data -> 'in_python' = 'false');
     END IF;
-    r := resolve(project, source, NULL, corpus, array_remove(ARRAY[dictionary], NULL), encoder => how ->> 'encoder',
+    r := resolve(project, source, NULL, corpus, array_remove(ARRAY[dictionary], NULL),
                  memories => CASE WHEN how -> 'fitted' = 'false' THEN '{none}'::text[] ELSE '{}' END);
-    IF r.corpus IS NULL THEN how := shipped_data('method dictionary'); END IF;
-    q := ask(r, untagged_word(r, sentence, pos), (
-        SELECT array_agg(name) FROM jsonb_array_elements_text(how -> 'origins') name));
+    IF r.corpus IS NULL AND (how -> 'needs_corpus')::boolean THEN
+        RAISE 'the method % needs a corpus in the target language', method;
+    END IF;
+    p := untagged_word(r, sentence, pos);
+    IF (how -> 'fitted')::boolean THEN
+        p.draft := stored_draft(project, r, regexp_replace(sentence, '\[([^]]*\S[^]]*)\]', '\1'));
+    END IF;
+    q := ask(r, p, (SELECT array_agg(name) FROM jsonb_array_elements_text(how -> 'origins') name));
+    IF q.remembered <> '{}' AND cardinality(p.forms) > 3 THEN
+        RAISE NOTICE 'SQL does not look for a close match in the memory, which would be a draft.'
+            USING ERRCODE = note, HINT = 'see translate';
+    END IF;
     IF NOT EXISTS (SELECT FROM entries(r, (q.p).word, r.lang)) AND q.offers = '[]' THEN
         RAISE NOTICE '% has no entry. SQL knows no irregular forms, and puts no translation together from parts.',
             quote_literal((q.p).word) USING ERRCODE = note, HINT = 'see translate';
@@ -66,8 +91,7 @@ BEGIN
     RETURN QUERY
     SELECT c.translation, c.score, c.origin, c.frequency, c.evidence, example(r, c.translation, q.context, c.evidence),
            c.span
-    FROM (SELECT * FROM rank_candidates(q, how -> 'weights' -> concat_ws(
-              ' ', (r.memories <> '{}')::int, (r.encoding IS NOT NULL)::int, (r.vectors IS NULL)::int)) LIMIT most) c;
+    FROM (SELECT * FROM rank_candidates(q, how -> 'weights') LIMIT most) c;
 END $$;
 COMMENT ON FUNCTION untagged_answer IS 'The one ranking, on the one resolver''s resources, for a sentence read in SQL';
 

@@ -48,9 +48,8 @@ EXECUTE FUNCTION trim_cache('pg_column_size(candidates)');
 CREATE OR REPLACE VIEW cached_object AS
 SELECT o.id, o.kind,
        (SELECT coalesce(sum(pg_total_relation_size(p.name::regclass)), 0) FROM object_partition p
-        WHERE p.object_id = o.id)
-       + (SELECT coalesce(sum(pg_column_size(embedding)), 0) FROM encoded_word WHERE encoding_id = o.id) AS bytes
-FROM object o WHERE kind IN ('space', 'encoding') AND NOT summary ? 'whole';
+        WHERE p.object_id = o.id) AS bytes
+FROM object o WHERE kind = 'space';
 COMMENT ON VIEW cached_object IS 'The objects that are built on first use, with their sizes';
 
 CREATE OR REPLACE FUNCTION surplus_caches() RETURNS SETOF int LANGUAGE sql
@@ -58,7 +57,7 @@ BEGIN ATOMIC
     SELECT id FROM (SELECT id, sum(bytes) OVER (ORDER BY id DESC) - bytes AS newer FROM cached_object) c
     WHERE newer > cache_limit();
 END;
-COMMENT ON FUNCTION surplus_caches IS 'The oldest spaces and encodings, where newer ones fill the limit';
+COMMENT ON FUNCTION surplus_caches IS 'The oldest spaces, where newer ones fill the limit';
 
 CREATE OR REPLACE VIEW cache_size AS
 SELECT 'context_cache' AS cache, count(*) AS entries, pg_total_relation_size('profile') AS bytes FROM profile

@@ -37,30 +37,24 @@ BEGIN
     SELECT key, jsonb_build_object(
         'senses', array_agg(DISTINCT sense),
         'marked', avg((labels && ((r.source).marked_labels || (r.target).marked_labels))::int)::real,
-        'subjects', (SELECT array_agg(DISTINCT label) FROM own o, unnest(o.labels) label WHERE o.key = own.key
-                     AND label <> ALL ((r.source).marked_labels || (r.target).marked_labels)),
         'related', (SELECT (array_agg(DISTINCT m.id))[:24] FROM own o JOIN written USING (sense)
                     JOIN meant m USING (token, foreign_word) WHERE o.key = own.key))
     FROM own GROUP BY key;
 END $$;
 COMMENT ON FUNCTION entry_facts IS 'Each translation''s entries, their labels, and the lemmas that they speak of';
 
-CREATE OR REPLACE FUNCTION general_use(r resources, word text, candidate text) RETURNS jsonb LANGUAGE plpgsql STABLE
+CREATE OR REPLACE FUNCTION usage_facts(r resources, word text, candidate text) RETURNS jsonb LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     -- Each source word hands its frequency on to its translations; the share is this word's of all that one gets.
-    RETURN (SELECT jsonb_build_object(
-        'share', (sum(given) FILTER (WHERE key = word) / sum(given))::real, 'general', max(source_frequency))
+    RETURN (SELECT jsonb_strip_nulls(jsonb_build_object(
+        'share', (sum(given) FILTER (WHERE key = word) / sum(given))::real, 'general', max(source_frequency),
+        'resemblance', resemblance(word, candidate)::real))
         FROM (SELECT *, (coalesce(target_frequency, 0) + 0.05) ^ 0.8 * back_probability AS given
               FROM entries(r, candidate, r.target_lang)) back);
 END $$;
-COMMENT ON FUNCTION general_use IS 'P(word | candidate), by the general frequencies of all that the candidate translates';
-
-CREATE OR REPLACE FUNCTION resemblance(one text, other text) RETURNS float8 LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN (SELECT 2.0 * count(*) FILTER (WHERE strpos(b, substr(a, i, 2)) > 0) / (length(one) + length(other) + 2)
-        FROM translate('^' || one || '$', 'kzyäöüéèêàâçôî', 'cciaoueeeaacoi') a,
-             translate('^' || other || '$', 'kzyäöüéèêàâçôî', 'cciaoueeeaacoi') b, generate_series(1, length(a) - 1) i);
-COMMENT ON FUNCTION resemblance IS 'Dice''s coefficient over pairs of letters, with letters that loans swap made one';
+COMMENT ON FUNCTION usage_facts IS
+    'P(word | candidate), by the general frequencies of all that the candidate translates; its own; and their resemblance';
 
 CREATE OR REPLACE FUNCTION with_senses(r resources, word text, wanted text[], known jsonb) RETURNS jsonb
 LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
@@ -76,8 +70,9 @@ BEGIN
     FOR c IN
         WITH described AS MATERIALIZED (
             SELECT k.key, l.count, v.embedding,
-                   k.value || coalesce(f.facts, '{}') || general_use(r, word, k.key) AS links
+                   k.value || coalesce(f.facts, '{}') || coalesce(t.facts, '{}') || usage_facts(r, word, k.key) AS links
             FROM jsonb_each(known) k LEFT JOIN entry_facts(r, word, wanted) f USING (key)
+            LEFT JOIN phrase_facts(r, word, ARRAY(SELECT key FROM jsonb_each(known) WHERE value ? 'origin')) t USING (key)
             LEFT JOIN LATERAL lemma_of(r.corpus, k.key) l ON true LEFT JOIN LATERAL vector_of(r, l.id) v ON true
             WHERE k.value ? 'origin'
         )
@@ -97,7 +92,7 @@ BEGIN
             vectors := array_append(vectors, c.embedding);
         END IF;
         added := added || jsonb_build_object(c.key, jsonb_strip_nulls(c.links - 'senses' || jsonb_build_object(
-            'sense', known -> leader -> 'translation', 'resemblance', resemblance(word, c.key)::real)));
+            'sense', known -> leader -> 'translation')));
     END LOOP;
     RETURN known || added;
 END $$;

@@ -47,9 +47,10 @@ CREATE OR REPLACE FUNCTION house_words(r resources, p marked_word, remembered js
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     RETURN (
-        SELECT coalesce(jsonb_agg(jsonb_build_object('translation', key, 'features', '{"house_word": 1}'::jsonb)), '[]')
+        SELECT coalesce(jsonb_agg(jsonb_build_object('translation', key, 'features', jsonb_build_object(
+            'house_word', strength(value, 'count') / (strength(value, 'count') + 0.5)))), '[]')
         FROM jsonb_each(remembered)
-        WHERE CASE WHEN (value -> 'share')::float8 < 0.5 THEN false
+        WHERE CASE WHEN strength(value, 'share') < 0.5 OR strength(value, 'count') < 2 THEN false
               WHEN (value -> 'is_listed')::boolean THEN (value -> 'is_alone')::boolean
               -- It may translate another word of the same units, so it must lead back to this one.
               ELSE (SELECT 2 * count(*) FILTER (WHERE c.their_lemmas[c.first:c.last] && lemma_ids(m.source, p.word)) > count(*)
@@ -60,8 +61,7 @@ COMMENT ON FUNCTION house_words IS 'Marks a translation that most of the memory'
 
 CREATE OR REPLACE FUNCTION ask(
     r resources, p marked_word, origins text[] DEFAULT NULL, given text[] DEFAULT NULL, offers jsonb DEFAULT '[]',
-    by_form boolean DEFAULT false, encoded halfvec DEFAULT NULL, masked halfvec DEFAULT NULL,
-    known context_word[] DEFAULT NULL)
+    by_form boolean DEFAULT false, known context_word[] DEFAULT NULL)
 RETURNS question LANGUAGE plpgsql STABLE SET search_path FROM CURRENT AS $$
 DECLARE
     remembered jsonb := remembered_translations(r, p);
@@ -70,6 +70,6 @@ BEGIN
         offers := ruled_offers(p.terms) || lexicon_proposals(r, p) || house_words(r, p, remembered) || offers;
     END IF;
     RETURN (r, p, context_words(r, p, known => known), spanning_phrases(r, p), remembered, offers, origins, given, by_form,
-            encoded, masked);
+            CASE WHEN p.draft IS NOT NULL THEN aligned_draft(r, p) END);
 END $$;
 COMMENT ON FUNCTION ask IS 'Prepares a question';

@@ -46,7 +46,7 @@ CREATE OR REPLACE FUNCTION word_candidates(r resources, word text, wanted text[]
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
 DECLARE
-    this_request text := (r.corpus, r.dictionaries, r.editions, r.vectors, word, wanted)::text;
+    this_request text := (r.corpus, r.lang, r.dictionaries, r.editions, r.vectors, word, wanted)::text;
     result jsonb := (SELECT candidates FROM candidate_cache WHERE request = this_request LIMIT 1);
 BEGIN
     IF result IS NOT NULL THEN RETURN result; END IF;
@@ -60,8 +60,8 @@ BEGIN
         'frequency', CASE WHEN strpos(key, ' ') > 0 THEN term_frequency(r.corpus, key) END))), '{}')
     INTO result FROM listed c FULL JOIN generated_words(r, word, wanted, ARRAY(SELECT key FROM listed)) g USING (key);
     result := with_senses(r, word, wanted, result);
-    IF can_change() AND r.corpus IS NOT NULL THEN
-        INSERT INTO candidate_cache VALUES (r.corpus, this_request, result);
+    IF can_change() AND coalesce(r.corpus, r.dictionaries[1]) IS NOT NULL THEN
+        INSERT INTO candidate_cache VALUES (coalesce(r.corpus, r.dictionaries[1]), this_request, result);
     END IF;
     RETURN result;
 END $$;
@@ -128,7 +128,11 @@ DECLARE
     terms text[] := ARRAY[p.word, array_to_string(p.forms[p.first:p.last], ' '),
                           array_to_string(p.lemmas[p.first:p.last], ' ')] || q.spanning;
     pos_is_listed boolean := (SELECT bool_or(pos_fits(pos, p.pos)) IS NOT FALSE FROM entries(r, p.word, r.lang));
+    own_classes text[] := (SELECT array_agg(DISTINCT pos) FROM entries(r, p.word, r.lang) HAVING bool_and(pos IS NOT NULL));
 BEGIN
+    IF p.readings <> '[]' AND 'reading' = ANY (coalesce(q.origins, '{reading}')) THEN
+        known := known || other_readings(r, p, known);
+    END IF;
     RETURN QUERY
     WITH proposed AS MATERIALIZED (
         SELECT * FROM proposals(q, known)
@@ -150,8 +154,12 @@ BEGIN
            CASE WHEN strpos(c.key, ' ') > 0
                 THEN coalesce((known -> c.key -> 'frequency')::bigint, term_frequency(r.corpus, c.key))
                 ELSE (SELECT count FROM pos_frequency(r.corpus, l.id, c.classes)) END,
-           coalesce(known -> c.key, '{}') || coalesce(c.links, '{}')
-    FROM (SELECT *, CASE WHEN spelt_as_noun(r, translation) THEN '{NOUN}' WHEN pos_is_listed THEN p.pos END AS classes
+           CASE WHEN known -> c.key ? 'sense' THEN '{}' ELSE usage_facts(r, coalesce(known -> c.key ->> 'headword', p.word), c.key) END
+           || coalesce(known -> c.key, '{}') || coalesce(c.links, '{}')
+           || jsonb_strip_nulls(jsonb_build_object('is_form', nullif(l.key <> c.key, false)))
+    FROM (SELECT *, CASE WHEN spelt_as_noun(r, translation) THEN '{NOUN}'
+                         WHEN origin = 'reading' THEN ARRAY[known -> key ->> 'class']
+                         WHEN pos_is_listed AND origin <> 'draft' THEN coalesce(p.pos, own_classes) END AS classes
           FROM chosen OFFSET 0) c  -- so that this is worked out once, and not for each of the lemma's forms
     LEFT JOIN LATERAL lemma_of(r.corpus, c.key) l ON true;
 END $$;

@@ -1,0 +1,151 @@
+"""Giving each word a draft of its sentence: the user's, or else a close match in the memory, or else an engine's."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from glossbase import limits
+from glossbase.engines.interface import Hypothesis, Request
+from glossbase.errors import BadInput
+from glossbase.lang.passage import Passage
+from glossbase.lang.tokenizer import located, marked_parts, tokenize
+from glossbase.projects.stored_drafts import Draft
+from glossbase.query.memory.close_match import close_match
+from glossbase.query.translate.draft_analysis import analysis, offsets
+from glossbase.query.translate.engine_drafts import engine_drafts
+from glossbase.query.translate.marked_word import MarkedText, MarkedWord
+from glossbase.query.translate.ranker import Ranker
+from glossbase.query.translate.settings import Settings
+from glossbase.query.translate.suggestions import Suggestion
+from glossbase.store.connection import Store
+
+_SENTENCE_ENDS = frozenset(".!?。！？")
+
+
+@dataclass(frozen=True)
+class _Sentence:
+    """One of a passage's, with its offsets there."""
+
+    request: Request
+    start: int
+    end: int
+
+
+def tidied(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def own_draft(ranker: Ranker, sentence: str, text: str | None) -> Draft | None:
+    """The user's translation of a sentence. A blank one is none."""
+    if not text or not text.strip():
+        return None
+    if not ranker.settings.how.fitted:
+        raise BadInput("a draft goes with the default method", "draft", "method")
+    if "\0" in text:
+        raise BadInput("the draft holds a NUL byte")
+    if not (draft := _plain_draft(ranker, "user", sentence, text)):
+        raise BadInput(f"a sentence and its draft may have {limits.DRAFT_TOKENS} tokens each; give one sentence")
+    return draft
+
+
+def _plain_draft(ranker: Ranker, origin: str, sentence: str, text: str) -> Draft | None:
+    """None if either is too long."""
+    langs = ranker.lang, ranker.resources.target
+    for side, lang in zip((sentence, text), langs, strict=True):
+        if len(side) > limits.CONTEXT_CHARS or len(tokenize(side, lang)) > limits.DRAFT_TOKENS:
+            return None
+    return Draft(origin, tidied(text), analysis(tidied(sentence), [Hypothesis(tidied(text))], *langs))
+
+
+def with_drafts(ranker: Ranker, words: Sequence[MarkedWord]) -> list[MarkedWord]:
+    """Fills `draft` where it is empty. The engine is asked once for all of them."""
+    if not ranker.settings.how.fitted or not (ranker.resources.memories or ranker.resources.engine):
+        return list(words)
+    drafted, waiting = list(words), dict[int, _Sentence]()
+    for number, sentence, draft in _from_memory(ranker, words):
+        if draft:
+            drafted[number] = _given(words[number], sentence, draft)
+        else:
+            waiting[number] = sentence
+    drafts = engine_drafts(ranker, [sentence.request for sentence in waiting.values()])
+    for number, sentence in waiting.items():
+        if draft := drafts.get(sentence.request.sentence):
+            drafted[number] = _given(words[number], sentence, draft)
+    return drafted
+
+
+def _given(word: MarkedWord, sentence: _Sentence, draft: Draft) -> MarkedWord:
+    return replace(word, draft=replace(draft, analysis={**draft.analysis, "start": sentence.start}))
+
+
+def _from_memory(ranker: Ranker, words: Sequence[MarkedWord]) -> Iterator[tuple[int, _Sentence, Draft | None]]:
+    """For each word that lacks a draft: its number, its sentence, and a close match that has the word too."""
+    lacking = [(number, word) for number, word in enumerate(words) if not word.draft]
+    for passage, group in groupby(lacking, lambda pair: pair[1].passage):
+        own, starts = list(group), offsets(passage.tokens)
+        for sentence in _sentences(passage.text, passage, own[0][1].neighbours):
+            inside = [(n, word) for n, word in own if sentence.start <= starts[word.first - 1] < sentence.end]
+            text = sentence.request.sentence
+            match = close_match(ranker.store, ranker.resources.memories, ranker.lang, text) if inside else None
+            draft = _plain_draft(ranker, "memory", text, match.translation) if match else None
+            tokens = located(text, ranker.lang) if match else []
+            changed = [
+                sentence.start + start
+                for token, start in zip(tokens, offsets([token.text for token in tokens]), strict=False)
+                if match and match.lacks(token)
+            ]
+            for number, word in inside:
+                differs = any(starts[word.first - 1] <= start < starts[word.last] for start in changed)
+                yield number, sentence, None if differs else draft
+
+
+def _sentences(text: str, passage: Passage, neighbours: Sequence[str]) -> list[_Sentence]:
+    texts = [tidied(text)]
+    if not _SENTENCE_ENDS.isdisjoint(passage.tokens[:-2]):
+        from glossbase.formats.records import Text
+        from glossbase.ingest.documents import split_sentences
+
+        texts = list(split_sentences([Text(texts[0], "paragraph")], passage.lang))
+    sentences, start = [], 0
+    for number, own in enumerate(texts):
+        beside = [*texts[max(number - 1, 0) : number], *texts[number + 1 : number + 2]] or neighbours
+        end = start + offsets(tokenize(own, passage.lang))[-1]
+        sentences.append(_Sentence(Request(own, [tidied(one) for one in beside if one.strip()]), start, start := end))
+    return sentences
+
+
+def draft_sentences(
+    store: Store, sentences: Iterable[str], settings: Settings | None = None, *, marked: bool = False
+) -> None:
+    """Have the engine draft these in batches, ahead of the questions about them.
+
+    They are a document's, in its order; or `marked`, they stand alone, and each has a word in brackets.
+    """
+    with store.transaction():
+        ranker = Ranker(store, settings or Settings())
+    if not ranker.resources.engine:
+        return
+    texts, requests = [text for text in sentences if len(text) <= limits.CONTEXT_CHARS and "\0" not in text], []
+    for number, text in enumerate(texts):
+        try:
+            plain = MarkedText.parse(text).text if marked else text
+        except BadInput:
+            continue  # its own answer will say so
+        passage = Passage(ranker.lang, tokenize(plain, ranker.lang), [], [], [])
+        neighbours = [] if marked else [*texts[max(number - 1, 0) : number], *texts[number + 1 : number + 2]]
+        own = _sentences(plain, passage, neighbours)
+        if len(own) == 1 or not marked:  # else just the marked word's sentence is needed
+            requests += [sentence.request for sentence in own]
+    engine_drafts(ranker, requests)
+
+
+def marked_draft(draft: Draft, suggestion: Suggestion | None) -> list[str]:
+    """The draft as plain and marked text in turn. Marked is the suggestion, or else what stands in its place."""
+    numbers = suggestion.features.get("draft_words", ()) if suggestion else ()
+    marks = {tuple(mark) for number in numbers for mark in draft.analysis["words"][number - 1].get("marks", ())}
+    spans: list[tuple[int, int]] = []
+    for start, end in sorted(marks):
+        joins = spans and not draft.text[spans[-1][1] : start].strip()
+        spans.append((spans.pop()[0] if joins else start, end))
+    return marked_parts(draft.text, spans)

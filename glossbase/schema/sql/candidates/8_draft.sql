@@ -1,0 +1,68 @@
+-- Candidates from a draft translation.
+
+CREATE OR REPLACE FUNCTION drafted_phrase(q question) RETURNS text LANGUAGE plpgsql STABLE
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    r resources := q.r;
+    p marked_word := q.p;
+    words draft_word[] := ARRAY(SELECT w FROM unnest(q.drafted) w WHERE w.place IS NOT NULL ORDER BY w.place);
+    most int := CASE WHEN p.first < p.last THEN p.last - p.first + 1 + (NOT (r.target).compounds)::int
+                     WHEN (r.source).compounds AND NOT (r.target).compounds THEN least(length(p.word) / 5, 4) ELSE 1 END;
+    first int := (SELECT place FROM unnest(words) WHERE content AND aligned > 0.2 ORDER BY aligned DESC LIMIT 1);
+    last int := first;
+    nearest int;
+BEGIN
+    FOR size IN 2..most LOOP
+        SELECT place INTO nearest FROM unnest(words) w
+        WHERE content AND is_free AND (pos IS NULL OR pos <> 'VERB' OR pos_fits(pos, p.pos) AND p.pos IS NOT NULL) AND (
+            place IN (first - 1, last + 1)
+            OR place = first - 2 AND fold(words[first - 1].form) = ANY ((r.target).of_words)
+            OR place = last + 2 AND fold(words[last + 1].form) = ANY ((r.target).of_words))
+        ORDER BY aligned DESC LIMIT 1;
+        EXIT WHEN nearest IS NULL;
+        first := least(first, nearest);
+        last := greatest(last, nearest);
+    END LOOP;
+    -- The words stay as the draft has them, unless only the last one inflects.
+    RETURN (SELECT replace(string_agg(CASE WHEN place = last AND (r.target).inflects_last OR place = 1 AND lower(form) = text
+                                           THEN text ELSE form END,
+                                      CASE WHEN (r.target).word_breaks = '' THEN ' ' ELSE '' END ORDER BY place), ''' ', '''')
+            FROM unnest(words) WHERE place BETWEEN first AND last AND first < last);
+END $$;
+COMMENT ON FUNCTION drafted_phrase IS
+    'For a phrase or a long compound: the aligned word, with those beside it that no other source word accounts for';
+
+CREATE OR REPLACE FUNCTION from_draft(q question, known jsonb)
+RETURNS TABLE (key text, translation text, strength float8, span text) LANGUAGE plpgsql STABLE
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+#variable_conflict use_column
+DECLARE
+    r resources := q.r;
+    listed text[];
+    banned text[];
+    phrase text;
+    best float8 := (SELECT max(aligned) FROM unnest(q.drafted));
+BEGIN
+    IF q.drafted IS NULL THEN RETURN; END IF;
+    listed := ARRAY(SELECT value ->> 'translation' FROM jsonb_each(known) WHERE value ->> 'origin' = 'dictionary' AND key LIKE '% %'
+                    UNION SELECT o ->> 'translation' FROM jsonb_array_elements(q.offers) o
+                    WHERE o ->> 'origin' IN ('glossary', 'lexicon'));
+    banned := ARRAY(SELECT o ->> 'translation' FROM jsonb_array_elements(q.offers) o WHERE o ->> 'origin' = 'forbidden'
+                    UNION SELECT f.target FROM forbidden_pair f
+                    WHERE f.dictionary_id = ANY (r.forbidding) AND f.lang = r.lang AND f.source = ANY ((q.p).word || q.spanning));
+    phrase := drafted_phrase(q);
+    RETURN QUERY
+    WITH spoken_for AS MATERIALIZED (
+        -- No other spelling of a listed phrase or term, and nothing that has a forbidden term in it.
+        SELECT u.*, spelling = ANY (banned) AS is_banned FROM draft_uses(r, q.drafted, listed || banned) u
+        WHERE is_whole OR spelling = ANY (banned)
+    )
+    (SELECT fold(text), text, greatest(aligned, votes), w.span FROM unnest(q.drafted) w
+     WHERE content AND (aligned > greatest(0.15, best / 3) OR votes > 0.05 AND place IS NULL) AND NOT EXISTS (
+         SELECT FROM spoken_for WHERE w.number = ANY (numbers) AND (is_banned OR cardinality(numbers) = 1)
+         OR is_banned AND squeezed(fold(spelling)) = ANY (w.keys || w.parts))
+     ORDER BY 3 DESC, number LIMIT 4)
+    UNION ALL SELECT fold(phrase), phrase, u.aligned, NULL FROM draft_uses(r, q.drafted, ARRAY[phrase]) u
+    WHERE NOT EXISTS (SELECT FROM spoken_for s WHERE s.numbers @> u.numbers OR is_banned AND s.numbers && u.numbers);
+END $$;
+COMMENT ON FUNCTION from_draft IS 'The words that stand for it in the draft, or in the engine''s other hypotheses';
