@@ -7,7 +7,7 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from benchmarks import in_context
+from benchmarks import in_context_sets
 from benchmarks.common import table, timed, typical
 from glossbase import api
 from glossbase.lang.text import fold
@@ -46,7 +46,10 @@ def fuzzy(bench):
     store, draw = bench.store, random.Random(0)
     units = dict(store.stream("SELECT id, source FROM memory_unit WHERE memory_id = object_id('parallel', 'memory')"))
     tokens = {number: _keys(text) for number, text in units.items()}
-    new = [item.sentence.replace("[", "").replace("]", "") for item in in_context.items_of(bench, "all-words.en-de")]
+    new = [
+        item.sentence.replace("[", "").replace("]", "")
+        for item in in_context_sets.shared_items(bench, "all-words.en-de")
+    ]
     changed = [
         " ".join(word if draw.random() > 0.3 else draw.choice(["the", "house", "is"]) for word in text.split())
         for text in draw.sample(sorted(units.values()), 200)
@@ -75,6 +78,6 @@ def fuzzy(bench):
 
 
 def main(bench):
-    in_context.load(bench)
+    in_context_sets.load(bench)
     glossary(bench)
     fuzzy(bench)

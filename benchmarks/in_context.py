@@ -1,185 +1,156 @@
-"""The ranker on any word: the sets of in-context/, cross-validated by word, with intervals over words."""
+"""The ranker on any word, with and without drafts: cross-validated by word, with intervals over words."""
 
 import os
 import pickle
-from contextlib import suppress
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from benchmarks import in_context_sets as sets
 from benchmarks.common import table
 from glossbase import api
 from glossbase.evaluate import in_context, runs, tuning
-from glossbase.evaluate.fitting import Examples
-from glossbase.evaluate.shipped_weights import GoldSet, cross_validated
-from glossbase.formats.in_context import read_items
-from glossbase.formats.sources import sources
-from glossbase.lang.text import fold
+from glossbase.evaluate.fitting import Examples, describing
+from glossbase.evaluate.shipped_weights import GoldSet, cross_validated, for_any_corpus
 from glossbase.query.translate.ranker import Ranker
-from glossbase.query.translate.suggestions import Suggestion
 from glossbase.store import creation, objects
 
-# Each set's part in the fitting. The sense sets are balanced, so alone they would teach it to ignore frequency.
-SETS = {
-    "senses.en-de": 2.0,
-    "senses.de-en": 2.2,
-    "all-words.en-de": 2.0,
-    "all-words.de-en": 0.9,
-    "all-words.en-fr": 0.6,
-    "captions.en-de": 1.2,
-    "semeval": 0.6,
-}
-RESOURCES = {
-    "de": ("german", ["ding"]),
-    "en": ("english", ["ding"]),
-    "fr": ("french", ["wiktionary-fr", "frwiktionary"]),
-}
-ENCODED = [name for name in SETS if name.endswith(("de", "en"))]
-
-
-def items_of(bench, name):
-    return list(read_items(sources(bench.data / "in-context" / f"{name}.tsv", "utf-8")[0]))
-
-
-def load(bench):
-    bench.german()
-    for name, file, lang in (("english", "wikipedia.en", "en"), ("french", "europarl.fr", "fr")):
-        bench.once("corpus", name, "ingest", "corpus", name, bench.data / f"monolingual/{file}.txt.xz", "--lang", lang)
-    for name, file in (("wiktionary-fr", "wiktionary.en-fr"), ("frwiktionary", "frwiktionary.en-fr")):
-        path = bench.data / f"lexicons/{file}.tsv.xz"
-        bench.once("dictionary", name, "ingest", "dictionary", name, path, "--source", "en", "--target", "fr")
-    if not bench.has("parallel", "memory"):
-        files = [bench.work / f"memory.{lang}" for lang in ("en", "de")]
-        _without_test_sentences(bench, files)
-        bench.once("parallel", "memory", "ingest", "parallel", "memory", *files, "--source", "en", "--target", "de")
-
-
-def _without_test_sentences(bench, files):
-    def letters(text):
-        return "".join(filter(str.isalpha, fold(text)))
-
-    tested = {letters(item.sentence) for name in SETS if name != "semeval" for item in items_of(bench, name)}
-    sides = [
-        [
-            line
-            for found in sources(sorted(bench.data.glob(f"parallel/*.en-de.{lang}*")), "utf-8")
-            for _, line in found.lines()
-        ]
-        for lang in ("en", "de")
-    ]
-    kept = [pair for pair in zip(*sides, strict=True) if not tested & set(map(letters, pair))]
-    for file, lines in zip(files, zip(*kept, strict=True), strict=True):
-        file.write_text("".join(line.rstrip("\n") + "\n" for line in lines))
+# How much each kind of set says of whether a score is true. Most count a good synonym as wrong.
+CALIBRATION = {"work": 1, "health": 1, "wind": 1, "captions": 0.3, "software": 0.15}
+_described = {}
 
 
 @dataclass
 class Described:
-    name: str
+    trial: sets.Trial
     items: list
     examples: Examples
+    own_words: list  # the answers of an engine's draft alone
+
+    @property
+    def kind(self):
+        return self.trial.name.partition(".")[0]
 
     @property
     def gold(self):
-        return GoldSet(self.examples, SETS[self.name], self.name.startswith("captions"))
+        own, share = self.examples, self.trial.share
+        parts = np.full(len(own.answers), CALIBRATION.get(self.kind, 0) * share / len(own.answers))
+        if self.kind == "all-words":  # only these have many words without an entry
+            parts += (own.features[own.starts, own.names.index("no_entry")] > 0) * share / len(own.answers)
+        return GoldSet(own, share, 1 if self.kind == "semeval" else 0.2, parts)
 
     @property
-    def lang(self):
-        return self.name[-2:] if self.items else "de"
+    def senses(self):
+        """A work set once more, with just its right and its plainly wrong answers: those mistakes cost most."""
+        rows = [(self.items[int(a.instance)], one) for a in self.examples.answers for one in a.candidates]
+        credit = np.array([in_context.credit(*row, self.trial.langs[1]) for row in rows])
+        return GoldSet(replace(self.examples, credit=credit), 1, 0.2, np.zeros(1))
+
+    def judged(self, answers):
+        """For each item, the credits of its answers."""
+        by_item = {int(answer.instance): answer.candidates[: in_context.SENSE_DEPTH] for answer in answers}
+        return [
+            [in_context.credit(item, one, self.trial.langs[1]) for one in by_item.get(number, ())]
+            for number, item in enumerate(self.items)
+        ]
 
 
-def described(bench, name, encoded=False):
-    """A set's candidates with their features; with the encoder's, which is slow, for every third item.
+def _credit(kind, lang, item, answer, one):
+    """For the fitting."""
+    credit = in_context.credit(item, one, lang)
+    if kind == "work":
+        return float(credit == 1)
+    if kind in ("all-words", "captions") and " " in one.key:  # their gold has single words only
+        words = one.key.split()
+        return float(all(word in item.right or len(word) < 4 for word in words) and len(item.right & set(words)) > 1)
+    if kind == "all-words" and one.origin == "draft" and one is not _own_word(answer):
+        return np.nan  # any word of the sentence would count as right
+    return credit
 
-    With REUSE set, they are those of the last run: for work on the fitting alone.
-    """
-    kept = bench.work / f"{name}{'.encoded' * encoded}.pickle"
-    if os.environ.get("REUSE") and kept.exists():
-        return pickle.loads(kept.read_bytes())
-    source, target = ("en", "de") if name == "semeval" else name[-5:].split("-")
-    options = {"method": "encoder"} if encoded else {"encoder": "none"}
-    settings = api.Settings(
-        *RESOURCES[target], source=source, lm="none", memories=["memory" if target != "fr" else "none"], **options
+
+def _own_word(answer):
+    return max(
+        answer.candidates, key=lambda one: (one.features.get("engine_aligned", 0), "engine_lemma" in one.features)
     )
-    if name == "semeval":
-        task, ranker = runs.prepare(bench.store, "test", settings)
-        found = Described(name, [], tuning.task_examples(ranker, task, objects.find(bench.store, "gold", "test-de")))
-    else:
-        items = items_of(bench, name)[:: 3 if encoded else 1]
-        found = Described(name, items, tuning.item_examples(Ranker(bench.store, settings), items))
-    for answer in found.examples.answers:
-        answer.candidates[:] = [replace(one, features={}) for one in answer.candidates]
-    kept.write_bytes(pickle.dumps(found))
-    return found
 
 
-def accuracy(found, answers, pos=None):
-    """In per cent, with a 95% interval from resampling words. An item with no answer is a miss."""
-    right = {
-        int(a.instance) for a in answers if in_context.is_right(found.items[int(a.instance)], a.candidates, found.lang)
-    }
-    wanted = [number for number, item in enumerate(found.items) if pos in (None, item.pos)]
-    word = np.unique([found.items[number].word for number in wanted], return_inverse=True)[1]
-    hits, sizes = np.bincount(word, [number in right for number in wanted]), np.bincount(word)
+def _describe(bench, trial):
+    settings, store = sets.settings_of(trial), bench.store
+    if trial.name == "semeval":
+        task, ranker = runs.prepare(store, "test", settings)
+        return Described(trial, [], tuning.task_examples(ranker, task, objects.find(store, "gold", "test-de")), [])
+    items, kind = sets.items_of(bench, trial), trial.name.partition(".")[0]
+    with store.for_project("general") if trial.given == "both corpora" else nullcontext():
+        answers = in_context.answer_items(ranker := describing(Ranker(store, settings)), items)
+    examples = Examples.of(store, answers, lambda a, one: _credit(kind, trial.langs[1], items[int(a.instance)], a, one))
+    own_words = [replace(answer, candidates=[_own_word(answer)]) for answer in examples.answers]
+    return Described(trial, items, for_any_corpus(ranker, examples), own_words if settings.engine else [])
+
+
+def described(bench, trial):
+    """A trial's candidates with their features. With REUSE set, those of the last run: for work on the fitting."""
+    kept = bench.work / f"{trial.name}, {trial.given}.pickle"
+    if trial not in _described and os.environ.get("REUSE") and kept.exists():
+        _described[trial] = replace(pickle.loads(kept.read_bytes()), trial=trial)
+    elif trial not in _described:
+        with api.notes(silent=True):
+            _described[trial] = _describe(bench, trial)
+        for answer in _described[trial].examples.answers:
+            answer.candidates[:] = [replace(one, features={}, cues="", evidence=()) for one in answer.candidates]
+        kept.write_bytes(pickle.dumps(_described[trial]))
+    return _described[trial]
+
+
+def gold_sets(bench):
+    """Those of the trials first."""
+    trials = [described(bench, trial) for trial in sets.TRIALS]
+    work = [one for one in trials if (one.kind, one.trial.given) == ("work", "no draft")]
+    return [one.gold for one in trials] + [one.senses for one in work]
+
+
+def _per_cent(items, hits):
+    """With a 95% interval from resampling words."""
+    word = np.unique([item.word for item in items], return_inverse=True)[1]
+    hits, sizes = np.bincount(word, hits), np.bincount(word)
     drawn = np.random.default_rng(0).integers(len(sizes), size=(1000, len(sizes)))
     low, high = np.percentile(100 * hits[drawn].sum(1) / sizes[drawn].sum(1), [2.5, 97.5])
-    return f"{100 * hits.sum() / sizes.sum():.1f} ({low:.1f} to {high:.1f})"
+    return f"{100 * hits.sum() / sizes.sum():.1f} ({low:.0f} to {high:.0f})"
 
 
-def calibration_error(found, answers):
-    """The mean over ten bins of equal size of how far the first score is from its accuracy."""
-    pairs = sorted(
-        (a.candidates[0].score, in_context.is_right(found.items[int(a.instance)], a.candidates, found.lang))
-        for a in answers
-    )
-    return f"{np.mean([abs(np.subtract(*some.mean(axis=0))) for some in np.array_split(np.array(pairs), 10)]):.3f}"
-
-
-def by_parts(bench, found):
-    """`translate` puts an unlisted compound together from its parts, whatever the weights: those items' answers."""
-    source, target = found.name[-5:].split("-")
-    settings = api.Settings(*RESOURCES[target], source=source, lm="none", encoder="none", memories=["none"])
-    listed = {
-        int(a.instance) for a in found.examples.answers if any(one.origin == "dictionary" for one in a.candidates)
-    }
-    answers = []
-    for number in sorted(set(range(len(found.items))) - listed):
-        with suppress(api.BadInput), api.notes(silent=True):
-            rows = api.translate(bench.store, found.items[number].sentence, settings)
-            if rows and rows[0]["origin"] == "parts":
-                own = [
-                    Suggestion(fold(row["translation"]), row["translation"], row["score"], row["origin"])
-                    for row in rows
-                ]
-                answers.append(runs.Answer("", str(number), own))
-    return answers
-
-
-def column(bench, sets, variant):
-    cells = {}
-    for found, answers in zip(sets, cross_validated([found.gold for found in sets], variant), strict=True):
-        if found.name == "semeval":
-            with creation.creating(
-                bench.store, "run", "joint", {"task": "test", "lang": "de"}, replace=True
-            ) as pending:
-                runs.store_answers(pending, answers)
-            cells["SemEval 2010-test, German"] = bench.totals("joint", "test-de")
-            continue
-        own = {answer.instance: answer for answer in by_parts(bench, found)}
-        answers = list(({answer.instance: answer for answer in answers} | own).values())
-        cells[found.name] = accuracy(found, answers)
-        if found.name == "all-words.en-de":
-            cells["its verbs"] = accuracy(found, answers, "VERB")
-        if found.name.startswith("captions"):
-            cells["its scores' distance from their accuracy"] = calibration_error(found, answers)
+def figures(bench, found, answers):
+    """By the name of their row. An item with no answer is a miss."""
+    name, credits = found.trial.name, found.judged(answers)
+    if name == "semeval":
+        with creation.creating(bench.store, "run", "joint", {"task": "test", "lang": "de"}, replace=True) as pending:
+            runs.store_answers(pending, answers)
+        return {"SemEval 2010-test, German, Best / out-of-five": bench.totals("joint", "test-de")}
+    if found.kind == "senses":
+        credits = [[credit for credit in own if credit in (0, 1)] for own in credits]
+    right = np.array([own[:1] == [1] for own in credits])
+    cells = {name: _per_cent(found.items, right)}
+    if found.kind == "work":
+        cells[f"{name}: one of three"] = f"{100 * np.mean([1 in own[:3] for own in credits]):.1f}"
+        cells[f"{name}: wrong first"] = f"{100 * np.mean([own[:1] == [0] for own in credits]):.1f}"
+    if name == "work.en-de":
+        scores = np.zeros(len(right))
+        scores[[int(answer.instance) for answer in answers]] = [answer.candidates[0].score for answer in answers]
+        gaps = [abs(scores[some].mean() - right[some].mean()) for some in np.array_split(np.argsort(scores), 4)]
+        cells[f"{name}: the first score's mean, and its error"] = f"{scores.mean():.2f}, {np.mean(gaps):.2f}"
+    if found.own_words and found.kind != "senses":
+        alone = np.mean([own == [1] for own in found.judged(found.own_words)])
+        cells[f"{name}: the draft's own word"] = f"{100 * alone:.1f}"
     return cells
 
 
 def main(bench):
-    load(bench)
-    for title, names, variants in (
-        ("All items", SETS, ("plain", "memory")),
-        ("Every third item", ENCODED, ("plain", "table", "encoder")),
-    ):
-        sets = [described(bench, name, names is ENCODED) for name in names]
-        columns = [column(bench, sets, name) for name in variants]
-        table(title, ["Set", *variants], [[name, *(cells[name] for cells in columns)] for name in columns[0]])
+    sets.load(bench)
+    columns = {given: {} for given in sets.CONDITIONS}
+    for trial, answers in zip(sets.TRIALS, cross_validated(gold_sets(bench)), strict=False):
+        columns[trial.given] |= figures(bench, described(bench, trial), answers)
+    for title, others in sets.TABLES.items():
+        shown = [columns[given] for given in ("no draft", *others)]
+        names = sorted({name for cells in shown[title != "Drafts" :] for name in cells}, key=str.lower)
+        table(
+            title, ["Set", "no draft", *others], [[name, *(cells.get(name, "") for cells in shown)] for name in names]
+        )

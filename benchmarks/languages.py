@@ -1,13 +1,13 @@
 """The shipped ranker on SemEval-2010's French and Spanish, with Wiktionary's lists as the dictionaries."""
 
-from benchmarks import in_context
+from benchmarks import in_context_sets
 from benchmarks.common import table
 from benchmarks.ranker import with_intervals
 from glossbase import api
 
 
 def main(bench):
-    in_context.load(bench)
+    in_context_sets.load(bench)
     text, words = bench.data / "monolingual/parlamint.es.txt.xz", bench.data / "lexicons/wiktionary.en-es.tsv.xz"
     bench.once("corpus", "spanish", "ingest", "corpus", "spanish", text, "--lang", "es")
     bench.once(
@@ -33,7 +33,7 @@ def main(bench):
         "test",
     )
     rows = []
-    for lang, resources in (("fr", in_context.RESOURCES["fr"]), ("es", ("spanish", ["wiktionary-es"]))):
+    for lang, resources in (("fr", in_context_sets.RESOURCES["fr"]), ("es", ("spanish", ["wiktionary-es"]))):
         for method in ("prior", "default"):
             api.predict(bench.store, "test", lang, api.Settings(*resources, method=method), replace=True)
             rows.append([lang, method, *with_intervals(bench, lang, f"test-{lang}")])

@@ -109,7 +109,7 @@ def nearest(ranker, exact, contexts, index, queries):
 
 
 def translating(bench):
-    store, settings = bench.store, api.Settings(**PLAIN | {"vectors": None}, encoder="none")
+    store, settings = bench.store, api.Settings(**PLAIN | {"vectors": None})
     Ranker(store, settings)
     bench.forget_caches()
     rows = store.rows(

@@ -1,6 +1,6 @@
 """The default lexicon method with the gold held out, on wind energy and on health."""
 
-from benchmarks import in_context
+from benchmarks import in_context_sets
 from benchmarks.common import command, table
 from benchmarks.lexicon import comparable
 from glossbase import api
@@ -34,6 +34,6 @@ def health(bench):
 
 
 def main(bench):
-    in_context.load(bench)
+    in_context_sets.load(bench)
     rows = [*wind(bench, "default"), *wind(bench, "encoder"), health(bench)]
     table("Terms that the seed lacks", ["Gold", "Method", "MRR", "P@1", "P@10", "Coverage", "Seconds", "MB"], rows)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from benchmarks import in_context
+from benchmarks import in_context_sets
 from benchmarks.common import command, table, typical
 from glossbase import api
 from glossbase.evaluate.shipped_weights import term_weights
@@ -47,7 +47,7 @@ def document_terms(bench):
 
 
 def speed(bench):
-    in_context.load(bench)
+    in_context_sets.load(bench)
     rows = []
     for text in (
         "time",
