@@ -54,7 +54,8 @@ def _lines(
         return
     texts = dict(read)
     own = api.read_drafts(drafts, list(texts), encoding) if drafts else {}
-    api.draft_sentences(store, [text for number, text in texts.items() if number not in own], settings, marked=marked)
+    drafted = {index for index, number in enumerate(texts) if number in own}
+    api.draft_sentences(store, list(texts.values()), settings, marked=marked, without=drafted)
     yield from (_Line(number, text, own.get(number)) for number, text in texts.items())
 
 

@@ -12,11 +12,13 @@ from urllib.parse import unquote, urlsplit, urlunsplit
 
 from glossbase.engines.interface import EngineDown, Hypothesis, Request
 from glossbase.errors import BadInput
+from glossbase.progress import note
 
 KEY_VARIABLE = "GLOSSBASE_ENGINE_KEY"
 SECONDS_VARIABLE = "GLOSSBASE_ENGINE_SECONDS"
 _SECONDS = 20
-_REST_SECONDS = 120  # a server that was too slow is left alone for so long, or each sentence would wait again
+_REST_SECONDS = 120  # for so long, a server that was too slow is left alone, and a sentence that came to nothing
+_BAD_REQUEST = (400, 413, 422)
 _REPLY_BYTES = 1_000_000
 _INSTRUCTION = (
     'You translate from {source} into {target}. The user sends JSON. Translate the text under "sentence", and reply '
@@ -54,12 +56,19 @@ class ChatServer:
 
         root, _, model = address.partition("#")
         self._root, self._model, self._rests_until = root.rstrip("/"), unquote(model), 0.0
+        self._refusals, self._fruitless = 0, dict[str, float]()  # in a row; and by sentence, until when
         names = {"source": Language.get(source).display_name(), "target": Language.get(target).display_name()}
         self._instruction = _INSTRUCTION.format(**names)
 
     def translate(self, requests: Sequence[Request]) -> list[list[Hypothesis]]:
         self._model = self._model or self._only_model()
-        return [self._translated(request) for request in requests]
+        now, results = time.monotonic(), list[list[Hypothesis]]()
+        self._fruitless = {sentence: until for sentence, until in self._fruitless.items() if until > now}
+        for request in requests:
+            results.append([] if request.sentence in self._fruitless else self._translated(request))
+            if not results[-1]:
+                self._fruitless.setdefault(request.sentence, now + _REST_SECONDS)
+        return results
 
     def _only_model(self) -> str:
         """Of several, none is guessed: one of them may run on somebody else's machine."""
@@ -89,6 +98,10 @@ class ChatServer:
         status, reply = self._exchange(
             "POST", "chat/completions", {"model": self._model, "messages": messages, "temperature": 0, "stream": False}
         )
+        self._refusals = self._refusals + 1 if status in _BAD_REQUEST else 0
+        if 0 < self._refusals < 3:  # it may be just this sentence's fault
+            note(f"Going without a draft: {_refusal(status, reply).replace('it', 'the engine', 1)}.", once=True)
+            return []
         if status != 200:
             raise EngineDown(_refusal(status, reply))
         try:

@@ -91,7 +91,7 @@ def joinings(parts: Sequence[str], lang: str) -> set[str]:
         return {first}
     spellings = set()
     for rest in joinings(parts[1:], lang):
-        spellings |= {f"{rest} {word} {first}" for word in rules.of_words}
+        spellings |= {_with_of(rest, word, first, lang) for word in rules.of_words}
         if rules.head_last:
             shapes = joining_forms(first, lang) if rules.compounds else [first]
             spellings |= {f"{first} {rest}", f"{first}-{rest}", *(shape + rest for shape in shapes)}
@@ -100,12 +100,20 @@ def joinings(parts: Sequence[str], lang: str) -> set[str]:
     return spellings
 
 
+def _with_of(head: str, word: str, modifier: str, lang: str) -> str:
+    if language(lang).elides and word.endswith("e") and re.match("(?i)[aeiouhàâéèêîô]", modifier):
+        return f"{head} {word[:-1]}'{modifier}"
+    return f"{head} {word} {modifier}"
+
+
 def usual_joining(parts: Sequence[tuple[str, str | None]], lang: str, gender: str | None = None) -> str:
     """How a term that no text has is most likely written, from its parts and their parts of speech."""
     rules, (text, _) = language(lang), parts[-1]
     for part, pos in reversed(parts[:-1]):
         if not rules.head_last:
-            text = " ".join([text, *(rules.of_words[:1] if pos != "ADJ" else ()), part])
+            text = (
+                _with_of(text, rules.of_words[0], part, lang) if rules.of_words and pos != "ADJ" else f"{text} {part}"
+            )
         elif not rules.compounds or " " in part + text:
             text = f"{part} {text}"
         elif pos == "ADJ" and rules.adjective_endings:

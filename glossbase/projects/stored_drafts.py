@@ -59,8 +59,10 @@ class DraftShelf:
 
     def keep(self, drafts: Mapping[str, Draft]) -> None:
         """By sentence. A session that may only read keeps none."""
+        if not self.store.value("SELECT can_change()"):
+            return
         with self.store.transaction():
-            for sentence, draft in drafts.items() if self.store.value("SELECT can_change()") else ():
+            for sentence, draft in drafts.items():
                 self.store.execute(
                     _INSERT, self._params(sentence=sentence, text=draft.text, analysis=Jsonb(draft.analysis))
                 )

@@ -20,8 +20,8 @@ FIXED_WEIGHTS = {
     "proposal": 6.0,
     "parts_share": 3.0,
     "house_word": 10.0,
+    "damping": 0.55,  # see ranking/1_ranking.sql; from 0.5 to 0.7 it does about equally well
 }
-FIXED_WEIGHTS["damping"] = 0.55  # see ranking/1_ranking.sql; from 0.5 to 0.7 it does about equally well
 LISTED = ("glossary", "lexicon", "dictionary")  # the origins of a word's own entries
 
 # The ranker's weights, and those that align a draft without attention (see alignment_clues in SQL).

@@ -1,5 +1,7 @@
 """A draft translation as evidence: the user's own, a close match in the memory, and an engine's."""
 
+from itertools import product
+
 import pytest
 
 from glossbase import api
@@ -111,6 +113,14 @@ def test_a_compound_gets_the_drafts_whole_phrase(words):
     assert (row["translation"], row["draft"], row["guess"]) == ("blade tip", "The [blade tips] are rare.", False)
 
 
+def test_a_phrase_is_found_in_a_language_without_a_tagger(store, add_dictionary):
+    pairs = "potato\tpomme de terre\nearth\tterre\neat\tmanger\nshaft\tarbre\nseal\tjoint\nleak\tfuir\n"
+    add_dictionary(store, "french", pairs, target="fr")
+    row = first(store, "We eat a [potato].", "Nous mangeons une pomme de terre.")
+    assert (row["translation"], row["draft"]) == ("pomme de terre", "Nous mangeons une [pomme de terre].")
+    assert first(store, "The [shaft seal] leaks.", "Le joint d'arbre fuit.")["translation"] == "joint d'arbre"
+
+
 def test_another_sentences_draft_adds_nothing(words):
     with api.notes() as notes:
         rows = api.translate(
@@ -124,8 +134,9 @@ def test_the_glossary_has_the_last_word_and_a_forbidden_term_stays_out(words):
     api.add_to_glossary(words, "terms", ("en", "de"), "coach", "Kutsche")
     assert [row["translation"] for row in api.translate(words, COACH, draft=TRAINER)[:2]] == ["Kutsche", "Trainer"]
     api.add_to_glossary(words, "terms", ("en", "de"), "seal", "Dichtring", forbidden=True)
-    for draft in ("Die Dichtringe der Pumpe sind undicht.", "Der Pumpendichtring ist undicht."):
-        rows = api.translate(words, "The [seal] of the pump leaks.", draft=draft)
+    sentences = ("The [seal] of the pump leaks.", "The [shaft seal] of the pump leaks.", "The [shaft] seal leaks.")
+    for sentence, noun in product(sentences, ("Dichtringe", "Wellendichtring", "Öldichtring")):
+        rows = api.translate(words, sentence, draft=f"Die {noun} der Pumpe ist undicht.")
         assert rows and not any("dichtring" in row["translation"].lower() for row in rows)
 
 
@@ -199,17 +210,31 @@ def test_sql_ranks_with_the_stored_draft_and_says_when_there_is_none(words, chat
     assert "No draft of this sentence is stored" in notes[0]
     rows = api.translate(words, sentence, pos="noun")
     assert words.column(query, [sentence]) == [row["translation"] for row in rows]
-    assert rows[0]["translation"] == "Gestade"
+    assert rows[0]["translation"] == words.value(query, [f"It was late. {sentence} We left."]) == "Gestade"
+    chat.reply = lambda _: (200, completion("Wir sahen das Gestade."))
+    api.translate(words, sentence := 'We saw <a href="far">the</a> [bank].')
+    with api.notes() as notes:
+        words.column(query, [sentence])
+    assert "markup" in notes[0]
 
 
 def test_the_prompt_has_the_sentence_its_neighbours_and_its_glossary_entries_alone(words, chat):
-    for term, translation, forbidden in (("coach", "Kutsche", False), ("coach", "Bus", True), ("horse", "Ross", False)):
+    for term, translation, forbidden in (
+        ("coach", "Kutsche", False),
+        ("coach", "Bus", True),
+        ("horse", "Ross", False),
+        ("the coach", "der Wagen", True),
+    ):
         api.add_to_glossary(words, "terms", ("en", "de"), term, translation, forbidden=forbidden)
     row = first(words, f"It was cold. It was late. {COACH} We saw the horses. We left.", engine=chat.url)
     assert chat.prompts == [
         {
             "context": ["It was late.", "We saw the horses."],
-            "glossary": [{"term": "coach", "use": "Kutsche"}, {"term": "coach", "avoid": "Bus"}],
+            "glossary": [
+                {"term": "the coach", "avoid": "der Wagen"},
+                {"term": "coach", "use": "Kutsche"},
+                {"term": "coach", "avoid": "Bus"},
+            ],
             "sentence": "We saw the coach.",
         }
     ]
@@ -223,6 +248,22 @@ def test_a_document_is_drafted_once_for_gloss_and_terms(words, chat, cli, write)
     terms = {row["term"]: row for row in cli.json("terms", file, *options)}
     assert (terms["bank"]["translations"][0], terms["bank"]["source"]) == ("Gestade", "draft")
     assert sorted(prompt["sentence"] for prompt in chat.prompts) == sorted(PAIRS)
+
+
+def test_a_file_sends_each_sentence_once_with_one_neighbour_a_side(words, chat, cli, write):
+    """Also those that the server refuses, or has nothing to say of."""
+    text = write(
+        "text.txt", "The seal leaks.\nWe saw a judge. We saw money. We saw a river.\nWe saw the coach.\nThe end.\n"
+    )
+    answer = chat.reply
+    chat.reply = lambda body: (400, {}) if '"sentence": "The end' in body["messages"][1]["content"] else answer(body)
+    options = ("--drafts", write("d.txt", "\nWir sahen viel.\n\n\n"), "--engine", chat.url, "--project", "acme")
+    assert any(row["translation"] == "Trainer" and row["draft"] for row in cli.json("gloss", "--file", text, *options))
+    assert sorted((prompt["sentence"], prompt["context"]) for prompt in chat.prompts) == [
+        ("The end.", ["We saw the coach."]),
+        ("The seal leaks.", ["We saw a judge."]),
+        ("We saw the coach.", ["We saw a river.", "The end."]),
+    ]
 
 
 def test_an_engine_that_is_down_leaves_the_answer_without_it(words, cli, write):

@@ -82,7 +82,8 @@ def from_parts(ranker: Ranker, word: MarkedWord) -> list[Offer]:
     compositions.sort(key=lambda one: -one.share)
     attested, scored = _attested(ranker, compositions, word), dict[str, tuple[float, str, list[str], bool]]()
     for one in compositions:
-        count, text = max((attested[key] for key in one.spellings & attested.keys()), default=(0, None))
+        spellings = (attested[key] for key in sorted(one.spellings & attested.keys()))
+        count, text = max(spellings, key=lambda spelling: spelling[0], default=(0, None))
         text = text or one.usual
         scored.setdefault(
             fold(text), (one.share * (_ATTESTED * math.log(2 + count) if count else 1), text, one.parts, not count)
@@ -124,11 +125,12 @@ def _compositions(ranker: Ranker, term: str, options: Callable[[str], list[_Opti
     target = ranker.resources.target
     for number, parts in enumerate(splits(term, ranker.lang, lambda part: bool(options(part)))[:3]):
         said = what_is_said(ranker.store, ranker.word_lists, ranker.lang, parts[-1:])
-        for chosen in product(*(options(part)[: 6 if len(parts) == 2 else 2] for part in parts)):
+        heads = [option for option in options(parts[-1]) if option.pos == "NOUN"]
+        ways = [*map(options, parts[:-1]), heads if options(parts[-1])[0].pos == "NOUN" else options(parts[-1])]
+        for chosen in product(*(own[: 6 if len(parts) == 2 else 2] for own in ways)):
             head = said.get(chosen[-1].text)
             usual = usual_joining(
                 [(option.text, option.pos) for option in chosen], target, head.gender if head else None
             )
             share = math.prod(option.share for option in chosen) * 0.3 ** (len(parts) - 2 + number)
-            share *= 0.2 if chosen[-1].pos == "ADJ" else 1  # nearly all are nouns
             yield _Composition(parts, usual, joinings([option.key for option in chosen], target) | {fold(usual)}, share)

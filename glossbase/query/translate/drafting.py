@@ -1,14 +1,14 @@
 """Giving each word a draft of its sentence: the user's, or else a close match in the memory, or else an engine's."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from glossbase import limits
 from glossbase.engines.interface import Hypothesis, Request
 from glossbase.errors import BadInput
-from glossbase.lang.passage import Passage
 from glossbase.lang.tokenizer import located, marked_parts, tokenize
 from glossbase.projects.stored_drafts import Draft
 from glossbase.query.memory.close_match import close_match
@@ -84,7 +84,7 @@ def _from_memory(ranker: Ranker, words: Sequence[MarkedWord]) -> Iterator[tuple[
     lacking = [(number, word) for number, word in enumerate(words) if not word.draft]
     for passage, group in groupby(lacking, lambda pair: pair[1].passage):
         own, starts = list(group), offsets(passage.tokens)
-        for sentence in _sentences(passage.text, passage, own[0][1].neighbours):
+        for sentence in _sentences(passage.text, passage.lang, own[0][1].neighbours):
             inside = [(n, word) for n, word in own if sentence.start <= starts[word.first - 1] < sentence.end]
             text = sentence.request.sentence
             match = close_match(ranker.store, ranker.resources.memories, ranker.lang, text) if inside else None
@@ -100,50 +100,65 @@ def _from_memory(ranker: Ranker, words: Sequence[MarkedWord]) -> Iterator[tuple[
                 yield number, sentence, None if differs else draft
 
 
-def _sentences(text: str, passage: Passage, neighbours: Sequence[str]) -> list[_Sentence]:
-    texts = [tidied(text)]
-    if not _SENTENCE_ENDS.isdisjoint(passage.tokens[:-2]):
-        from glossbase.formats.records import Text
-        from glossbase.ingest.documents import split_sentences
+def _split(text: str, lang: str) -> list[str]:
+    text = tidied(text[: 2 * limits.CONTEXT_CHARS + limits.TOKEN_CHARS])
+    if _SENTENCE_ENDS.isdisjoint(tokenize(text, lang)[:-2]):
+        return [text]
+    from glossbase.formats.records import Text
+    from glossbase.ingest.documents import split_sentences
 
-        texts = list(split_sentences([Text(texts[0], "paragraph")], passage.lang))
-    sentences, start = [], 0
-    for number, own in enumerate(texts):
-        beside = [*texts[max(number - 1, 0) : number], *texts[number + 1 : number + 2]] or neighbours
-        end = start + offsets(tokenize(own, passage.lang))[-1]
-        sentences.append(_Sentence(Request(own, [tidied(one) for one in beside if one.strip()]), start, start := end))
-    return sentences
+    return list(split_sentences([Text(text, "paragraph")], lang))
+
+
+def _sentences(text: str, lang: str, around: Sequence[str]) -> list[_Sentence]:
+    """Each with the one before and after it. The last two of `around` are the texts before and after."""
+    before, after = ("", "", *around)[-2:]
+    own = _split(text, lang)
+    padded = [_split(before, lang)[-1], *own, _split(after, lang)[0]]
+    bounds = [0, *accumulate(offsets(tokenize(sentence, lang))[-1] for sentence in own)]
+    return [
+        _Sentence(Request(sentence, list(filter(None, padded[number : number + 3 : 2]))), *bounds[number : number + 2])
+        for number, sentence in enumerate(own)
+    ]
 
 
 def draft_sentences(
-    store: Store, sentences: Iterable[str], settings: Settings | None = None, *, marked: bool = False
+    store: Store,
+    lines: Sequence[str],
+    settings: Settings | None = None,
+    *,
+    marked: bool = False,
+    without: Collection[int] = (),
 ) -> None:
-    """Have the engine draft these in batches, ahead of the questions about them.
+    """Have the engine draft a text's lines in batches, ahead of the questions about them.
 
-    They are a document's, in its order; or `marked`, they stand alone, and each has a word in brackets.
+    They are a document's, in its order; or `marked`, they stand alone, and each has a word in brackets. `without` are
+    the indexes of those that need no draft.
     """
     with store.transaction():
-        ranker = Ranker(store, settings or Settings())
-    if not ranker.resources.engine:
-        return
-    texts, requests = [text for text in sentences if len(text) <= limits.CONTEXT_CHARS and "\0" not in text], []
-    for number, text in enumerate(texts):
-        try:
-            plain = MarkedText.parse(text).text if marked else text
-        except BadInput:
-            continue  # its own answer will say so
-        passage = Passage(ranker.lang, tokenize(plain, ranker.lang), [], [], [])
-        neighbours = [] if marked else [*texts[max(number - 1, 0) : number], *texts[number + 1 : number + 2]]
-        own = _sentences(plain, passage, neighbours)
-        if len(own) == 1 or not marked:  # else just the marked word's sentence is needed
-            requests += [sentence.request for sentence in own]
+        ranker, requests = Ranker(store, settings or Settings()), list[Request]()
+        padded = ["", *lines, ""]
+        for number, line in enumerate(lines if ranker.resources.engine else ()):
+            if number in without or len(line) > limits.CONTEXT_CHARS or "\0" in line:
+                continue
+            with suppress(BadInput):  # its own answer will say so
+                text, around = (MarkedText.parse(line).text, []) if marked else (line, padded[number : number + 3 : 2])
+                own = _sentences(text, ranker.lang, around)
+                if not (marked and own[1:]):  # or just the marked word's sentence is needed
+                    requests += [sentence.request for sentence in own]
+        memories = ranker.resources.memories
+        requests = [one for one in requests if not close_match(store, memories, ranker.lang, one.sentence)]
     engine_drafts(ranker, requests)
 
 
 def marked_draft(draft: Draft, suggestion: Suggestion | None) -> list[str]:
     """The draft as plain and marked text in turn. Marked is the suggestion, or else what stands in its place."""
     numbers = suggestion.features.get("draft_words", ()) if suggestion else ()
-    marks = {tuple(mark) for number in numbers for mark in draft.analysis["words"][number - 1].get("marks", ())}
+    words = draft.analysis["words"]
+    between = range(min(numbers, default=1), max(numbers, default=0))
+    if all(number in numbers or len(words[number - 1]["form"]) < 4 for number in between):  # pomme de terre
+        numbers = [*numbers, *between]
+    marks = {tuple(mark) for number in numbers for mark in words[number - 1].get("marks", ())}
     spans: list[tuple[int, int]] = []
     for start, end in sorted(marks):
         joins = spans and not draft.text[spans[-1][1] : start].strip()

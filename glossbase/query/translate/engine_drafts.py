@@ -40,7 +40,7 @@ def engine_drafts(ranker: Ranker, requests: Sequence[Request]) -> dict[str, Draf
     else:
         if lacking := len(distinct) - len(drafts):
             which = "the sentence" if len(distinct) == 1 else f"{lacking:,} of {len(distinct):,} sentences"
-            note(f"The engine has no draft of {which}: too long, or its reply was no translation.")
+            note(f"The engine has no draft of {which}: too long, or its reply was no translation.", once=True)
     return drafts
 
 

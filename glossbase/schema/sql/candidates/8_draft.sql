@@ -32,6 +32,28 @@ END $$;
 COMMENT ON FUNCTION drafted_phrase IS
     'For a phrase or a long compound: the aligned word, with those beside it that no other source word accounts for';
 
+CREATE OR REPLACE FUNCTION forbidden_words(q question) RETURNS int[] LANGUAGE plpgsql STABLE
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    r resources := q.r;
+    p marked_word := q.p;
+    -- A word of the draft may translate a part of the marked phrase, or a neighbour as well.
+    terms text[] := p.word || ARRAY(
+        SELECT array_to_string(p.forms[a:b - 1] || last, ' ')
+        FROM generate_series(greatest(p.first - 2, 1), p.last + 2) a, generate_series(a, least(p.last + 2, cardinality(p.forms))) b,
+             unnest(ARRAY[p.forms[b], p.lemmas[b]]) last);
+    banned text[] := ARRAY(
+        SELECT o ->> 'translation' FROM jsonb_array_elements(q.offers) o WHERE o ->> 'origin' = 'forbidden'
+        UNION SELECT translation FROM rulers(r), rulings(owners, r.lang, terms) WHERE forbidden
+        UNION SELECT target FROM forbidden_pair WHERE dictionary_id = ANY (r.forbidding) AND lang = r.lang AND source = ANY (terms));
+BEGIN
+    RETURN ARRAY(
+        SELECT unnest(numbers) FROM draft_uses(r, q.drafted, banned)
+        UNION SELECT w.number FROM unnest(q.drafted) w, unnest(w.keys || w.parts) key, unnest(banned) term, squeezed(fold(term)) ban
+        WHERE key = ban OR (r.target).compounds AND length(ban) > 4 AND strpos(key, ban) > 0);
+END $$;
+COMMENT ON FUNCTION forbidden_words IS 'The numbers of the draft''s words that are, or hold, a forbidden translation';
+
 CREATE OR REPLACE FUNCTION from_draft(q question, known jsonb)
 RETURNS TABLE (key text, translation text, strength float8, span text) LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
@@ -39,7 +61,7 @@ SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     r resources := q.r;
     listed text[];
-    banned text[];
+    barred int[];
     phrase text;
     best float8 := (SELECT max(aligned) FROM unnest(q.drafted));
 BEGIN
@@ -47,22 +69,17 @@ BEGIN
     listed := ARRAY(SELECT value ->> 'translation' FROM jsonb_each(known) WHERE value ->> 'origin' = 'dictionary' AND key LIKE '% %'
                     UNION SELECT o ->> 'translation' FROM jsonb_array_elements(q.offers) o
                     WHERE o ->> 'origin' IN ('glossary', 'lexicon'));
-    banned := ARRAY(SELECT o ->> 'translation' FROM jsonb_array_elements(q.offers) o WHERE o ->> 'origin' = 'forbidden'
-                    UNION SELECT f.target FROM forbidden_pair f
-                    WHERE f.dictionary_id = ANY (r.forbidding) AND f.lang = r.lang AND f.source = ANY ((q.p).word || q.spanning));
+    barred := forbidden_words(q);
     phrase := drafted_phrase(q);
     RETURN QUERY
     WITH spoken_for AS MATERIALIZED (
-        -- No other spelling of a listed phrase or term, and nothing that has a forbidden term in it.
-        SELECT u.*, spelling = ANY (banned) AS is_banned FROM draft_uses(r, q.drafted, listed || banned) u
-        WHERE is_whole OR spelling = ANY (banned)
+        SELECT numbers FROM draft_uses(r, q.drafted, listed) WHERE is_whole  -- a listed term needs no second spelling
     )
     (SELECT fold(text), text, greatest(aligned, votes), w.span FROM unnest(q.drafted) w
-     WHERE content AND (aligned > greatest(0.15, best / 3) OR votes > 0.05 AND place IS NULL) AND NOT EXISTS (
-         SELECT FROM spoken_for WHERE w.number = ANY (numbers) AND (is_banned OR cardinality(numbers) = 1)
-         OR is_banned AND squeezed(fold(spelling)) = ANY (w.keys || w.parts))
+     WHERE content AND (aligned > greatest(0.15, best / 3) OR votes > 0.05 AND place IS NULL) AND w.number <> ALL (barred)
+       AND NOT EXISTS (SELECT FROM spoken_for WHERE ARRAY[w.number] = numbers)
      ORDER BY 3 DESC, number LIMIT 4)
     UNION ALL SELECT fold(phrase), phrase, u.aligned, NULL FROM draft_uses(r, q.drafted, ARRAY[phrase]) u
-    WHERE NOT EXISTS (SELECT FROM spoken_for s WHERE s.numbers @> u.numbers OR is_banned AND s.numbers && u.numbers);
+    WHERE NOT u.numbers && barred AND NOT EXISTS (SELECT FROM spoken_for s WHERE s.numbers @> u.numbers);
 END $$;
 COMMENT ON FUNCTION from_draft IS 'The words that stand for it in the draft, or in the engine''s other hypotheses';

@@ -34,7 +34,7 @@ BEGIN
               WHERE is_piece ORDER BY h.spelling, h.token, abs(h.place - centre.place), h.votes DESC) nearest
         GROUP BY spelling
         HAVING count(*) = min(needed) AND coalesce(max(place) - min(place), 0) < count(*) + 2 + 8 * bool_or(
-            words[number].pos = 'VERB')::int
+            words[number].pos IS NOT DISTINCT FROM 'VERB')::int
     )
     SELECT spelling, is_whole, (array_agg(number ORDER BY aligned DESC, number))[:1], count(place) > 0,
            least(sum(aligned), 1), least(sum(votes), 1)

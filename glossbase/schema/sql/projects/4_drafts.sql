@@ -1,8 +1,8 @@
 -- The drafts that engines have made.
 
 CREATE OR REPLACE FUNCTION sentence_key(sentence text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN regexp_replace(plain(sentence) COLLATE "und-x-icu", '\s', '', 'g') COLLATE "default";
-COMMENT ON FUNCTION sentence_key IS 'What a sentence''s drafts are found by: it is the same however the text is spaced';
+RETURN btrim(regexp_replace(plain(sentence) COLLATE "und-x-icu", '\s+', ' ', 'g')) COLLATE "default";
+COMMENT ON FUNCTION sentence_key IS 'What a sentence''s drafts are found by: its text with single spaces';
 
 CREATE OR REPLACE FUNCTION draft_of(owner int, engine text, source text, target text, sentence text) RETURNS draft
 LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$

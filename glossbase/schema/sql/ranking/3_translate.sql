@@ -37,20 +37,33 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION untagged_word IS 'A sentence with a word in brackets, read without a tagger';
 
-CREATE OR REPLACE FUNCTION stored_draft(project text, r resources, sentence text) RETURNS jsonb LANGUAGE plpgsql STABLE
+CREATE OR REPLACE FUNCTION stored_draft(project text, r resources, marked text) RETURNS jsonb LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT AS $$
 DECLARE
     owner int := object_id('project', project);
     listed text := (SELECT name FROM engine WHERE project_id IS NOT DISTINCT FROM owner);
-    found draft := draft_of(owner, listed, r.lang, r.target_lang, sentence);
+    parts text[] := regexp_match(marked, '^([^[]*)\[([^]]*)\](.*)$');
+    whole text := array_to_string(parts, '');
+    stored record;
 BEGIN
-    IF listed IS NOT NULL AND found.key IS NULL THEN
-        RAISE NOTICE 'No draft of this sentence is stored, and SQL cannot run an engine, so this answer goes without.'
-            USING ERRCODE = 'GB000', HINT = 'see translate';
-    END IF;
-    RETURN found.analysis;
+    IF listed IS NULL THEN RETURN NULL; END IF;
+    -- Its sentence runs between two of the places where one may end.
+    WITH bound AS (
+        SELECT 0 AS at UNION SELECT length(whole)
+        UNION SELECT n FROM generate_series(1, length(whole)) n WHERE substr(whole, n, 2) ~ '^[.!?"”)]\s|^[。！？]')
+    SELECT d.analysis, length(translate(sentence_key(left(whole, a.at)), ' ', '')) AS start,
+           (d.analysis -> 'length')::int = length(translate(d.key, ' ', '')) AS is_plain INTO stored
+    FROM (SELECT at FROM bound WHERE at <= length(parts[1]) ORDER BY at DESC LIMIT 5) a,
+         (SELECT at FROM bound WHERE at >= length(parts[1] || parts[2]) ORDER BY at LIMIT 5) b,
+         draft_of(owner, listed, r.lang, r.target_lang, substr(whole, a.at + 1, b.at - a.at)) d
+    WHERE d.key IS NOT NULL ORDER BY b.at - a.at DESC LIMIT 1;
+    IF stored.is_plain THEN RETURN stored.analysis || jsonb_build_object('start', stored.start); END IF;
+    RAISE NOTICE '%, so this answer goes without.', CASE WHEN stored.analysis IS NULL
+        THEN 'No draft of this sentence is stored, and SQL cannot run an engine'
+        ELSE 'SQL cannot align a draft in text with markup or placeholders' END USING ERRCODE = 'GB000', HINT = 'see translate';
+    RETURN NULL;
 END $$;
-COMMENT ON FUNCTION stored_draft IS 'What the project''s engine has made of a sentence';
+COMMENT ON FUNCTION stored_draft IS 'What the project''s engine has made of the sentence with the word in brackets';
 
 CREATE OR REPLACE FUNCTION untagged_answer(
     project text, source text, corpus text, dictionary text, method text, sentence text, pos text, most int)
@@ -73,9 +86,7 @@ BEGIN
         RAISE 'the method % needs a corpus in the target language', method;
     END IF;
     p := untagged_word(r, sentence, pos);
-    IF (how -> 'fitted')::boolean THEN
-        p.draft := stored_draft(project, r, regexp_replace(sentence, '\[([^]]*\S[^]]*)\]', '\1'));
-    END IF;
+    IF (how -> 'fitted')::boolean THEN p.draft := stored_draft(project, r, sentence); END IF;
     q := ask(r, p, (SELECT array_agg(name) FROM jsonb_array_elements_text(how -> 'origins') name));
     IF q.remembered <> '{}' AND cardinality(p.forms) > 3 THEN
         RAISE NOTICE 'SQL does not look for a close match in the memory, which would be a draft.'
