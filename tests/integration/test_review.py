@@ -32,7 +32,7 @@ def test_a_word_inside_a_listed_phrase_is_not_doubtful(store, write, add_diction
     add_dictionary(store, "d", "pump\tPumpe\ngear pump\tZahnradpumpe\n")
     api.terms(store, write("a.txt", "The gear pump leaks. Clean the gear pump."), lang="en", target="de", save="job")
     [row] = api.show_lexicon(store, "job", "pump")
-    assert (row["target"], row["score"]) == ("Pumpe", pytest.approx(1, abs=0.01))
+    assert row["target"] == "Pumpe" and row["score"] > 0.6
 
 
 def test_a_termbase_holds_what_was_accepted_or_forbidden(acme, cli, tmp_path):

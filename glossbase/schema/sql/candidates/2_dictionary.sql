@@ -42,9 +42,11 @@ BEGIN
             'translation', c.translation, 'origin', 'reading', 'forward', c.forward, 'backward', c.backward,
             'place', c.place, 'class', o.pos, 'headword', o.word, 'odds', o.odds)), '{}')
         FROM jsonb_to_recordset(p.readings) o (word text, pos text, odds float8), LATERAL (
-            SELECT c.* FROM listed_candidates(r, o.word, ARRAY[o.pos]) c LEFT JOIN LATERAL lemma_of(r.corpus, c.key) l ON true
+            SELECT c.* FROM listed_candidates(r, o.word, ARRAY[o.pos]) c
+            LEFT JOIN LATERAL lemma_of(r.corpus, c.key) l ON true
             WHERE c.class_fits AND known -> c.key ->> 'origin' IS DISTINCT FROM 'dictionary'
-            ORDER BY c.forward * c.backward ^ 0.5 * (1 + coalesce(l.count, 0)) ^ 0.3 DESC, c.key COLLATE "C" LIMIT 10) c);
+            ORDER BY c.forward * c.backward ^ 0.5 * (1 + coalesce(l.count, 0)) ^ 0.3 DESC,
+                c.key COLLATE "C" LIMIT 10) c);
 END $$;
 COMMENT ON FUNCTION other_readings IS 'The likeliest entries of the parts of speech that the tagger thinks unlikely';
 
@@ -113,7 +115,8 @@ BEGIN
        OR NOT EXISTS (SELECT FROM entries(q.r, p.governing, (q.r).lang)) THEN RETURN; END IF;
     RETURN QUERY
     SELECT key, NULL::text, 1::float8, NULL::text FROM (
-        SELECT c.key FROM unnest((q.r).source.prepositions) preposition, listed_candidates(q.r, p.word || ' ' || preposition, p.pos) c
+        SELECT c.key FROM unnest((q.r).source.prepositions) preposition,
+            listed_candidates(q.r, p.word || ' ' || preposition, p.pos) c
         EXCEPT SELECT key FROM listed_candidates(q.r, p.governing, p.pos)) others;
 END $$;
 COMMENT ON FUNCTION from_other_prepositions IS

@@ -1,17 +1,20 @@
 -- A dictionary's phrases and examples are a small parallel text with subject labels. They tell how often a word is
 -- translated so, in the company of which words, and on which subjects. An entry without a label counts under ''.
 
-CREATE OR REPLACE FUNCTION subject_labels(r resources, dictionary int, sense int) RETURNS TABLE (entry bigint, label text)
-LANGUAGE sql STABLE PARALLEL SAFE
+CREATE OR REPLACE FUNCTION subject_labels(r resources, dictionary int, sense int)
+RETURNS TABLE (entry bigint, label text) LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
     SELECT dictionary::bigint * 1000000000 + coalesce(s.parent, s.id), coalesce(label, '')
     FROM (SELECT * FROM dictionary_sense WHERE dictionary_id = dictionary AND id = sense OFFSET 0) s
-    LEFT JOIN LATERAL (SELECT data FROM dictionary_sense WHERE dictionary_id = dictionary AND id = s.parent OFFSET 0) up ON true
-    LEFT JOIN jsonb_array_elements_text(coalesce(s.data -> 'labels', '[]') || coalesce(up.data -> 'labels', '[]')) label ON true;
+    LEFT JOIN LATERAL (SELECT data FROM dictionary_sense WHERE dictionary_id = dictionary AND id = s.parent OFFSET 0) up
+        ON true
+    LEFT JOIN jsonb_array_elements_text(coalesce(s.data -> 'labels', '[]') || coalesce(up.data -> 'labels', '[]')) label
+        ON true;
 END;
 COMMENT ON FUNCTION subject_labels IS 'The labels of a sense and of its headword, under that headword''s number';
 
-CREATE OR REPLACE FUNCTION word_forms(rules language_rules, word text) RETURNS text[] LANGUAGE sql IMMUTABLE PARALLEL SAFE
+CREATE OR REPLACE FUNCTION word_forms(rules language_rules, word text) RETURNS text[]
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN regular_forms(rules, word) || ARRAY(
     SELECT left(word, length(word) - length((rules).further_endings[i][1])) || (rules).further_endings[i][2]
     FROM generate_subscripts((rules).further_endings, 1) i WHERE word LIKE '__%' || (rules).further_endings[i][1]);
@@ -29,7 +32,8 @@ BEGIN
     UNION ALL (
         SELECT t.source, t.key, d, t.senses[1], false FROM unnest(r.dictionaries) d, LATERAL (
             SELECT source, key, senses FROM translation
-            WHERE dictionary_id = d AND lang = r.lang AND string_to_array(source, ' ') && forms AND strpos(source, ' ') > 0
+            WHERE dictionary_id = d AND lang = r.lang AND string_to_array(source, ' ') && forms
+                AND strpos(source, ' ') > 0
             OFFSET 0) t
         ORDER BY hashtext(t.source), t.key COLLATE "C" LIMIT most);
 END $$;
@@ -46,7 +50,8 @@ BEGIN
         SELECT dictionary, sense, is_own, source FROM entries_about(r, word, 300) WHERE word IS NOT NULL
         UNION ALL SELECT d, (last * n / 4000 + 1)::int, false, NULL
         FROM unnest(r.dictionaries) d, generate_series(0, 3999) n,
-             LATERAL (SELECT max(id)::bigint FROM dictionary_sense WHERE dictionary_id = d OFFSET 0) m (last) WHERE word IS NULL
+             LATERAL (SELECT max(id)::bigint FROM dictionary_sense WHERE dictionary_id = d OFFSET 0) m (last)
+             WHERE word IS NULL
     )
     SELECT jsonb_build_object('phrases', (SELECT count(DISTINCT source) FROM about), 'total', coalesce(sum(n), 0),
                               'labels', coalesce(jsonb_object_agg(label, n), '{}')) INTO result
@@ -54,10 +59,12 @@ BEGIN
               SELECT label, 1 + 2 * bool_or(is_own)::int AS weight
               FROM (SELECT DISTINCT dictionary, sense, is_own FROM about) a, subject_labels(r, dictionary, sense)
               GROUP BY entry, label) labelled GROUP BY label) counted;
-    IF can_change() THEN INSERT INTO candidate_cache VALUES (coalesce(r.corpus, r.dictionaries[1]), this_request, result); END IF;
+    IF can_change() THEN
+        INSERT INTO candidate_cache VALUES (coalesce(r.corpus, r.dictionaries[1]), this_request, result);
+    END IF;
     RETURN result;
 END $$;
-COMMENT ON FUNCTION word_topics IS 'The labels of the entries about a word, counted; for NULL, those of entries at large';
+COMMENT ON FUNCTION word_topics IS 'The labels of the entries about a word, counted; for NULL, of entries at large';
 
 CREATE OR REPLACE FUNCTION phrase_facts(r resources, word text, keys text[]) RETURNS TABLE (key text, facts jsonb)
 LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
@@ -69,7 +76,8 @@ BEGIN
         FROM entries_about(r, word, 1000)
     ), sought AS MATERIALIZED (
         -- A long word may stand inflected or in a compound, and a short one only by itself.
-        SELECT key, CASE WHEN length(stem) < 4 THEN ' ' || key || ' ' WHEN (r.target).compounds THEN stem ELSE ' ' || stem END AS text,
+        SELECT key, CASE WHEN length(stem) < 4 THEN ' ' || key || ' '
+                         WHEN (r.target).compounds THEN stem ELSE ' ' || stem END AS text,
                word_forms(r.target, key) AS forms
         FROM unnest(keys) key, regexp_replace(key, '(?<=.{5})(' || (r.target).infinitive_ending || '|[ey])$', '') stem
     ), used AS MATERIALIZED (
@@ -80,7 +88,8 @@ BEGIN
         SELECT key, jsonb_object_agg(label, n) AS labels FROM (
             SELECT key, label, sum(weight) AS n FROM (
                 SELECT key, label, 1 + 2 * bool_or(is_own)::int AS weight
-                FROM used JOIN (SELECT * FROM (SELECT DISTINCT dictionary, sense FROM used) u, subject_labels(r, dictionary, sense)) l
+                FROM used JOIN (SELECT * FROM (SELECT DISTINCT dictionary, sense FROM used) u,
+                    subject_labels(r, dictionary, sense)) l
                 USING (dictionary, sense) GROUP BY key, entry, label) labelled GROUP BY key, label) counted GROUP BY key
     ), company AS (
         SELECT key, array_agg(DISTINCT token) AS company
@@ -92,12 +101,14 @@ BEGIN
                                    'phrase_back', CASE WHEN alone > 0 THEN (alone / (3.0 + greatest(alone, (
         SELECT count(*) FROM (SELECT FROM unnest(r.dictionaries) d, LATERAL (
             SELECT FROM translation WHERE dictionary_id = d AND lang = r.target_lang
-            AND string_to_array(source, ' ') && word_forms(r.target, counted.key) AND strpos(source, ' ') > 0 OFFSET 0) t
+            AND string_to_array(source, ' ') && word_forms(r.target, counted.key)
+                AND strpos(source, ' ') > 0 OFFSET 0) t
             LIMIT 50 * alone) theirs))))::real END, 'in_phrases', n)
     FROM (SELECT key, count(DISTINCT source) FILTER (WHERE NOT is_own) AS n, count(*) FILTER (WHERE is_alone) AS alone
           FROM used GROUP BY key) counted
-    LEFT JOIN labels USING (key) LEFT JOIN company USING (key), (SELECT count(DISTINCT source) AS every FROM about) whole;
+    LEFT JOIN labels USING (key)
+    LEFT JOIN company USING (key), (SELECT count(DISTINCT source) AS every FROM about) whole;
 END $$;
 COMMENT ON FUNCTION phrase_facts IS
-    'Of the entries about a word that have each translation: their labels, their words, and their share of all about the'
-    ' word, and of all that have the translation';
+    'Of the entries about a word that have each translation: their labels, their words, and their share of all about'
+    ' the word, and of all that have the translation';

@@ -54,7 +54,8 @@ BEGIN
               FROM entries(r, candidate, r.target_lang)) back);
 END $$;
 COMMENT ON FUNCTION usage_facts IS
-    'P(word | candidate), by the general frequencies of all that the candidate translates; its own; and their resemblance';
+    'P(word | candidate), by the general frequencies of all that the candidate translates; its own; and their'
+    ' resemblance';
 
 CREATE OR REPLACE FUNCTION with_senses(r resources, word text, wanted text[], known jsonb) RETURNS jsonb
 LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
@@ -72,7 +73,8 @@ BEGIN
             SELECT k.key, l.count, v.embedding,
                    k.value || coalesce(f.facts, '{}') || coalesce(t.facts, '{}') || usage_facts(r, word, k.key) AS links
             FROM jsonb_each(known) k LEFT JOIN entry_facts(r, word, wanted) f USING (key)
-            LEFT JOIN phrase_facts(r, word, ARRAY(SELECT key FROM jsonb_each(known) WHERE value ? 'origin')) t USING (key)
+            LEFT JOIN phrase_facts(r, word, ARRAY(SELECT key FROM jsonb_each(known) WHERE value ? 'origin')) t
+                USING (key)
             LEFT JOIN LATERAL lemma_of(r.corpus, k.key) l ON true LEFT JOIN LATERAL vector_of(r, l.id) v ON true
             WHERE k.value ? 'origin'
         )

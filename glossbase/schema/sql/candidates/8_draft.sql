@@ -7,7 +7,8 @@ DECLARE
     p marked_word := q.p;
     words draft_word[] := ARRAY(SELECT w FROM unnest(q.drafted) w WHERE w.place IS NOT NULL ORDER BY w.place);
     most int := CASE WHEN p.first < p.last THEN p.last - p.first + 1 + (NOT (r.target).compounds)::int
-                     WHEN (r.source).compounds AND NOT (r.target).compounds THEN least(length(p.word) / 5, 4) ELSE 1 END;
+                     WHEN (r.source).compounds AND NOT (r.target).compounds THEN least(length(p.word) / 5, 4)
+                         ELSE 1 END;
     first int := (SELECT place FROM unnest(words) WHERE content AND aligned > 0.2 ORDER BY aligned DESC LIMIT 1);
     last int := first;
     nearest int;
@@ -24,10 +25,12 @@ BEGIN
         last := greatest(last, nearest);
     END LOOP;
     -- The words stay as the draft has them, unless only the last one inflects.
-    RETURN (SELECT replace(string_agg(CASE WHEN place = last AND (r.target).inflects_last OR place = 1 AND lower(form) = text
-                                           THEN text ELSE form END,
-                                      CASE WHEN (r.target).word_breaks = '' THEN ' ' ELSE '' END ORDER BY place), ''' ', '''')
-            FROM unnest(words) WHERE place BETWEEN first AND last AND first < last);
+    RETURN (
+        SELECT replace(string_agg(
+            CASE WHEN place = last AND (r.target).inflects_last OR place = 1 AND lower(form) = text
+                 THEN text ELSE form END,
+            CASE WHEN (r.target).word_breaks = '' THEN ' ' ELSE '' END ORDER BY place), ''' ', '''')
+        FROM unnest(words) WHERE place BETWEEN first AND last AND first < last);
 END $$;
 COMMENT ON FUNCTION drafted_phrase IS
     'For a phrase or a long compound: the aligned word, with those beside it that no other source word accounts for';
@@ -40,16 +43,19 @@ DECLARE
     -- A word of the draft may translate a part of the marked phrase, or a neighbour as well.
     terms text[] := p.word || ARRAY(
         SELECT array_to_string(p.forms[a:b - 1] || last, ' ')
-        FROM generate_series(greatest(p.first - 2, 1), p.last + 2) a, generate_series(a, least(p.last + 2, cardinality(p.forms))) b,
+        FROM generate_series(greatest(p.first - 2, 1), p.last + 2) a,
+            generate_series(a, least(p.last + 2, cardinality(p.forms))) b,
              unnest(ARRAY[p.forms[b], p.lemmas[b]]) last);
     banned text[] := ARRAY(
         SELECT o ->> 'translation' FROM jsonb_array_elements(q.offers) o WHERE o ->> 'origin' = 'forbidden'
         UNION SELECT translation FROM rulers(r), rulings(owners, r.lang, terms) WHERE forbidden
-        UNION SELECT target FROM forbidden_pair WHERE dictionary_id = ANY (r.forbidding) AND lang = r.lang AND source = ANY (terms));
+        UNION SELECT target FROM forbidden_pair
+        WHERE dictionary_id = ANY (r.forbidding) AND lang = r.lang AND source = ANY (terms));
 BEGIN
     RETURN ARRAY(
         SELECT unnest(numbers) FROM draft_uses(r, q.drafted, banned)
-        UNION SELECT w.number FROM unnest(q.drafted) w, unnest(w.keys || w.parts) key, unnest(banned) term, squeezed(fold(term)) ban
+        UNION SELECT w.number FROM unnest(q.drafted) w, unnest(w.keys || w.parts) key, unnest(banned) term,
+            squeezed(fold(term)) ban
         WHERE key = ban OR (r.target).compounds AND length(ban) > 4 AND strpos(key, ban) > 0);
 END $$;
 COMMENT ON FUNCTION forbidden_words IS 'The numbers of the draft''s words that are, or hold, a forbidden translation';
@@ -66,9 +72,10 @@ DECLARE
     best float8 := (SELECT max(aligned) FROM unnest(q.drafted));
 BEGIN
     IF q.drafted IS NULL THEN RETURN; END IF;
-    listed := ARRAY(SELECT value ->> 'translation' FROM jsonb_each(known) WHERE value ->> 'origin' = 'dictionary' AND key LIKE '% %'
-                    UNION SELECT o ->> 'translation' FROM jsonb_array_elements(q.offers) o
-                    WHERE o ->> 'origin' IN ('glossary', 'lexicon'));
+    listed := ARRAY(
+        SELECT value ->> 'translation' FROM jsonb_each(known) WHERE value ->> 'origin' = 'dictionary' AND key LIKE '% %'
+        UNION SELECT o ->> 'translation' FROM jsonb_array_elements(q.offers) o
+        WHERE o ->> 'origin' IN ('glossary', 'lexicon'));
     barred := forbidden_words(q);
     phrase := drafted_phrase(q);
     RETURN QUERY
@@ -76,8 +83,8 @@ BEGIN
         SELECT numbers FROM draft_uses(r, q.drafted, listed) WHERE is_whole  -- a listed term needs no second spelling
     )
     (SELECT fold(text), text, greatest(aligned, votes), w.span FROM unnest(q.drafted) w
-     WHERE content AND (aligned > greatest(0.15, best / 3) OR votes > 0.05 AND place IS NULL) AND w.number <> ALL (barred)
-       AND NOT EXISTS (SELECT FROM spoken_for WHERE ARRAY[w.number] = numbers)
+     WHERE content AND (aligned > greatest(0.15, best / 3) OR votes > 0.05 AND place IS NULL)
+       AND w.number <> ALL (barred) AND NOT EXISTS (SELECT FROM spoken_for WHERE ARRAY[w.number] = numbers)
      ORDER BY 3 DESC, number LIMIT 4)
     UNION ALL SELECT fold(phrase), phrase, u.aligned, NULL FROM draft_uses(r, q.drafted, ARRAY[phrase]) u
     WHERE NOT u.numbers && barred AND NOT EXISTS (SELECT FROM spoken_for s WHERE s.numbers @> u.numbers);

@@ -128,7 +128,8 @@ DECLARE
     terms text[] := ARRAY[p.word, array_to_string(p.forms[p.first:p.last], ' '),
                           array_to_string(p.lemmas[p.first:p.last], ' ')] || q.spanning;
     pos_is_listed boolean := (SELECT bool_or(pos_fits(pos, p.pos)) IS NOT FALSE FROM entries(r, p.word, r.lang));
-    own_classes text[] := (SELECT array_agg(DISTINCT pos) FROM entries(r, p.word, r.lang) HAVING bool_and(pos IS NOT NULL));
+    own_classes text[] := (
+        SELECT array_agg(DISTINCT pos) FROM entries(r, p.word, r.lang) HAVING bool_and(pos IS NOT NULL));
 BEGIN
     IF p.readings <> '[]' AND 'reading' = ANY (coalesce(q.origins, '{reading}')) THEN
         known := known || other_readings(r, p, known);
@@ -154,7 +155,8 @@ BEGIN
            CASE WHEN strpos(c.key, ' ') > 0
                 THEN coalesce((known -> c.key -> 'frequency')::bigint, term_frequency(r.corpus, c.key))
                 ELSE (SELECT count FROM pos_frequency(r.corpus, l.id, c.classes)) END,
-           CASE WHEN known -> c.key ? 'sense' THEN '{}' ELSE usage_facts(r, coalesce(known -> c.key ->> 'headword', p.word), c.key) END
+           CASE WHEN known -> c.key ? 'sense' THEN '{}'
+               ELSE usage_facts(r, coalesce(known -> c.key ->> 'headword', p.word), c.key) END
            || coalesce(known -> c.key, '{}') || coalesce(c.links, '{}')
            || jsonb_strip_nulls(jsonb_build_object('is_form', nullif(l.key <> c.key, false)))
     FROM (SELECT *, CASE WHEN spelt_as_noun(r, translation) THEN '{NOUN}'

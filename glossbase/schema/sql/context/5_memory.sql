@@ -66,7 +66,8 @@ BEGIN
                       OFFSET 0) l
         WHERE l.content OR l.key = ANY (listed)
     ), best AS MATERIALIZED (
-        SELECT DISTINCT ON (sentence_id) sentence_id, id, n, dice, count(*) OVER (PARTITION BY sentence_id, merit) AS rivals
+        SELECT DISTINCT ON (sentence_id) sentence_id, id, n, dice,
+            count(*) OVER (PARTITION BY sentence_id, merit) AS rivals
         FROM met JOIN associated USING (id), LATERAL (SELECT dice * CASE WHEN is_listed THEN 4 ELSE 1 END) m (merit)
         WHERE is_listed OR dice > 0.03 AND (n > 1 OR total < 3) ORDER BY sentence_id, merit DESC, id
     ), bound AS MATERIALIZED (
@@ -77,7 +78,8 @@ BEGIN
     SELECT p.sentence_id, p.start, p.lemmas, p.words, p.theirs,
            CASE WHEN cardinality(p.lemmas) = length THEN 1 ELSE coalesce(run.a, at) END,
            CASE WHEN cardinality(p.lemmas) = length THEN cardinality(p.theirs) ELSE coalesce(run.b, at) END, best.dice,
-           CASE WHEN cardinality(p.lemmas) = length THEN 0 ELSE greatest(best.rivals - coalesce(run.b - run.a, 0), 1) END
+           CASE WHEN cardinality(p.lemmas) = length THEN 0
+               ELSE greatest(best.rivals - coalesce(run.b - run.a, 0), 1) END
     FROM pair p LEFT JOIN best USING (sentence_id) LEFT JOIN bound USING (id)
     CROSS JOIN array_position(p.theirs, best.id) at LEFT JOIN LATERAL (
         SELECT a, b FROM generate_series(greatest(at - width + 1, 1), at) a,

@@ -76,7 +76,8 @@ RETURNS TABLE (number int, clues jsonb, is_free boolean, partners int[]) LANGUAG
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
 DECLARE
-    usual halfvec[] := ARRAY(SELECT v.embedding FROM likely_translations(r, ARRAY[p.word], p.pos[1], 12) t, vector_of(r, t.id) v);
+    usual halfvec[] := ARRAY(
+        SELECT v.embedding FROM likely_translations(r, ARRAY[p.word], p.pos[1], 12) t, vector_of(r, t.id) v);
     first int;
     last int;
 BEGIN
@@ -90,7 +91,8 @@ BEGIN
         UNION ALL VALUES (first - 1, 0), (last + 1, cardinality(words) + 1)
     ), expected AS MATERIALIZED (
         -- Where it would stand, seen from the nearest linked word on either side.
-        SELECT (SELECT theirs + p.first - place FROM anchor WHERE place < p.first ORDER BY place DESC LIMIT 1) AS from_left,
+        SELECT (SELECT theirs + p.first - place FROM anchor WHERE place < p.first ORDER BY place DESC LIMIT 1)
+               AS from_left,
                (SELECT theirs + p.last - place FROM anchor WHERE place > p.last ORDER BY place LIMIT 1) AS from_right
     ), coverage AS MATERIALIZED (
         -- Of the other words that have entries, the share with a link. It is low where the draft is another sentence's.
@@ -118,7 +120,8 @@ BEGIN
                        FROM lemma_of(r.corpus, fold(w.text)) own, vector_of(r, own.id) v, unnest(usual) other),
         'other_class', (NOT class_fits)::int, 'function_word', (NOT content)::int,
         'verb', (pos = 'VERB' AND p.pos[1] = 'VERB')::int,
-        'left_over', CASE WHEN is_left_over AND class_fits THEN 1.0 / count(*) FILTER (WHERE is_left_over AND class_fits) OVER () END,
+        'left_over', CASE WHEN is_left_over AND class_fits
+                          THEN 1.0 / count(*) FILTER (WHERE is_left_over AND class_fits) OVER () END,
         'distance', gap, 'verb_distance', gap * (p.pos[1] = 'VERB')::int,
         'both_distances', ln(1 + abs(place - from_left) + abs(place - from_right)),
         'diagonal', abs((place - 0.5) / cardinality(words) - (p.first - first + 0.5) / (last - first + 1)))),
@@ -126,7 +129,8 @@ BEGIN
     FROM coverage, expected, described w, ln(1 + least(abs(place - from_left), abs(place - from_right))) gap;
 END $$;
 COMMENT ON FUNCTION alignment_clues IS
-    'What speaks for each word of the draft as the marked one''s translation, and the neighbours that it translates as well';
+    'What speaks for each word of the draft as the marked one''s translation, and the neighbours that it translates'
+    ' as well';
 
 CREATE OR REPLACE FUNCTION draft_words(r resources, p marked_word) RETURNS draft_word[] LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
@@ -156,16 +160,20 @@ BEGIN
     ), summed AS (
         -- An article looks at its noun too, so function words count less.
         SELECT w.number, w.parts, said -> 'votes' AS looks, own.*, CASE WHEN w.content THEN 1 ELSE 0.15 END AS part
-        FROM unnest(words) w JOIN jsonb_array_elements(p.draft -> 'words') WITH ORDINALITY s (said, number) USING (number), LATERAL (
+        FROM unnest(words) w
+        JOIN jsonb_array_elements(p.draft -> 'words') WITH ORDINALITY s (said, number) USING (number), LATERAL (
             SELECT sum(strength(said -> 'links', start)) AS links, sum(strength(said -> 'votes', start)) AS votes
             FROM token WHERE is_marked) own
     )
-    SELECT number, part * links / (sum(part * links) OVER () + unaligned), part * votes / (sum(part * votes) OVER () + unaligned),
-           (SELECT array_agg(place) FROM token WHERE is_neighbour AND parts <> '{}' AND strength(looks, start) > 0.1 * votes)
+    SELECT number, part * links / (sum(part * links) OVER () + unaligned),
+           part * votes / (sum(part * votes) OVER () + unaligned),
+           (SELECT array_agg(place) FROM token
+            WHERE is_neighbour AND parts <> '{}' AND strength(looks, start) > 0.1 * votes)
     FROM summed;
 END $$;
 COMMENT ON FUNCTION attended_words IS
-    'By an engine''s attention: each word''s chance to stand for the marked one, and the neighbours that it translates too';
+    'By an engine''s attention: each word''s chance to stand for the marked one, and the neighbours that it'
+    ' translates too';
 
 CREATE OR REPLACE FUNCTION aligned_draft(r resources, p marked_word) RETURNS draft_word[] LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
@@ -200,4 +208,5 @@ BEGIN
         ORDER BY w.number);
 END $$;
 COMMENT ON FUNCTION aligned_draft IS
-    'With each word''s chance to stand for the marked one: by fitted clues, and by the engine''s attention if there is any';
+    'With each word''s chance to stand for the marked one: by fitted clues, and by the engine''s attention if there'
+    ' is any';

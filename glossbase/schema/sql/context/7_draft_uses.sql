@@ -38,7 +38,8 @@ BEGIN
     )
     SELECT spelling, is_whole, (array_agg(number ORDER BY aligned DESC, number))[:1], count(place) > 0,
            least(sum(aligned), 1), least(sum(votes), 1)
-    FROM (SELECT DISTINCT spelling, is_whole, number, place, aligned, votes FROM hit WHERE NOT is_piece) single GROUP BY 1, 2
+    FROM (SELECT DISTINCT spelling, is_whole, number, place, aligned, votes FROM hit WHERE NOT is_piece) single
+    GROUP BY 1, 2
     UNION ALL SELECT * FROM phrase;
 END $$;
 COMMENT ON FUNCTION draft_uses IS 'Where a draft has each translation: as words of their own, or inside others';

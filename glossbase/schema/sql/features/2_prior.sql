@@ -23,10 +23,11 @@ BEGIN
             'share', ln(1 + share / 0.01),
             -- Of the corpus's tokens that translate the word, the part that are this candidate.
             'flow', ln(0.003 + share * (usual + 0.5) / (sum(share * (usual + 0.5)) OVER () + 1e-9)))
-        FROM unnest(pool) WITH ORDINALITY,
-             LATERAL (SELECT scale * frequency + lacking * CASE WHEN key LIKE '% %' THEN coalesce(frequency / ((q.r).tokens / 1e6 + 2), 0)
-                                                                 ELSE strength(links, 'general') END AS usual,
-                             strength(links, 'share') AS share) c
+        FROM unnest(pool) WITH ORDINALITY, LATERAL (
+            SELECT scale * frequency + lacking * CASE
+                       WHEN key LIKE '% %' THEN coalesce(frequency / ((q.r).tokens / 1e6 + 2), 0)
+                       ELSE strength(links, 'general') END AS usual,
+                   strength(links, 'share') AS share) c
         ORDER BY ordinality);
 END $$;
 COMMENT ON FUNCTION prior_features IS 'How likely each candidate is, whatever the context';
@@ -37,14 +38,17 @@ DECLARE
     r resources := q.r;
     -- A corpus by itself is the more likely to be on one subject, the smaller it is.
     own_part float8 := coalesce(1 / (1 + (r.tokens / 2e6) ^ 2), 0);
-    tokens float8 := (SELECT coalesce(sum((summary -> 'tokens')::float8), 0) FROM object WHERE id = ANY (r.subject_corpora));
+    tokens float8 := (
+        SELECT coalesce(sum((summary -> 'tokens')::float8), 0) FROM object WHERE id = ANY (r.subject_corpora));
 BEGIN
     RETURN ARRAY(
-        SELECT jsonb_build_object('keyness', part * ln((1 + seen) / (1 + expected)), 'subject_count', part * ln(1 + seen))
+        SELECT jsonb_build_object(
+            'keyness', part * ln((1 + seen) / (1 + expected)), 'subject_count', part * ln(1 + seen))
         FROM unnest(pool) WITH ORDINALITY, LATERAL (
             SELECT 1, (SELECT sum(term_frequency(corpus, key)) FROM unnest(r.subject_corpora) corpus)::float8,
                    tokens * greatest(frequency / r.tokens, strength(links, 'general') / 1e6) WHERE tokens > 0
-            UNION ALL SELECT own_part, frequency, coalesce(r.tokens, 0) * strength(links, 'general') / 1e6 WHERE tokens = 0
+            UNION ALL SELECT own_part, frequency, coalesce(r.tokens, 0) * strength(links, 'general') / 1e6
+            WHERE tokens = 0
         ) counts (part, seen, expected) ORDER BY ordinality);
 END $$;
 COMMENT ON FUNCTION keyness_features IS 'How often the text on the subject has it, and how much more than general text';
@@ -71,13 +75,15 @@ BEGIN
             'inflected', ln(1 + strength(links, 'inflected') / 0.01),
             'abbreviation', (translation ~ '[/.]|^[[:upper:]]{2}' AND (q.p).word ~ '^[^.]{6,}$')::int,
             'governed', ln(1 + strength(links, 'governed') / 0.01),
-            'ungoverned', links -> 'ungoverned', 'governing', (links ? 'governed' AND (q.p).governing LIKE '% ' || (q.p).forms[(q.p).last + 1])::int,
+            'ungoverned', links -> 'ungoverned',
+            'governing', (links ? 'governed' AND (q.p).governing LIKE '% ' || (q.p).forms[(q.p).last + 1])::int,
             'phrases', ln(1 + strength(links, 'phrases')),
             'phrase_share', ln(1 + strength(links, 'phrase_share') / 0.02),
             'phrase_back', ln(1 + strength(links, 'phrase_back') / 0.02),
             'multiword', (strpos(key, ' ') > 0 AND key !~ '\.')::int, 'word_form', (links -> 'is_form')::boolean::int,
             CASE origin WHEN 'reading' THEN origin ELSE 'from_' || origin END, 1,
-            'no_entry', (q.drafted IS NULL AND NOT bool_or(origin IN ('glossary', 'lexicon', 'dictionary', 'gold')) OVER ())::int,
+            'no_entry', (q.drafted IS NULL
+                AND NOT bool_or(origin IN ('glossary', 'lexicon', 'dictionary', 'gold')) OVER ())::int,
             'phrase_match', (links ? 'phrase')::int,
             'phrase_part', (links ? 'phrase part')::int,
             'compound', ln(1 + strength(links, 'compound') / 0.005),

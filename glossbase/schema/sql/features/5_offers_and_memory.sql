@@ -9,7 +9,8 @@ SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     RETURN ARRAY(
         SELECT jsonb_build_object(
-            'memory', trust * ln(1 + strength(facts, 'share') / 0.02), 'memory_dice', trust * sqrt(strength(facts, 'dice')),
+            'memory', trust * ln(1 + strength(facts, 'share') / 0.02),
+            'memory_dice', trust * sqrt(strength(facts, 'dice')),
             'memory_context', trust * (sqrt(strength(facts, 'expert')) - sqrt(strength(facts, 'share'))),
             'memory_only', trust * (origin = 'memory')::int,
             'pair', facts -> 'example')

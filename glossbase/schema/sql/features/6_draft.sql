@@ -13,13 +13,16 @@ BEGIN
         WITH used AS MATERIALIZED (
             SELECT spelling AS translation, bool_or(is_in_draft) FILTER (WHERE is_whole) AS has,
                    bool_or(is_in_draft) FILTER (WHERE NOT is_whole) AS has_part,
-                   max(aligned) FILTER (WHERE is_whole) AS aligned, max(aligned) FILTER (WHERE NOT is_whole) AS part_aligned,
+                   max(aligned) FILTER (WHERE is_whole) AS aligned,
+                   max(aligned) FILTER (WHERE NOT is_whole) AS part_aligned,
                    max(votes) FILTER (WHERE is_whole) AS votes, max(votes) FILTER (WHERE NOT is_whole) AS part_votes,
-                   (array_agg(to_jsonb(numbers) ORDER BY aligned DESC, is_whole DESC) FILTER (WHERE is_in_draft))[1] AS numbers,
+                   (array_agg(to_jsonb(numbers) ORDER BY aligned DESC, is_whole DESC)
+                       FILTER (WHERE is_in_draft))[1] AS numbers,
                    min(numbers) FILTER (WHERE is_whole AND aligned > 0.3) AS at
             FROM draft_uses(r, q.drafted, ARRAY(SELECT translation FROM unnest(pool))) GROUP BY 1
         ), measured AS (
-            SELECT *, (SELECT best.aligned * inner_product(v.embedding, meant) FROM vector_of(r, c.lemma_id) v) AS similarity
+            SELECT *, (SELECT best.aligned * inner_product(v.embedding, meant) FROM vector_of(r, c.lemma_id) v)
+                      AS similarity
             FROM unnest(pool) WITH ORDINALITY c LEFT JOIN used USING (translation)
         )
         SELECT jsonb_build_object(
@@ -30,10 +33,13 @@ BEGIN
             kind || '_fragment', (SELECT sqrt(max(aligned)) FROM used longer WHERE longer.at @> measured.at
                                   AND cardinality(longer.at) > cardinality(measured.at)),
             kind || '_spanning', sqrt(greatest(aligned, votes)) * (links ->> 'span' IS NOT NULL)::int,
-            kind || '_lemma', CASE WHEN key IN (SELECT fold(text) FROM unnest(q.drafted)) THEN sqrt(greatest(aligned, votes)) END,
-            kind || '_other_class', (origin = 'draft' AND NOT pos_fits(q.drafted[(numbers -> 0)::int].pos, (q.p).pos[:1]))::int,
+            kind || '_lemma',
+                CASE WHEN key IN (SELECT fold(text) FROM unnest(q.drafted)) THEN sqrt(greatest(aligned, votes)) END,
+            kind || '_other_class',
+                (origin = 'draft' AND NOT pos_fits(q.drafted[(numbers -> 0)::int].pos, (q.p).pos[:1]))::int,
             kind || '_similarity', similarity - avg(similarity) OVER (),
-            kind || '_sense', sqrt(max(greatest(aligned, part_aligned)) OVER (PARTITION BY coalesce(links ->> 'sense', translation))),
+            kind || '_sense', sqrt(
+                max(greatest(aligned, part_aligned)) OVER (PARTITION BY coalesce(links ->> 'sense', translation))),
             'draft_words', coalesce(numbers, CASE WHEN best.aligned > 0.3 THEN jsonb_build_array(best.number) END))
         FROM measured ORDER BY ordinality);
 END $$;

@@ -21,8 +21,10 @@ BEGIN
         ), label AS MATERIALIZED (
             -- How much likelier than at large it is for the context's words: their mean, and their damped product.
             SELECT key AS label, usual, avg(ratio) AS mean, exp(sum(ln(ratio)) / sqrt(count(*))) AS product
-            FROM jsonb_each(at_large -> 'labels'), LATERAL (SELECT value::float8 / strength(at_large, 'total')) u (usual), LATERAL (
-                SELECT (strength(topics -> 'labels', key) / usual + 8) / (strength(topics, 'total') + 8) FROM neighbour) n (ratio)
+            FROM jsonb_each(at_large -> 'labels'),
+                LATERAL (SELECT value::float8 / strength(at_large, 'total')) u (usual), LATERAL (
+                SELECT (strength(topics -> 'labels', key) / usual + 8) / (strength(topics, 'total') + 8)
+                FROM neighbour) n (ratio)
             WHERE value::float8 >= 3 OR strength(at_large, 'total') < 2000 GROUP BY key, usual
         ), ratios AS MATERIALIZED (
             SELECT jsonb_object_agg(label, mean) AS means, jsonb_object_agg(label, product) AS products,

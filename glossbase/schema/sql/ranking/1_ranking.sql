@@ -30,13 +30,37 @@ COMMENT ON FUNCTION describe IS 'Each candidate''s features: at least those that
 
 CREATE OR REPLACE FUNCTION is_loose(q question, c candidate, pool candidate[]) RETURNS boolean LANGUAGE sql STABLE
 RETURN CASE (c).origin
-    -- Unless a second generator agrees, or the phrases that have it are often about this word. A piece of an entry is.
-    WHEN 'phrases' THEN NOT (c).links ?| '{synonym,vector}'
-                        AND (strength((c).links, 'in_phrases') < 3 OR strength((c).links, 'phrase_back') < 0.2)
-        OR EXISTS (SELECT FROM unnest(pool) e WHERE e.origin = 'dictionary' AND (c).key = ANY (string_to_array(e.key, ' ')))
+    -- It is firm if a second generator agrees, or if the phrases that have it are often about this word; but never if
+    -- it is just one word of an entry.
+    WHEN 'phrases' THEN
+        NOT (c).links ?| '{synonym,vector}'
+        AND (strength((c).links, 'in_phrases') < 3 OR strength((c).links, 'phrase_back') < 0.2)
+        OR EXISTS (SELECT FROM unnest(pool) WHERE origin = 'dictionary' AND (c).key = ANY (string_to_array(key, ' ')))
     WHEN 'memory' THEN strength((q).remembered -> (c).key, 'count') < 2
     ELSE (c).origin IN (SELECT origin FROM generator WHERE stage = 'word') END;
-COMMENT ON FUNCTION is_loose IS 'Whether a candidate is too weakly founded to rank above all of the word''s own entries';
+COMMENT ON FUNCTION is_loose IS 'Whether a candidate is too weakly founded to rank above all of the word''s entries';
+
+CREATE OR REPLACE FUNCTION weights_here(q question, weights jsonb) RETURNS jsonb LANGUAGE plpgsql STABLE
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    damping float8 := CASE WHEN q.drafted IS NOT NULL THEN (weights -> 'damping')::float8 END;
+    scarcity float8 := CASE WHEN weights ? 'scarcity' THEN scarcity((q.r).tokens) END;
+BEGIN
+    RETURN (
+        SELECT jsonb_object_agg(w.name, weight
+            * coalesce(CASE WHEN regexp_replace(w.name, '^belief:', '') IN (TABLE damped_feature) THEN damping END, 1)
+            * coalesce(CASE WHEN function = 'context_features' THEN scarcity END, 1))
+        FROM (SELECT split_part(key, '/', 1) AS name, sum(value::float8) AS weight
+              FROM jsonb_each(weights - 'damping' - 'scarcity')
+              WHERE split_part(key, '/', 2) IN ('', (q.p).pos[1]) GROUP BY 1) w LEFT JOIN feature USING (name));
+END $$;
+COMMENT ON FUNCTION weights_here IS 'A method''s weights for this part of speech, this corpus, and a draft or none';
+
+CREATE OR REPLACE FUNCTION belief(weights jsonb, clues jsonb) RETURNS float8 LANGUAGE sql IMMUTABLE
+RETURN (SELECT coalesce(1 / (1 + exp(-min(logit))), 1) FROM (
+    SELECT least(greatest(sum(value::float8 * coalesce((clues -> substr(key, 8))::float8, (key = 'belief')::int)), -30), 30)
+    FROM jsonb_each(weights) WHERE key ^@ 'belief' HAVING count(*) > 0) summed (logit));
+COMMENT ON FUNCTION belief IS 'The chance that any candidate is right, from the first one''s features and total';
 
 CREATE OR REPLACE FUNCTION rank_candidates(q question, weights jsonb)
 RETURNS TABLE (key text, translation text, score float8, origin text, frequency bigint, evidence text[], sense text,
@@ -45,49 +69,43 @@ LANGUAGE plpgsql SET search_path FROM CURRENT SET plan_cache_mode = force_generi
 #variable_conflict use_column
 DECLARE
     pool candidate[] := ARRAY(SELECT c FROM candidates(q) c);
+    own jsonb := weights_here(q, weights);
     names text[];
     factors float8[];
-    own jsonb;
-    damping float8 := CASE WHEN q.drafted IS NOT NULL THEN (weights -> 'damping')::float8 END;
+    described jsonb[];
 BEGIN
-    SELECT array_agg(name), array_agg(factor), jsonb_object_agg(name, factor) INTO names, factors, own FROM (
-        SELECT name, sum(w.value::float8) * coalesce((SELECT damping FROM damped_feature d WHERE d.name = n.name), 1)
-               * coalesce((SELECT scarcity((q.r).tokens) FROM feature f
-                           WHERE weights ? 'scarcity' AND f.name = n.name AND function = 'context_features'), 1) AS factor
-        FROM jsonb_each(weights - 'damping' - 'scarcity') w, split_part(w.key, '/', 1) n (name)
-        WHERE split_part(w.key, '/', 2) IN ('', (q.p).pos[1]) AND NOT w.key ^@ 'belief' GROUP BY 1) for_its_class;
+    SELECT array_agg(key), array_agg(value::float8), describe(q, pool, jsonb_object_agg(key, value))
+    INTO names, factors, described FROM jsonb_each(own) WHERE NOT key ^@ 'belief';
     RETURN QUERY
     WITH summed AS MATERIALIZED (
-        SELECT *, NOT is_drafted AND is_loose(q, (key, translation, origin, lemma_id, frequency, links), pool) AS loose,
-               NOT is_drafted AND origin = 'parts' AND strength(links -> 'offered', 'guess') > 0 AS guess,
+        SELECT *, drafted < 0.4 AND is_loose(q, (key, translation, origin, lemma_id, frequency, links), pool) AS loose,
+               drafted < 0.4 AND origin = 'parts' AND strength(links -> 'offered', 'guess') > 0 AS guess,
                (SELECT coalesce(sum(factor * (features -> name)::float8), 0)
                 FROM unnest(names, factors) w (name, factor)) AS total
-        FROM unnest(pool, describe(q, pool, own)) c (key, translation, origin, lemma_id, frequency, links, features), LATERAL (
-            SELECT greatest(strength(features, 'draft_aligned'), strength(features, 'engine_votes')) > 0.4) d (is_drafted)
+        FROM unnest(pool, described) c (key, translation, origin, lemma_id, frequency, links, features),
+             LATERAL (SELECT greatest(strength(features, 'draft_aligned'), strength(features, 'engine_votes'))) d (drafted)
     ), kept AS (
         -- Guesses go below the entries of a compound's head, of which a few will then do.
-        SELECT * FROM (SELECT *, bool_or(guess) OVER () AS has_guesses,
-                              row_number() OVER (PARTITION BY origin ORDER BY total DESC, key) AS rank FROM summed) ranked
+        SELECT *, origin IN ('dictionary', 'inflected', 'parts') AND NOT guess AS is_own,
+               origin IN ('glossary', 'lexicon', 'dictionary', 'phrase', 'inflected', 'ending') AS is_entry
+        FROM (SELECT *, bool_or(guess) OVER () AS has_guesses,
+                     row_number() OVER (PARTITION BY origin ORDER BY total DESC, key) AS rank FROM summed) ranked
         WHERE NOT (has_guesses AND origin = 'ending' AND rank > 3)
     ), capped AS (
-        SELECT *, least(total, CASE
-            WHEN loose THEN max(total) FILTER (WHERE origin IN ('dictionary', 'inflected', 'parts') AND NOT guess) OVER () - 1.5
-            WHEN guess THEN min(total) FILTER (
-                WHERE origin IN ('glossary', 'lexicon', 'dictionary', 'phrase', 'inflected', 'ending')) OVER () - 0.01 END)
-               AS logit FROM kept
+        SELECT *, least(total, CASE WHEN loose THEN max(total) FILTER (WHERE is_own) OVER () - 1.5
+                                    WHEN guess THEN min(total) FILTER (WHERE is_entry) OVER () - 0.01 END) AS logit
+        FROM kept
     ), odds AS MATERIALIZED (
         SELECT *, exp(greatest(logit - max(logit) OVER (), -80)) AS odds,
                row_number() OVER (ORDER BY logit DESC, total DESC, frequency DESC, key COLLATE "C") AS place FROM capped
-    ), believed AS MATERIALIZED (
-        SELECT 1 / (1 + exp(-least(greatest((weights -> 'belief')::float8 + coalesce(sum(
-            w.value::float8 * strength(features || jsonb_build_object('total', logit), substr(w.key, 8))
-            * coalesce((SELECT damping FROM damped_feature WHERE name = substr(w.key, 8)), 1)), 0), -30), 30))) AS belief
-        FROM odds, jsonb_each(weights) w WHERE place = 1 AND w.key ^@ 'belief:'
     )
-    SELECT key, translation, CASE WHEN weights ? 'belief' THEN belief ELSE 1 END * odds / sum(odds) OVER (), origin, frequency,
+    SELECT key, translation,
+           odds / sum(odds) OVER ()
+           * (SELECT belief(own, features || jsonb_build_object('total', logit)) FROM odds WHERE place = 1),
+           origin, frequency,
            ARRAY(SELECT jsonb_array_elements_text(features -> 'evidence')), coalesce(links ->> 'sense', translation),
            links ->> 'span', links ->> 'term', loose, guess,
            features - 'evidence' || jsonb_strip_nulls(jsonb_build_object('headword', links -> 'headword'))
-    FROM odds, believed ORDER BY place;
+    FROM odds ORDER BY place;
 END $$;
 COMMENT ON FUNCTION rank_candidates IS 'A word''s candidates, best first, with probabilities, evidence and features';

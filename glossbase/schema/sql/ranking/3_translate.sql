@@ -60,7 +60,8 @@ BEGIN
     IF stored.is_plain THEN RETURN stored.analysis || jsonb_build_object('start', stored.start); END IF;
     RAISE NOTICE '%, so this answer goes without.', CASE WHEN stored.analysis IS NULL
         THEN 'No draft of this sentence is stored, and SQL cannot run an engine'
-        ELSE 'SQL cannot align a draft in text with markup or placeholders' END USING ERRCODE = 'GB000', HINT = 'see translate';
+        ELSE 'SQL cannot align a draft in text with markup or placeholders' END USING ERRCODE = 'GB000',
+            HINT = 'see translate';
     RETURN NULL;
 END $$;
 COMMENT ON FUNCTION stored_draft IS 'What the project''s engine has made of the sentence with the word in brackets';
