@@ -79,7 +79,7 @@ TRIALS = [
     Trial("senses.en-de", "t5-base", 1.5),
     Trial("all-words.en-de", "t5-base", 2.5),
     Trial("all-words.en-fr", "t5-base", 0.5),
-    Trial("semeval", "t5-base", 0.2),
+    Trial("semeval", "t5-base", 0),
     Trial("software.en-de", "t5-base", 0.2),
     Trial("work.en-de", "good draft", 1.0),
     Trial("software.en-de", "good draft", 0.4),

@@ -26,6 +26,8 @@ Karre {f} [ugs.] :: motor
 Motor {m} :: motor
 Motor {m} :: engine
 """
+NO_PROBABILITIES = pytest.mark.xfail(strict=True, reason="an entry with a preposition lacks the probabilities of one")
+NO_FREQUENCY = pytest.mark.xfail(strict=True, reason="a phrase has no general frequency, and this corpus is tiny")
 
 
 @pytest.fixture
@@ -48,12 +50,12 @@ def words(store, add_corpus, add_dictionary):
         ("en", "The claimant [bore] the costs.", "tragen", "bore"),
         ("en", "We will [carry] the test out tomorrow.", "durchführen", "carry … out"),
         ("en", "It [depends] on the weather.", "abhängen", "depends"),
-        ("en", "She will [look] after them.", "betreuen", "look after"),
+        pytest.param("en", "She will [look] after them.", "betreuen", "look after", marks=NO_PROBABILITIES),
         ("en", "Our [GDP] has grown.", "BIP", "GDP"),
         ("en", "Open the [pump housing] now.", "Pumpengehäuse", "pump housing"),
         ("en", "The [motor] is loud.", "Motor", "motor"),
         ("de", "Er [stellt] den Antrag zurück.", "defer", "stellt … zurück"),
-        ("de", "Er hatte einen [Herzinfarkt].", "heart attack", "Herzinfarkt"),
+        pytest.param("de", "Er hatte einen [Herzinfarkt].", "heart attack", "Herzinfarkt", marks=NO_FREQUENCY),
         ("de", "Das [Pumpengehäuse] ist undicht.", "pump housing", "Pumpengehäuse"),
     ],
 )

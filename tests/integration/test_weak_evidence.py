@@ -1,0 +1,98 @@
+"""What rests on little does not come first, and what a dictionary alone can tell is used."""
+
+import pytest
+
+from glossbase import api
+
+DING = """Klinge {f} :: blade
+Spitze {f} :: tip
+Segel {n} :: sail
+Naht {f} :: seam
+Kai {m} :: quay
+Korb {m}; Gondel {f} :: nacelle
+Droschke {f} :: car
+Auto {n} :: car
+Siegel {n} [adm.] :: seal
+Dichtung {f} [techn.] :: seal
+Dichtung der Pumpe :: seal of the pump
+Amt {n} [adm.] :: office
+Ventil {n} [techn.] :: valve
+Pumpe {f} :: pump
+für etw. anfällig sein {vi} :: to be liable to sth.
+für etw. haftbar sein {vi} :: to be liable for sth.
+zum Beispiel /z. B./; etwa {adv} :: for example /e.g./
+"""
+NO_FREQUENCY = pytest.mark.xfail(strict=True, reason="a phrase has no general frequency, and there is no corpus")
+
+
+@pytest.fixture
+def words(store, add_dictionary):
+    add_dictionary(store, "words", DING, input_format="ding")
+    return store
+
+
+def ranked(store, sentence, **options):
+    return [row["translation"] for row in api.translate(store, sentence, api.Settings(**options))]
+
+
+def test_without_a_corpus_general_frequencies_rank(words):
+    assert ranked(words, "[car]") == ["Auto", "Droschke"]
+    assert ranked(words, "[car]", method="dictionary") == ["Droschke", "Auto"]
+
+
+def test_subject_labels_and_phrases_choose_the_sense(words):
+    def odds(sentence):
+        scores = {row["translation"]: row["score"] for row in api.translate(words, sentence)}
+        return scores["Dichtung"] / scores["Siegel"]
+
+    assert odds("The office has a [seal].") < odds("It has a [seal].") < odds("The valve has a [seal].")
+    assert odds("The pump has a [seal].") > 2 * odds("It has a [seal].")
+
+
+def test_an_only_entry_is_not_certain(words):
+    [row] = api.translate(words, "We walked to the [quay].")
+    assert 0.3 < row["score"] < 0.95
+
+
+@pytest.mark.parametrize(
+    ("sentence", "source", "translation"),
+    [
+        ("She is [liable] for it.", "en", "haftbar"),
+        ("She is [liable] to it.", "en", "anfällig"),
+        pytest.param("Take fruit, [e.g.] pears.", "en", "z. B.", marks=NO_FREQUENCY),
+        ("Nimm Obst, [z. B.] Birnen.", "de", "e.g."),
+        ("Nimm Obst, [z.B.] Birnen.", "de", "e.g."),
+    ],
+)
+def test_prepositions_and_abbreviations_find_their_entries(words, sentence, source, translation):
+    assert ranked(words, sentence, source=source)[0] == translation
+
+
+def test_one_unit_of_a_memory_adds_no_word_to_an_entry(words, write):
+    sides = [write("m.en", "He wrapped the blade in sealskin.\n"), write("m.de", "Er wickelte es in Robbenhaut.\n")]
+    api.ingest_parallel(words, "m", sides, source="en", target="de")
+    assert ranked(words, "Sharpen the [blade].", memories=["m"]) == ["Klinge"]
+
+
+def test_a_composition_that_no_text_has_is_a_guess_below_the_entries(words, add_corpus, cli):
+    add_corpus(words, "c", "die Naht hält\ndie Spitze bricht\ndie Segelspitze flattert\n")
+    rows = api.translate(words, "The [quay seam] broke.")
+    assert [(row["translation"], row["guess"], row["gender"]) for row in rows] == [
+        ("Naht", False, "f"),
+        ("Kainaht", True, "f"),
+    ]
+    assert "GUESS" in cli("translate", "The [quay seam] broke.")
+    row = api.translate(words, "The [sail tip] broke.")[0]
+    assert (row["translation"], row["guess"]) == ("Segelspitze", False)
+
+
+def test_a_corpus_on_the_subject_joins_the_general_one(words, add_corpus):
+    add_corpus(words, "general", "der Korb ist voll\n" * 60 + "das Auto steht\n" * 600)
+    add_corpus(words, "wind", "die Gondel dreht sich\n" * 20 + "ein Korb\n")
+    api.create_project(words, "p", source="en", target="de", dictionaries=["words"], corpora=["general"])
+    with words.for_project("p"):
+        assert ranked(words, "The [nacelle] is heavy.")[0] == "Korb"
+        api.use(words, corpus=["wind", "general"])
+        row = api.translate(words, "The [nacelle] is heavy.")[0]
+        assert (row["translation"], row["example"]) == ("Gondel", "die Gondel dreht sich")
+        assert api.resources(words)["corpus"] == "general"
