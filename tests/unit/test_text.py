@@ -89,7 +89,7 @@ def test_tag_sets_and_language_names():
     [
         ("They sold the [coaches].", "coach", ["NOUN"]),
         ("She will [coach] them.", "coach", ["VERB"]),
-        ("Two [central banks] agreed.", "central bank", None),
+        ("Two [central banks] agreed.", "central bank", ["NOUN"]),
         ("bank", "bank", None),
         ("a very [light] box", "light", ["ADJ"]),
         ("the box is [light].", "light", ["ADJ"]),
@@ -103,7 +103,7 @@ def test_tag_sets_and_language_names():
         ("The ship [bore] the load.", "bear", ["VERB"]),
         ('to the ["bank".]', "bank", ["NOUN"]),
         ("the [bank’s] rules", "bank", ["NOUN"]),
-        ("a [children's home]", "children's home", None),
+        ("a [children's home]", "children's home", ["NOUN"]),
     ],
 )
 def test_marked_words(sentence, word, pos):
