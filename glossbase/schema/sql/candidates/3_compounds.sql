@@ -6,10 +6,7 @@ LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
     SELECT m.key, h.key
     FROM compound_cuts((r).target, compound) cut, lemma_by_key((r).corpus, cut.head) h,
-         LATERAL (SELECT stem FROM (
-                      SELECT cut.modifier || ending FROM unnest(''::text || (r).target.dropped) ending
-                      UNION SELECT left(cut.modifier, -length(link)) FROM unnest((r).target.links) link
-                      WHERE right(cut.modifier, length(link)) = link) stems (stem)
+         LATERAL (SELECT stem FROM modifier_stems((r).target, cut.modifier) stem
                   WHERE h.count >= 5 AND pos_fits(h.pos, '{NOUN}') AND length(stem) >= 3 OFFSET 0) s,
          lemma_by_key((r).corpus, s.stem) m
     -- Corpora are full of three-letter scraps such as "ung", so only frequent ones count as words.

@@ -30,6 +30,15 @@ END $$;
 COMMENT ON FUNCTION unexplained_lemmas IS
     'Lemmas in the translations of phrases, compound parts included, that the phrases'' other words do not account for';
 
+CREATE OR REPLACE FUNCTION phrase_entries(r resources, from_lang text, forms text[])
+RETURNS TABLE (source text, key text, pos text, dictionary int, senses int[]) LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+    SELECT t.source, t.key, t.pos, d, t.senses FROM unnest((r).dictionaries) d, LATERAL (
+        SELECT source, key, pos, senses FROM translation WHERE dictionary_id = d AND lang = from_lang
+        AND string_to_array(source, ' ') && forms AND strpos(source, ' ') > 0 OFFSET 0) t;
+END;
+COMMENT ON FUNCTION phrase_entries IS 'The dictionaries'' phrases that have one of these words, with their translations';
+
 CREATE OR REPLACE FUNCTION phrases_containing(r resources, word text, wanted text[]) RETURNS text[]
 LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
@@ -37,11 +46,8 @@ DECLARE
 BEGIN
     RETURN ARRAY(
         SELECT source FROM (
-            SELECT DISTINCT t.source FROM unnest(r.dictionaries) d, LATERAL (
-                SELECT source FROM translation
-                WHERE dictionary_id = d AND lang = r.lang
-                  AND string_to_array(source, ' ') && own_forms AND strpos(source, ' ') > 0
-                  AND (pos = 'VERB' OR wanted IS DISTINCT FROM '{VERB}') OFFSET 0) t) found
+            SELECT DISTINCT source FROM phrase_entries(r, r.lang, own_forms)
+            WHERE pos = 'VERB' OR wanted IS DISTINCT FROM '{VERB}') found
         ORDER BY length(source), source COLLATE "C" LIMIT 400);
 END $$;
 COMMENT ON FUNCTION phrases_containing IS 'The shortest of the dictionaries'' phrases that have a form of the word';

@@ -15,9 +15,7 @@ COMMENT ON FUNCTION subject_labels IS 'The labels of a sense and of its headword
 
 CREATE OR REPLACE FUNCTION word_forms(rules language_rules, word text) RETURNS text[]
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN regular_forms(rules, word) || ARRAY(
-    SELECT left(word, length(word) - length((rules).further_endings[i][1])) || (rules).further_endings[i][2]
-    FROM generate_subscripts((rules).further_endings, 1) i WHERE word LIKE '__%' || (rules).further_endings[i][1]);
+RETURN regular_forms(rules, word) || CASE WHEN length(word) > 2 THEN with_endings(word, (rules).further_endings) END;
 COMMENT ON FUNCTION word_forms IS 'Its regular forms, also as a verb or an adjective';
 
 CREATE OR REPLACE FUNCTION entries_about(r resources, word text, most int)
@@ -30,11 +28,7 @@ BEGIN
     RETURN QUERY
     SELECT word, e.key, e.dictionary, unnest(e.senses[:6]), true FROM entries(r, word, r.lang) e
     UNION ALL (
-        SELECT t.source, t.key, d, t.senses[1], false FROM unnest(r.dictionaries) d, LATERAL (
-            SELECT source, key, senses FROM translation
-            WHERE dictionary_id = d AND lang = r.lang AND string_to_array(source, ' ') && forms
-                AND strpos(source, ' ') > 0
-            OFFSET 0) t
+        SELECT t.source, t.key, t.dictionary, t.senses[1], false FROM phrase_entries(r, r.lang, forms) t
         ORDER BY hashtext(t.source), t.key COLLATE "C" LIMIT most);
 END $$;
 COMMENT ON FUNCTION entries_about IS 'A word''s own entries, and a sample of the phrases that have it';
@@ -99,10 +93,8 @@ BEGIN
     )
     SELECT key, jsonb_build_object('labels', labels, 'company', company, 'phrase_share', (n / (every + 3.0))::real,
                                    'phrase_back', CASE WHEN alone > 0 THEN (alone / (3.0 + greatest(alone, (
-        SELECT count(*) FROM (SELECT FROM unnest(r.dictionaries) d, LATERAL (
-            SELECT FROM translation WHERE dictionary_id = d AND lang = r.target_lang
-            AND string_to_array(source, ' ') && word_forms(r.target, counted.key)
-                AND strpos(source, ' ') > 0 OFFSET 0) t
+        SELECT count(*) FROM (
+            SELECT FROM word_forms(r.target, counted.key) forms, phrase_entries(r, r.target_lang, forms)
             LIMIT 50 * alone) theirs))))::real END, 'in_phrases', n)
     FROM (SELECT key, count(DISTINCT source) FILTER (WHERE NOT is_own) AS n, count(*) FILTER (WHERE is_alone) AS alone
           FROM used GROUP BY key) counted

@@ -15,20 +15,24 @@ BEGIN ATOMIC
 END;
 COMMENT ON FUNCTION entries IS 'A folded term''s translations in all the dictionaries';
 
-CREATE OR REPLACE FUNCTION is_stop_word(r resources, form text) RETURNS boolean LANGUAGE plpgsql STABLE PARALLEL SAFE
-SET search_path FROM CURRENT AS $$
+CREATE OR REPLACE FUNCTION is_stop_word(r resources, form text, of_lang text DEFAULT NULL) RETURNS boolean
+LANGUAGE plpgsql STABLE PARALLEL SAFE SET search_path FROM CURRENT AS $$
 BEGIN
     RETURN form IS NULL OR form COLLATE "und-x-icu" !~ '[[:alpha:]]'
-        OR EXISTS (SELECT FROM stop_word
-                   WHERE dictionary_id = (r.dictionaries || r.glossaries)[1] AND lang = r.lang AND key = form);
+        OR EXISTS (SELECT FROM stop_word WHERE dictionary_id = (r.dictionaries || r.glossaries)[1]
+                   AND lang = coalesce(of_lang, r.lang) AND key = form);
 END $$;
-COMMENT ON FUNCTION is_stop_word IS 'Whether a source token is a function word or no word at all';
+COMMENT ON FUNCTION is_stop_word IS 'Whether a folded token, by default a source one, is a function word or no word at all';
+
+CREATE OR REPLACE FUNCTION with_endings(word text, endings text[]) RETURNS text[] LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN ARRAY(
+    SELECT left(word, length(word) - length(endings[i][1])) || endings[i][2]
+    FROM generate_subscripts(endings, 1) i WHERE word LIKE '%' || endings[i][1]);
+COMMENT ON FUNCTION with_endings IS 'A word under each rule that fits it. A rule is an old ending and a new one';
 
 CREATE OR REPLACE FUNCTION regular_forms(rules language_rules, word text) RETURNS text[]
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN word || ARRAY(
-    SELECT left(word, length(word) - length((rules).endings[i][1])) || (rules).endings[i][2]
-    FROM generate_subscripts((rules).endings, 1) i WHERE word LIKE '%' || (rules).endings[i][1]);
+RETURN word || with_endings(word, (rules).endings);
 COMMENT ON FUNCTION regular_forms IS 'A word, and the word with each regular ending';
 
 CREATE OR REPLACE FUNCTION regular_bases(rules language_rules, word text) RETURNS text[]
@@ -63,6 +67,14 @@ BEGIN ATOMIC
     WHERE (rules).compounds AND length(word) <= 60;
 END;
 COMMENT ON FUNCTION compound_cuts IS 'Each place where a word may be a compound';
+
+CREATE OR REPLACE FUNCTION modifier_stems(rules language_rules, modifier text) RETURNS SETOF text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+BEGIN ATOMIC
+    SELECT modifier || ending FROM unnest(''::text || (rules).dropped) ending
+    UNION SELECT left(modifier, -length(link)) FROM unnest((rules).links) link WHERE right(modifier, length(link)) = link;
+END;
+COMMENT ON FUNCTION modifier_stems IS 'The words that a compound''s first part may be';
 
 CREATE OR REPLACE FUNCTION resemblance(one text, other text) RETURNS float8 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN (SELECT 2.0 * count(*) FILTER (WHERE strpos(b, substr(a, i, 2)) > 0) / (length(one) + length(other) + 2)

@@ -11,12 +11,6 @@ CREATE OR REPLACE FUNCTION squeezed(key text) RETURNS text LANGUAGE sql IMMUTABL
 RETURN translate(key, ' -', '');
 COMMENT ON FUNCTION squeezed IS 'A key as the words of a draft have it';
 
-CREATE OR REPLACE FUNCTION is_target_stop_word(r resources, word text) RETURNS boolean LANGUAGE sql STABLE PARALLEL SAFE
-RETURN word COLLATE "und-x-icu" !~ '[[:alpha:]]' OR EXISTS (
-    SELECT FROM stop_word
-    WHERE dictionary_id = ((r).dictionaries || (r).glossaries)[1] AND lang = (r).target_lang AND key = word);
-COMMENT ON FUNCTION is_target_stop_word IS 'Whether a folded target token is a function word or no word at all';
-
 CREATE OR REPLACE FUNCTION drafted_tokens(p marked_word)
 RETURNS TABLE (place int, form text, lemma text, tag text, start text, is_marked boolean)
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
@@ -43,7 +37,7 @@ BEGIN
         FROM source, unnest(ARRAY[form, lemma]) term
         UNION SELECT p.first, true, term, true FROM unnest(ARRAY[p.word, p.governing]) term
         UNION SELECT place, true, part, false FROM source, compound_cuts(r.source, lemma) cut,
-                     unnest(ARRAY[cut.head, cut.modifier, regexp_replace(cut.modifier, '[sn-]$', '')]) part
+                     LATERAL (SELECT cut.head UNION ALL SELECT modifier_stems(r.source, cut.modifier)) parts (part)
               WHERE length(part) > 3 AND EXISTS (SELECT FROM entries(r, cut.head, r.lang))
     ), meaning AS MATERIALIZED (
         SELECT place, squeezed(token) AS key, is_whole AND token = e.key AS is_whole
@@ -137,7 +131,7 @@ SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     RETURN ARRAY(
         SELECT (number, place, text, form, pos, keys, parts,
-                CASE WHEN pos IS NULL OR pos = 'ADV' THEN NOT is_target_stop_word(r, fold(form))
+                CASE WHEN pos IS NULL OR pos = 'ADV' THEN NOT is_stop_word(r, fold(form), r.target_lang)
                      ELSE pos IN ('NOUN', 'VERB', 'ADJ') END, 0, 0, false, NULL)::draft_word
         FROM ROWS FROM (jsonb_to_recordset(p.draft -> 'words')
                         AS (place int, text text, form text, pos text, keys text[], parts text[]))

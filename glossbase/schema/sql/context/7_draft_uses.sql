@@ -13,7 +13,7 @@ BEGIN
         UNION ALL SELECT spelling, true, token, unnest(ARRAY[squeezed(token)] || CASE WHEN length(token) > 4
                                                        THEN ARRAY[left(token, -1), left(token, -2)] END),
                          count(*) OVER (PARTITION BY spelling) FROM (
-            SELECT DISTINCT spelling, token, is_target_stop_word(r, token) AND length(token) < 4 AS may_lack,
+            SELECT DISTINCT spelling, token, length(token) < 4 AND is_stop_word(r, token, r.target_lang) AS may_lack,
                    count(*) OVER (PARTITION BY spelling) AS size
             FROM unnest(spellings) spelling, regexp_split_to_table(fold(spelling), ' |(?<='')') token
             WHERE spelling LIKE '% %' OR spelling LIKE '%''%') tokens
