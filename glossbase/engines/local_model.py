@@ -26,7 +26,8 @@ def _translator(folder: Path) -> Any:
     from ctranslate2 import Translator
 
     try:
-        return Translator(str(folder), compute_type="int8", intra_threads=cores())
+        # Two batches at once gain more than threads within one, which on two cores even slow a sentence down.
+        return Translator(str(folder), compute_type="int8", inter_threads=2, intra_threads=max(cores() // 2, 1))
     except (RuntimeError, ValueError) as error:
         raise BadInput(f"cannot load the engine in {folder}: {error}", "engine") from None
 
