@@ -100,10 +100,10 @@ class ChatServer:
         )
         self._refusals = self._refusals + 1 if status in _BAD_REQUEST else 0
         if 0 < self._refusals < 3:  # it may be just this sentence's fault
-            note(f"Going without a draft: {_refusal(status, reply).replace('it', 'the engine', 1)}.", once=True)
+            note(f"Going without a draft: the engine {_refusal(status, reply)}.", once=True)
             return []
         if status != 200:
-            raise EngineDown(_refusal(status, reply))
+            raise EngineDown(f"it {_refusal(status, reply)}")
         try:
             text = " ".join(_without_key(_THOUGHTS.sub("", reply["choices"][0]["message"]["content"] or "")).split())
         except (LookupError, TypeError):
@@ -168,13 +168,14 @@ def _fetch(method: str, url: str, body: object, seconds: float) -> tuple[int, An
 
 
 def _refusal(status: int, reply: Any) -> str:
+    """What the server did, for a message."""
     if status in (401, 403):  # the message may quote a part of the key
-        return f"it refuses the key in {KEY_VARIABLE}" if _key() else f"it wants a key, which goes in {KEY_VARIABLE}"
+        return f"refuses the key in {KEY_VARIABLE}" if _key() else f"wants a key, which goes in {KEY_VARIABLE}"
     if 300 <= status < 400:
-        return "it redirects to another address, where no text is sent"
+        return "redirects to another address, where no text is sent"
     error = reply.get("error") if isinstance(reply, dict) else None
     message = error.get("message") if isinstance(error, dict) else error
-    return f"it answered with status {status}" + (f" ({_said(str(message))})" if message else "")
+    return f"answered with status {status}" + (f" ({_said(str(message))})" if message else "")
 
 
 def _without_key(text: str) -> str:

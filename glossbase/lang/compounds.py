@@ -4,6 +4,7 @@ All cutting goes through `cuts`, and all joining through `joining_forms`. SQL ha
 """
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import product
@@ -101,7 +102,11 @@ def joinings(parts: Sequence[str], lang: str) -> set[str]:
 
 
 def _with_of(head: str, word: str, modifier: str, lang: str) -> str:
-    if language(lang).elides and word.endswith("e") and re.match("(?i)[aeiouhàâéèêîô]", modifier):
+    if (
+        language(lang).elides
+        and word.endswith("e")
+        and re.match("(?i)[aeiouh]", unicodedata.normalize("NFD", modifier))
+    ):
         return f"{head} {word[:-1]}'{modifier}"
     return f"{head} {word} {modifier}"
 

@@ -15,11 +15,10 @@ def genders(
     store: Store, word_lists: Sequence[Object], lang: str, texts: Sequence[str], classes: Sequence[str] | None
 ) -> dict[str, str]:
     """From any entry for it; or for its head, if it is a compound. `classes` are the source word's."""
-    rules = language(lang)
-    if rules.capital_nouns:
+    if language(lang).capital_nouns:
         nouns = [text for text in texts if text.split()[-1][0].isupper()]
     else:
-        nouns = [] if rules.inflects_last or (classes and "NOUN" not in classes) else list(texts)
+        nouns = [] if classes and "NOUN" not in classes else list(texts)
     heads = {noun: _heads(noun, lang) for noun in nouns}
     listed: dict[str, str] = {}
     for sense in (
