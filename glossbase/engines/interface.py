@@ -1,7 +1,9 @@
 """What every engine takes and gives."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -22,6 +24,17 @@ class EngineDown(GlossbaseError):
 
 def lacks_extra() -> GlossbaseError:
     return GlossbaseError(str(missing_extra("A local engine", "engine")), "engine")
+
+
+def is_folder(name: str) -> bool:
+    return Path(name).is_absolute() and Path(name).is_dir()
+
+
+def edition(name: str) -> str:
+    """It changes with the files in an engine's folder. Of any other engine, only the name is known."""
+    files = sorted(Path(name).iterdir()) if is_folder(name) else []
+    state = repr([name, *((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files)])
+    return hashlib.sha256(state.encode()).hexdigest()[:12]
 
 
 class GlossaryLine(NamedTuple):

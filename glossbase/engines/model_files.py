@@ -1,6 +1,5 @@
 """Getting a model from Hugging Face or from a folder, and converting it for CTranslate2, once."""
 
-import hashlib
 import shutil
 import tempfile
 from contextlib import suppress
@@ -10,7 +9,7 @@ from typing import Any
 
 from filelock import FileLock
 
-from glossbase.engines.interface import EngineDown, lacks_extra
+from glossbase.engines.interface import EngineDown, edition, lacks_extra
 from glossbase.errors import BadInput, NotFound
 from glossbase.programs import programs_folder
 from glossbase.progress import note, progress
@@ -71,9 +70,7 @@ def model_files(name: str) -> ModelFiles:
 
 def _converted_folder(name: str) -> Path:
     """A folder's model is converted again when its files have changed."""
-    files = sorted(Path(name).iterdir()) if Path(name).is_absolute() else []
-    state = repr([name, *((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files)])
-    return programs_folder() / "engines" / f"{Path(name).name}-{hashlib.sha256(state.encode()).hexdigest()[:12]}"
+    return programs_folder() / "engines" / f"{Path(name).name}-{edition(name)}"
 
 
 def _size_and_licence(name: str) -> str:

@@ -57,6 +57,11 @@ class DraftShelf:
         query = f"SELECT NOT EXISTS (SELECT FROM draft WHERE {_OWN} AND engine = %(engine)s)"
         return bool(self.store.value(query, self._params()))
 
+    def clear(self) -> None:
+        """Of all directions. A session that may only read leaves them."""
+        if self.store.value("SELECT can_change()"):
+            self.store.execute(f"DELETE FROM draft WHERE {_OWN} AND engine = %(engine)s", self._params())
+
     def keep(self, drafts: Mapping[str, Draft]) -> None:
         """By sentence. A session that may only read keeps none."""
         if not self.store.value("SELECT can_change()"):

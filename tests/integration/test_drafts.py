@@ -266,6 +266,13 @@ def test_a_file_sends_each_sentence_once_with_one_neighbour_a_side(words, chat, 
     ]
 
 
+def test_of_a_marked_line_just_the_words_sentence_is_drafted_ahead(words, chat):
+    lines = [f"It was late. {COACH} We left.", "We saw the [bank]. It was cold."]
+    api.draft_sentences(words, lines, api.Settings(engine=chat.url), marked=True)
+    assert sorted(prompt["sentence"] for prompt in chat.prompts) == ["We saw the bank.", "We saw the coach."]
+    assert all(first(words, line, engine=chat.url)["draft"] for line in lines) and len(chat.prompts) == 2
+
+
 def test_an_engine_that_is_down_leaves_the_answer_without_it(words, cli, write):
     with chat_server() as gone:
         pass
@@ -294,6 +301,10 @@ def test_a_local_model_is_set_up_by_one_command_and_refused_for_another_pair(wor
     cli("use", "--engine", folder, "--project", "acme")
     assert api.show_project(words, "acme")[-1]["name"] == str(folder)
     assert first(words, "The horses pull the [coach].")["translation"] == "Kutsche"
+    (folder / "notes.txt").write_text("trained further")
+    with api.notes() as notes:
+        assert first(words, COACH.replace("We saw", "The horses pull"))["translation"] == "Kutsche"
+    assert "its drafts are made anew" in notes[0] and len(api.list_drafts(words)) == 1
     backwards = ("translate", "Wir sahen die [Kutsche].", "--source", "de", "--project", "acme")
     assert cli.json(*backwards)[0]["translation"] == "coach" and "does not translate German to English" in cli.err
     assert "does not translate German to English" in cli.fails(*backwards, "--engine", folder)

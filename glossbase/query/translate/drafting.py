@@ -122,6 +122,11 @@ def _sentences(text: str, lang: str, around: Sequence[str]) -> list[_Sentence]:
     ]
 
 
+def _marked_sentence(text: MarkedText, lang: str) -> list[_Sentence]:
+    start = offsets(tokenize(text.text[: text.start], lang))[-1]
+    return [sentence for sentence in _sentences(text.text, lang, ()) if sentence.start <= start < sentence.end]
+
+
 def draft_sentences(
     store: Store,
     lines: Sequence[str],
@@ -142,10 +147,12 @@ def draft_sentences(
             if number in without or len(line) > limits.CONTEXT_CHARS or "\0" in line:
                 continue
             with suppress(BadInput):  # its own answer will say so
-                text, around = (MarkedText.parse(line).text, []) if marked else (line, padded[number : number + 3 : 2])
-                own = _sentences(text, ranker.lang, around)
-                if not (marked and own[1:]):  # or just the marked word's sentence is needed
-                    requests += [sentence.request for sentence in own]
+                own = (
+                    _marked_sentence(MarkedText.parse(line), ranker.lang)
+                    if marked
+                    else _sentences(line, ranker.lang, padded[number : number + 3 : 2])
+                )
+                requests += [sentence.request for sentence in own]
         memories = ranker.resources.memories
         requests = [one for one in requests if not close_match(store, memories, ranker.lang, one.sentence)]
     engine_drafts(ranker, requests)

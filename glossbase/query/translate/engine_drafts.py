@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 
 from glossbase.engines.choice import destination, open_engine
-from glossbase.engines.interface import EngineDown, GlossaryLine, Request
+from glossbase.engines.interface import EngineDown, GlossaryLine, Request, edition, is_folder
 from glossbase.errors import GlossbaseError
 from glossbase.lang.passage import passages
 from glossbase.progress import note, progress
@@ -26,6 +26,10 @@ def engine_drafts(ranker: Ranker, requests: Sequence[Request]) -> dict[str, Draf
     shelf = DraftShelf(ranker.store, name, ranker.lang, ranker.resources.target)
     distinct = {request.sentence: request for request in reversed(requests)}
     drafts = shelf.find(list(distinct))
+    if is_folder(name) and {draft.analysis.get("edition") for draft in drafts.values()} - {edition(name)}:
+        shelf.clear()
+        drafts = {}
+        note(f"The files in {name} have changed, so its drafts are made anew.", once=True)
     new = sorted((one for text, one in distinct.items() if text not in drafts), key=lambda one: len(one.sentence))
     try:
         for batch in _batches(ranker, shelf, [request for request in new if len(request.sentence) <= _LONGEST]):
@@ -48,6 +52,7 @@ def _batches(ranker: Ranker, shelf: DraftShelf, requests: list[Request]) -> Iter
     if not requests:
         return
     engine = open_engine(shelf.engine, shelf.source, shelf.target)
+    made_by = {"edition": edition(shelf.engine)}
     if (warning := destination(shelf.engine)) and shelf.is_empty():
         note(warning, once=True)
     with progress("Drafting", len(requests)) if requests[1:] else nullcontext(float) as advance:
@@ -58,7 +63,9 @@ def _batches(ranker: Ranker, shelf: DraftShelf, requests: list[Request]) -> Iter
                 batch = [replace(request, glossary=_glossary(ranker, request.sentence)) for request in batch]
             yield {
                 request.sentence: Draft(
-                    shelf.engine, hypotheses[0].text, analysis(request.sentence, hypotheses, shelf.source, shelf.target)
+                    shelf.engine,
+                    hypotheses[0].text,
+                    analysis(request.sentence, hypotheses, shelf.source, shelf.target) | made_by,
                 )
                 for request, hypotheses in zip(batch, engine.translate(batch), strict=True)
                 if hypotheses
