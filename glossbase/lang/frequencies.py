@@ -34,6 +34,8 @@ def per_million(key: str, lang: str) -> float:
     from langcodes import Language
     from wordfreq.preprocess import preprocess_text
 
-    # As the lists spell it: Serbian's is in Latin letters.
+    # As the lists spell it: Serbian's is in Latin letters, and "z. B." is "z.b".
+    if "." in key[:-1]:
+        key = key.replace(". ", ".").removesuffix(".")
     key = key.casefold() if key.isascii() else preprocess_text(key, Language.get(lang))
     return 1e6 * max(lemma_frequencies(lang)[key], form_frequencies(lang).get(key, 0))

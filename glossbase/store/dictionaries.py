@@ -83,7 +83,7 @@ def _note_frequencies(store: Store, langs: tuple[str, str]) -> None:
     """General frequencies tell which of a word's translations are the usual ones."""
     store.execute("CREATE TEMP TABLE general (lang text, key text, frequency real)")
     for lang, side in zip(langs, ("source_key", "target_key"), strict=True):
-        keys = store.column(f"SELECT DISTINCT {side} FROM pair WHERE strpos({side}, ' ') = 0")
+        keys = store.column(f"SELECT DISTINCT {side} FROM pair WHERE {side} !~ '[^.] '")  # no phrases
         rows = [(lang, key, frequency) for key in keys if (frequency := per_million(key, lang))]
         bulk.copy(store, "general", {"lang": "text", "key": "text", "frequency": "float4"}, rows)
 
