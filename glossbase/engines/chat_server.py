@@ -10,7 +10,7 @@ from threading import Thread
 from typing import Any
 from urllib.parse import unquote, urlsplit, urlunsplit
 
-from glossbase.engines.interface import EngineDown, Hypothesis, Request
+from glossbase.engines.interface import EngineDown, Hypothesis, Request, is_translation
 from glossbase.errors import BadInput
 from glossbase.progress import note
 
@@ -18,7 +18,7 @@ KEY_VARIABLE = "GLOSSBASE_ENGINE_KEY"
 SECONDS_VARIABLE = "GLOSSBASE_ENGINE_SECONDS"
 _SECONDS = 20
 _REST_SECONDS = 120  # for so long, a server that was too slow is left alone, and a sentence that came to nothing
-_BAD_REQUEST = (400, 413, 422)
+_BAD_REQUEST = (400, 413, 422, 500)
 _REPLY_BYTES = 1_000_000
 _INSTRUCTION = (
     'You translate from {source} into {target}. The user sends JSON. Translate the text under "sentence", and reply '
@@ -105,12 +105,11 @@ class ChatServer:
         if status != 200:
             raise EngineDown(f"it {_refusal(status, reply)}")
         try:
-            text = " ".join(_without_key(_THOUGHTS.sub("", reply["choices"][0]["message"]["content"] or "")).split())
+            text = _shown(_THOUGHTS.sub("", reply["choices"][0]["message"]["content"] or ""))
         except (LookupError, TypeError):
             raise EngineDown("its reply is no chat completion") from None
-        text = "".join(filter(str.isprintable, text))
-        is_like_a_translation = text and len(text) < 4 * len(request.sentence) + 100 and text != request.sentence
-        return [Hypothesis(text)] if is_like_a_translation else []
+        is_short_enough = len(text) < 4 * len(request.sentence) + 100
+        return [Hypothesis(text)] if is_short_enough and is_translation(text, request.sentence) else []
 
     def _exchange(self, method: str, path: str, body: object = None) -> tuple[int, Any]:
         """In a thread, since the client's own limits hold for each read and not for the whole."""
@@ -178,11 +177,13 @@ def _refusal(status: int, reply: Any) -> str:
     return f"answered with status {status}" + (f" ({_said(str(message))})" if message else "")
 
 
-def _without_key(text: str) -> str:
-    """A very short one, which local servers take as a formality, is no secret and may be part of a word."""
+def _shown(text: str) -> str:
+    """A server's text on one line, and without the key."""
+    text = "".join(filter(str.isprintable, " ".join(text.split())))
+    # A very short key, which local servers take as a formality, is no secret and may be part of a word.
     return text.replace(_key(), "…") if len(_key()) > 5 else text
 
 
 def _said(text: str) -> str:
     """A server's words, fit for a message."""
-    return "".join(filter(str.isprintable, _without_key(text)))[:200]
+    return _shown(text)[:200]

@@ -37,6 +37,12 @@ def edition(name: str) -> str:
     return hashlib.sha256(state.encode()).hexdigest()[:12]
 
 
+def is_translation(text: str, sentence: str) -> bool:
+    """Not so a text without letters, nor the sentence itself, which translation tools copy into an empty target."""
+    letters, own = ("".join(filter(str.isalpha, one.casefold())) for one in (text, sentence))
+    return letters not in ("", own)
+
+
 class GlossaryLine(NamedTuple):
     term: str
     translation: str

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from glossbase.engines.directions import direction
-from glossbase.engines.interface import Attention, Characters, Hypothesis, Request, lacks_extra
+from glossbase.engines.interface import Attention, Characters, Hypothesis, Request, is_translation, lacks_extra
 from glossbase.engines.model_files import model_files
 from glossbase.engines.pieces import pieces_of
 from glossbase.errors import BadInput
@@ -68,8 +68,10 @@ class LocalModel:
         )
         by_number = dict(zip(fitting, results, strict=True))
         return [
-            self._hypotheses(by_number[number], places) if number in by_number else []
-            for number, (_, places) in enumerate(cut)
+            [one for one in self._hypotheses(by_number[number], places) if is_translation(one.text, request.sentence)]
+            if number in by_number
+            else []
+            for number, (request, (_, places)) in enumerate(zip(requests, cut, strict=True))
         ]
 
     def _hypotheses(self, result: Any, sources: Sequence[Characters]) -> list[Hypothesis]:
@@ -84,4 +86,4 @@ class LocalModel:
                 weights = rows[:, len(self._lead) : len(self._lead) + len(sources)] + 1e-9
                 attention = Attention(sources, list(pairwise(ends)), weights / weights.sum(axis=1, keepdims=True))
             hypotheses.append(Hypothesis(self._target.join(pieces), float(odds[number] / odds.sum()), attention))
-        return [hypothesis for hypothesis in hypotheses if hypothesis.text.strip()]
+        return hypotheses

@@ -142,6 +142,7 @@ def test_of_several_models_none_is_guessed(chat):
         ("<think>Hm, a coach.</think>\n Wir sahen\nden Bus. ", ["Wir sahen den Bus."]),
         ("Wir\x00 sahen\x1b den Bus.", ["Wir sahen den Bus."]),
         ("Wir sahen sk-of-the-test.", ["Wir sahen …."]),
+        ("Wir sahen sk-of\u200b-the-test.", ["Wir sahen …."]),
         ("Bus " * 100, []),
         (SENTENCE, []),
         (None, []),
