@@ -1,4 +1,4 @@
-"""Words in their sentences, with right and wrong translations: a table of sentence, word, pos, right and wrong."""
+"""Words in their sentences, with right and wrong translations: a table with a header."""
 
 import csv
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ def read_items(source: Source) -> Iterator[Item]:
     )
     if "right" not in header:
         raise source.error(
-            None, "needs a tab-separated header with `sentence` and `right`, and perhaps word, pos and wrong"
+            None, "needs a tab-separated header with `sentence` and `right`, and perhaps word, pos, wrong and draft"
         )
     for number, row in rows:
         cells = dict(zip(header, row, strict=False))
@@ -40,4 +40,4 @@ def read_items(source: Source) -> Iterator[Item]:
         if "[" not in sentence or not right:
             raise source.error(number, "needs a sentence with the word in [brackets], and a right translation")
         word = cells.get("word") or sentence.partition("[")[2].partition("]")[0]
-        yield Item(sentence, fold(word), cells.get("pos", ""), right, wrong)
+        yield Item(sentence, fold(word), cells.get("pos", ""), right, wrong, cells.get("draft"))

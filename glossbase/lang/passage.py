@@ -99,15 +99,17 @@ class Passage:
 
     def odds(self, index: int) -> dict[str, float]:
         """The shipped tagger's, by part of speech."""
-        odds = defaultdict[str, float](float)
+        if index in self._odds:
+            return self._odds[index]
+        odds = self._odds[index] = defaultdict[str, float](float)
         if network := shipped_network(self.lang):
             for pos, share in network.odds(self._as_tagged, index).items():
                 odds[{"PROPN": "NOUN", "AUX": "VERB"}.get(pos, pos)] += share
         odds.pop(UNKNOWN, None)
         return odds
 
-    def other_readings(self, index: int, least_odds: float = 0.01) -> list[tuple[str, str, float]]:
-        """Beside its lemma in its `classes`: a lemma, its part of speech, and its odds against the likeliest."""
+    def other_readings(self, index: int, least_odds: float = 0.01) -> list[tuple[str, str]]:
+        """Beside its lemma in its `classes`: other lemmas, each with its part of speech."""
         if index == self.settled or not (classes := self.classes(index)):
             return []
         odds, token = self.odds(index), self.tokens[index]
@@ -116,11 +118,11 @@ class Passage:
             for pos, share in odds.items()
             if pos in CONTENT_POS and pos != classes[0] and share >= least_odds
         }
-        return [
-            (lemma, pos, odds[pos] / max(odds.values()))
-            for pos, lemma in lemmas.items()
-            if pos not in classes or lemma != self.lemmas[index]
-        ]
+        return [(lemma, pos) for pos, lemma in lemmas.items() if pos not in classes or lemma != self.lemmas[index]]
+
+    @cached_property
+    def _odds(self) -> dict[int, dict[str, float]]:
+        return {}
 
     @cached_property
     def _as_tagged(self) -> Sequence[str]:

@@ -149,7 +149,7 @@ def word_at(passage: Passage, first: int, last: int, pos: str | None = None) -> 
     return replace(
         word,
         pos=passage.classes(index),
-        readings=[dict(zip(("word", "pos", "odds"), one, strict=True)) for one in passage.other_readings(index)],
+        readings=[{"word": lemma, "pos": other} for lemma, other in passage.other_readings(index)],
         governing=f"{spelling} {forms[preposition]}" if preposition else None,
         capitals=as_abbreviation(tokens, index),
         phrasal=(passage.with_particle(index, particle), written) if particle else None,

@@ -4,7 +4,7 @@
 -- is NULL for anything. tags are the tokens' parts of speech, if known. governing is the word with a preposition
 -- that follows. around has lemmas from nearby sentences. terms are those of glossaries and lexicons that the word
 -- is in: rows of `rulings` with their origin, the span if that is more than the word, and its size in tokens.
--- readings are what else it may be: objects with a word, a pos, and their odds against the likeliest one's.
+-- readings are what else it may be: objects with a word and a pos.
 -- For draft, see 6_draft.sql.
 CREATE TYPE marked_word AS (
     forms text[], lemmas text[], first int, last int, word text, pos text[],
