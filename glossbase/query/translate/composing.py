@@ -1,11 +1,13 @@
 """Translating a compound or a phrase that has no entry, part by part."""
 
+import json
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
 
+from glossbase.lang import language
 from glossbase.lang.compounds import joinings, splits, usual_joining, words_head_last
 from glossbase.lang.frequencies import form_frequencies
 from glossbase.lang.morphology import lemmatize
@@ -18,34 +20,8 @@ from glossbase.query.translate.suggestions import Offer
 _MOST = 5
 _ATTESTED = 30  # how much more a spelling counts if a text has it
 _SEARCHED = 12  # the likeliest ones, where they are phrases and so take a search
-_OPTIONS = f"""
-WITH r AS (SELECT {RESOURCES} AS r OFFSET 0), ruled AS (
-    SELECT g.* FROM r, rulings((r).glossaries || (r).lexicons, (r).lang, ARRAY[%(part)s]) g
-    WHERE (r).glossaries || (r).lexicons <> '{{}}'
-), listed AS (
-    SELECT key, target, pos, target_frequency,
-           probability * sqrt(back_probability) * CASE WHEN headword THEN 1 ELSE 0.2 END AS weight
-    FROM r, entries(r, %(part)s, (r).lang) WHERE NOT is_forbidden(r, ARRAY[%(part)s], key)
-    UNION ALL SELECT key, translation, pos, NULL, 1000.0 / place ^ 2 FROM ruled
-), weighed AS (
-    SELECT e.key, (array_agg(target ORDER BY weight DESC))[1] AS text, mode() WITHIN GROUP (ORDER BY e.pos) AS pos,
-           sum(weight * CASE WHEN e.pos IN ('VERB', 'ADV') THEN 0.2 ELSE 1 END
-               * CASE WHEN e.key ~ ' ' THEN 0.3 ELSE 1 END
-               * (1 + coalesce(l.count, 30 * target_frequency, 0)) ^ 0.4) AS weight
-    FROM r CROSS JOIN listed e LEFT JOIN LATERAL lemma_by_key((r).corpus, e.key) l ON true
-    WHERE e.key NOT IN (SELECT key FROM ruled WHERE forbidden) GROUP BY e.key ORDER BY weight DESC, e.key LIMIT 6
-)
-SELECT key, text, pos, (weight / sum(weight) OVER ())::float8 AS share FROM weighed ORDER BY weight DESC, key
-"""
-_ATTESTATIONS = f"""
-SELECT key, min(text) AS text, sum(count)::float8 AS count
-FROM (SELECT DISTINCT unnest((r).corpus || (r).subject_corpora || (r).memory_targets) AS id
-      FROM (SELECT {RESOURCES} AS r) r) c,
-     LATERAL (SELECT key, text, count FROM lemma WHERE corpus_id = c.id AND key = ANY (%(keys)s)
-              UNION ALL SELECT key, NULL, term_frequency(c.id, key) FROM unnest(%(phrases)s::text[]) key
-              WHERE c.id IS NOT NULL) found
-WHERE count > 0 GROUP BY key
-"""
+_OPTIONS = f"SELECT * FROM part_options({RESOURCES}, %(part)s, %(scores)s::jsonb)"
+_ATTESTATIONS = f"SELECT * FROM attestations({RESOURCES}, %(keys)s::text[], %(phrases)s::text[])"
 
 
 @dataclass(frozen=True)
@@ -66,38 +42,83 @@ class _Composition:
     share: float
 
 
+@dataclass(frozen=True)
+class _Proposal:
+    text: str
+    parts: list[str]
+    score: float
+    is_guess: bool
+
+
 def from_parts(ranker: Ranker, word: MarkedWord) -> list[Offer]:
-    """One that a text has goes before one that is made up. Failing both, a phrase gets its head's translations."""
+    """Its parts' translations joined, and those of its head, which the other parts help to choose."""
 
     @cache
     def options(part: str) -> list[_Option]:
-        listed = ranker.store.records(_Option, _OPTIONS, {"r": ranker.resources.literal, "part": part})
-        lemma = fold(lemmatize(part, ranker.lang))
-        return listed or ranker.store.records(_Option, _OPTIONS, {"r": ranker.resources.literal, "part": lemma})
+        return _options(ranker, part) or _options(ranker, fold(lemmatize(part, ranker.lang)))
 
-    compositions = list(_compositions(ranker, word.word, options)) or list(_compositions(ranker, word.head, options))
-    if not compositions:
-        head = words_head_last(word.word, ranker.lang)[-1:] if word.first < word.last else []
-        return [Offer(option.text, "ending", span=part) for part in head for option in options(part)]
-    compositions.sort(key=lambda one: -one.share)
-    attested, scored = _attested(ranker, compositions, word), dict[str, tuple[float, str, list[str], bool]]()
+    # Of the lemma and the form, one that ends in a noun: a "pitch bearing" is no "pitch bear".
+    cut = (splits(term, ranker.lang, lambda part: bool(options(part)))[:3] for term in (word.word, word.head))
+    ways = min(filter(None, cut), key=lambda own: options(own[0][-1])[0].pos != "NOUN", default=[])
+    parts = ways[0] if ways else words_head_last(word.word, ranker.lang) if word.first < word.last else []
+    if not parts or not options(head := parts[-1]):
+        return []
+    classes = word.pos or (["NOUN"] if options(head)[0].pos == "NOUN" else None)
+    scores = _scores_in_context(ranker, word, parts, classes) if ranker.settings.how.fitted else None
+    heads = _options(ranker, head, scores) or options(head)
+    proposals = _proposals(ranker, word, ways, lambda part: heads if part == head else options(part))
+    offers = [
+        Offer(
+            one.text,
+            "parts",
+            {"parts": 1, "parts_share": math.log(one.score / proposals[0].score), "guess": int(one.is_guess)},
+            evidence=one.parts,
+        )
+        for one in proposals
+    ]
+    # A head that leaves out an unknown word translates no more than itself.
+    span = None if ways else head
+    return offers + [
+        Offer(one.text, "ending", {"parts_share": math.log(one.share / heads[0].share)}, span) for one in heads
+    ]
+
+
+def _options(ranker: Ranker, part: str, scores: str | None = None) -> list[_Option]:
+    return ranker.store.records(_Option, _OPTIONS, {"r": ranker.resources.literal, "part": part, "scores": scores})
+
+
+def _scores_in_context(ranker: Ranker, word: MarkedWord, parts: Sequence[str], classes: list[str] | None) -> str:
+    """By key, in JSON: how the head's entries rank, with the other parts as its neighbours."""
+    head_last, before = language(ranker.lang).head_last, word.first - 1
+    own, place = (parts, before + len(parts)) if head_last else (parts[::-1], word.first)
+    head = MarkedWord(
+        forms=[*word.forms[:before], *own, *word.forms[word.last :]],
+        lemmas=[*word.lemmas[:before], *own, *word.lemmas[word.last :]],
+        tags=[*word.tags[:before], *[None] * len(own), *word.tags[word.last :]],
+        first=place,
+        last=place,
+        word=parts[-1],
+        pos=classes,
+        passage=word.passage,
+        text=word.text,
+        around=word.around,
+    )
+    ranked = ranker.ranked(ranker.store, head)
+    return json.dumps({one.key: one.score + 1e-6 for one in ranked if one.origin == "dictionary"})
+
+
+def _proposals(
+    ranker: Ranker, word: MarkedWord, ways: Sequence[list[str]], options: Callable[[str], list[_Option]]
+) -> list[_Proposal]:
+    """The best first. One that a text has goes before one that is made up."""
+    compositions = sorted(_compositions(ranker, ways, options), key=lambda one: -one.share)
+    attested, by_key = _attested(ranker, compositions, word) if compositions else {}, dict[str, _Proposal]()
     for one in compositions:
         spellings = (attested[key] for key in sorted(one.spellings & attested.keys()))
         count, text = max(spellings, key=lambda spelling: spelling[0], default=(0, None))
-        text = text or one.usual
-        scored.setdefault(
-            fold(text), (one.share * (_ATTESTED * math.log(2 + count) if count else 1), text, one.parts, not count)
-        )
-    best = sorted(scored.values(), reverse=True)[:_MOST]
-    return [
-        Offer(
-            text,
-            "parts",
-            {"parts": 1, "parts_share": math.log(score / best[0][0]), "guess": int(is_guess)},
-            evidence=parts,
-        )
-        for score, text, parts, is_guess in best
-    ]
+        score = one.share * (_ATTESTED * math.log(2 + count) if count else 1)
+        by_key.setdefault(fold(text or one.usual), _Proposal(text or one.usual, one.parts, score, not count))
+    return sorted(by_key.values(), key=lambda one: (-one.score, one.text))[:_MOST]
 
 
 def _attested(
@@ -121,13 +142,15 @@ def _spelt_like(key: str, usual: str) -> str:
     return usual if key == fold(usual) else key.capitalize() if usual.split()[-1][0].isupper() else key
 
 
-def _compositions(ranker: Ranker, term: str, options: Callable[[str], list[_Option]]) -> Iterator[_Composition]:
+def _compositions(
+    ranker: Ranker, ways: Sequence[list[str]], options: Callable[[str], list[_Option]]
+) -> Iterator[_Composition]:
     target = ranker.resources.target
-    for number, parts in enumerate(splits(term, ranker.lang, lambda part: bool(options(part)))[:3]):
+    for number, parts in enumerate(ways):
         said = what_is_said(ranker.store, ranker.word_lists, ranker.lang, parts[-1:])
         heads = [option for option in options(parts[-1]) if option.pos == "NOUN"]
-        ways = [*map(options, parts[:-1]), heads if options(parts[-1])[0].pos == "NOUN" else options(parts[-1])]
-        for chosen in product(*(own[: 6 if len(parts) == 2 else 2] for own in ways)):
+        choices = [*map(options, parts[:-1]), heads if options(parts[-1])[0].pos == "NOUN" else options(parts[-1])]
+        for chosen in product(*(own[: 6 if len(parts) == 2 else 2] for own in choices)):
             head = said.get(chosen[-1].text)
             usual = usual_joining(
                 [(option.text, option.pos) for option in chosen], target, head.gender if head else None

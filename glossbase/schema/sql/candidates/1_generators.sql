@@ -6,6 +6,8 @@
 -- One of the stage `context` is f(q question, known jsonb) -> (key, translation, strength, span), where `known` is
 -- what word_candidates returns, and span the source words, if more than the word. It proposes all that it finds.
 --
+-- Those of the stage `listed` are entries; see word_candidates and related_entries.
+--
 -- A candidate's origin is that of the first generator to propose it. Features see every generator's strength.
 -- Glossaries, lexicons and callers make offers; see `ask`.
 
@@ -24,7 +26,7 @@ CREATE OR REPLACE VIEW generator (place, name, origin, stage, function, most, le
     (12, 'narrower',        'narrower',   'word',    'from_narrower_terms',          5,    0, 1),
     (13, 'vector',          'vector',     'word',    'from_vector_neighbours',       4,    0, 0.3),
     (14, 'spelling',        'spelling',   'word',    'from_spelling',                1,    0, 0),
-    (15, 'ending',          'ending',     'word',    'from_listed_head',             12,   0, 0.3),
+    (15, 'ending',          'ending',     'listed',  NULL,                           NULL, 0, 0),
     (16, 'inflected',       'inflected',  'context', 'from_inflected_form',          NULL, 0, 0),
     (17, 'context',         'context',    'context', 'from_context_vector',          NULL, 0, 0);
 COMMENT ON VIEW generator IS 'The sources of candidates. One without an origin only lends evidence';

@@ -34,22 +34,6 @@ END $$;
 COMMENT ON FUNCTION listed_candidates IS
     'A word''s entries of the wanted parts of speech, or all if it has none of those';
 
-CREATE OR REPLACE FUNCTION other_readings(r resources, p marked_word, known jsonb) RETURNS jsonb LANGUAGE plpgsql STABLE
-SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
-BEGIN
-    RETURN (
-        SELECT coalesce(jsonb_object_agg(c.key, jsonb_build_object(
-            'translation', c.translation, 'origin', 'reading', 'forward', c.forward, 'backward', c.backward,
-            'place', c.place, 'class', o.pos, 'headword', o.word, 'odds', o.odds)), '{}')
-        FROM jsonb_to_recordset(p.readings) o (word text, pos text, odds float8), LATERAL (
-            SELECT c.* FROM listed_candidates(r, o.word, ARRAY[o.pos]) c
-            LEFT JOIN LATERAL lemma_of(r.corpus, c.key) l ON true
-            WHERE c.class_fits AND known -> c.key ->> 'origin' IS DISTINCT FROM 'dictionary'
-            ORDER BY c.forward * c.backward ^ 0.5 * (1 + coalesce(l.count, 0)) ^ 0.3 DESC,
-                c.key COLLATE "C" LIMIT 10) c);
-END $$;
-COMMENT ON FUNCTION other_readings IS 'The likeliest entries of the parts of speech that the tagger thinks unlikely';
-
 CREATE OR REPLACE FUNCTION from_inflected_form(q question, known jsonb)
 RETURNS TABLE (key text, translation text, strength float8, span text) LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
@@ -131,7 +115,7 @@ BEGIN
     SELECT key, value ->> 'translation', (value -> 'share')::float8, NULL::text FROM jsonb_each(q.remembered)
     WHERE (value -> 'fits')::boolean AND (value -> 'share')::float8 > 0.02
       -- A lone unit that leaves open which of its words it is adds nothing to a word's own entries.
-      AND (strength(value, 'count') >= 1 OR NOT jsonb_path_exists(known, '$.*.forward'))
+      AND (strength(value, 'count') >= 1 OR NOT jsonb_path_exists(known, '$.* ? (@.origin == "dictionary")'))
     ORDER BY 3 DESC, key COLLATE "C" LIMIT 6;
 END $$;
 COMMENT ON FUNCTION from_memory IS 'What the memory translates the word with';

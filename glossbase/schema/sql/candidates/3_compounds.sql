@@ -63,20 +63,21 @@ END $$;
 COMMENT ON FUNCTION from_compound_with_neighbour IS
     'Attested compounds of its translations with a neighbour''s: soil test, Bodenprobe';
 
-CREATE OR REPLACE FUNCTION from_listed_head(r resources, word text, wanted text[])
-RETURNS TABLE (key text, strength float8) LANGUAGE plpgsql STABLE
+CREATE OR REPLACE FUNCTION listed_head(r resources, term text) RETURNS text LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
-#variable_conflict use_column
+DECLARE
+    words text[] := string_to_array(term, ' ');
+    -- In "tip of the blade", it stands before the "of".
+    word text := coalesce((SELECT array_to_string(words[:min(i) - 1], ' ') FROM generate_series(2, cardinality(words)) i
+                           WHERE words[i] = ANY ((r.source).of_words)), term);
 BEGIN
-    RETURN QUERY
-    SELECT c.key, c.forward FROM (
+    IF EXISTS (SELECT FROM entries(r, term, r.lang)) THEN RETURN NULL; END IF;
+    RETURN (
         SELECT head FROM (
-            SELECT head FROM compound_cuts(r.source, word) WHERE length(head) > 3
+            SELECT word AS head
+            UNION ALL SELECT head FROM compound_cuts(r.source, word) WHERE length(head) > 3
             UNION ALL SELECT CASE WHEN (r.source).head_last THEN substr(word, i + 1) ELSE left(word, i - 1) END
             FROM generate_series(2, length(word) - 1) i WHERE substr(word, i, 1) IN ('-', ' ')) heads
-        WHERE length(head) > 2 AND NOT EXISTS (SELECT FROM entries(r, word, r.lang))
-          AND EXISTS (SELECT FROM entries(r, head, r.lang))
-        ORDER BY length(head) DESC LIMIT 1) longest, listed_candidates(r, longest.head, wanted) c;
+        WHERE length(head) > 2 AND EXISTS (SELECT FROM entries(r, head, r.lang)) ORDER BY length(head) DESC LIMIT 1);
 END $$;
-COMMENT ON FUNCTION from_listed_head IS
-    'An unlisted compound means roughly what its longest listed head does';
+COMMENT ON FUNCTION listed_head IS 'A compound or a phrase without an entry means roughly what its longest listed head does';

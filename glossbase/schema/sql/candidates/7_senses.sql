@@ -48,7 +48,12 @@ SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     -- Each source word hands its frequency on to its translations; the share is this word's of all that one gets.
     RETURN (SELECT jsonb_strip_nulls(jsonb_build_object(
-        'share', (sum(given) FILTER (WHERE key = word) / sum(given))::real, 'general', max(source_frequency),
+        'share', (sum(given) FILTER (WHERE key = word) / sum(given))::real,
+        -- No list has phrases. One is at most as frequent as what it translates, and far rarer than its rarest word.
+        'general', CASE WHEN strpos(candidate, ' ') = 0 OR max(source_frequency) > 0 THEN max(source_frequency) ELSE least(
+            coalesce(sum(target_frequency * back_probability), 0),
+            (SELECT min(e.source_frequency) / 30 FROM string_to_table(candidate, ' ') token,
+                 LATERAL (SELECT source_frequency FROM entries(r, token, r.target_lang) LIMIT 1) e))::real END,
         'resemblance', resemblance(word, candidate)::real))
         FROM (SELECT *, (coalesce(target_frequency, 0) + 0.05) ^ 0.8 * back_probability AS given
               FROM entries(r, candidate, r.target_lang)) back);

@@ -13,7 +13,8 @@ DECLARE
     last int := first;
     nearest int;
 BEGIN
-    FOR size IN 2..most LOOP
+    -- A compound stands for two of them.
+    FOR size IN 2..most - ((r.target).compounds AND coalesce(words[first].parts <> '{}', false))::int LOOP
         SELECT place INTO nearest FROM unnest(words) w
         WHERE content AND is_free AND (pos IS NULL OR pos <> 'VERB' OR pos_fits(pos, p.pos) AND p.pos IS NOT NULL) AND (
             place IN (first - 1, last + 1)
@@ -35,31 +36,6 @@ END $$;
 COMMENT ON FUNCTION drafted_phrase IS
     'For a phrase or a long compound: the aligned word, with those beside it that no other source word accounts for';
 
-CREATE OR REPLACE FUNCTION forbidden_words(q question) RETURNS int[] LANGUAGE plpgsql STABLE
-SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
-DECLARE
-    r resources := q.r;
-    p marked_word := q.p;
-    -- A word of the draft may translate a part of the marked phrase, or a neighbour as well.
-    terms text[] := p.word || ARRAY(
-        SELECT array_to_string(p.forms[a:b - 1] || last, ' ')
-        FROM generate_series(greatest(p.first - 2, 1), p.last + 2) a,
-            generate_series(a, least(p.last + 2, cardinality(p.forms))) b,
-             unnest(ARRAY[p.forms[b], p.lemmas[b]]) last);
-    banned text[] := ARRAY(
-        SELECT o ->> 'translation' FROM jsonb_array_elements(q.offers) o WHERE o ->> 'origin' = 'forbidden'
-        UNION SELECT translation FROM rulers(r), rulings(owners, r.lang, terms) WHERE forbidden
-        UNION SELECT target FROM forbidden_pair
-        WHERE dictionary_id = ANY (r.forbidding) AND lang = r.lang AND source = ANY (terms));
-BEGIN
-    RETURN ARRAY(
-        SELECT unnest(numbers) FROM draft_uses(r, q.drafted, banned)
-        UNION SELECT w.number FROM unnest(q.drafted) w, unnest(w.keys || w.parts) key, unnest(banned) term,
-            squeezed(fold(term)) ban
-        WHERE key = ban OR (r.target).compounds AND length(ban) > 4 AND strpos(key, ban) > 0);
-END $$;
-COMMENT ON FUNCTION forbidden_words IS 'The numbers of the draft''s words that are, or hold, a forbidden translation';
-
 CREATE OR REPLACE FUNCTION from_draft(q question, known jsonb)
 RETURNS TABLE (key text, translation text, strength float8, span text) LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
@@ -73,7 +49,7 @@ DECLARE
 BEGIN
     IF q.drafted IS NULL THEN RETURN; END IF;
     listed := ARRAY(
-        SELECT value ->> 'translation' FROM jsonb_each(known) WHERE value ->> 'origin' = 'dictionary' AND key LIKE '% %'
+        SELECT value ->> 'translation' FROM jsonb_each(known) WHERE value ->> 'origin' = 'dictionary'
         UNION SELECT o ->> 'translation' FROM jsonb_array_elements(q.offers) o
         WHERE o ->> 'origin' IN ('glossary', 'lexicon'));
     barred := forbidden_words(q);

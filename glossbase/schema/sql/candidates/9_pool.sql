@@ -68,12 +68,41 @@ END $$;
 COMMENT ON FUNCTION word_candidates IS
     'By key, what is known of a word''s candidates without a context. Those with an origin are proposed';
 
-CREATE OR REPLACE FUNCTION is_forbidden(r resources, terms text[], wanted text) RETURNS boolean LANGUAGE sql STABLE
-RETURN (r).forbidding <> '{}' AND EXISTS (
-    SELECT FROM forbidden_pair f
-    WHERE f.dictionary_id = ANY ((r).forbidding) AND f.lang = (r).lang AND f.source = ANY (terms)
-      AND wanted IN (f.key, (SELECT l.key FROM lemma_of((r).corpus, f.key) l)));
-COMMENT ON FUNCTION is_forbidden IS 'Whether a dictionary in use forbids this translation of any of the terms';
+CREATE OR REPLACE FUNCTION has_offered_heads(q question) RETURNS boolean LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN (q).offers @> '[{"origin": "ending"}]';
+COMMENT ON FUNCTION has_offered_heads IS 'Whether the caller has chosen among the translations of the word''s head';
+
+CREATE OR REPLACE FUNCTION related_entries(q question, known jsonb) RETURNS jsonb LANGUAGE plpgsql
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+#variable_conflict use_column
+DECLARE
+    r resources := q.r;
+    p marked_word := q.p;
+    -- A verb with its preposition is a word of its own, with its own phrases and subjects.
+    governed jsonb := CASE WHEN p.pos[1] = 'VERB' AND EXISTS (SELECT FROM entries(r, p.governing, r.lang))
+                           THEN word_candidates(r, p.governing, p.pos) END;
+BEGIN
+    RETURN (
+        WITH headword (origin, word, wanted) AS MATERIALIZED (
+            SELECT 'reading', word, ARRAY[pos] FROM jsonb_to_recordset(p.readings) o (word text, pos text)
+            UNION ALL VALUES ('ending', listed_head(r, p.word), p.pos), (NULL, p.governing, p.pos))
+        SELECT coalesce(jsonb_object_agg(c.key, coalesce(known -> c.key, '{}') || usage_facts(r, word, c.key)
+            || coalesce(CASE WHEN origin IS NULL THEN (governed -> c.key) - 'origin' END, '{}')
+            || jsonb_strip_nulls(jsonb_build_object(
+                'translation', c.translation, 'origin', origin, 'forward', c.forward, 'backward', c.backward,
+                'place', c.place, 'headword', word, 'class', CASE origin WHEN 'reading' THEN wanted[1] END,
+                'word_class', CASE WHEN origin IS DISTINCT FROM 'reading' THEN c.class_fits::int END))), '{}')
+        FROM headword, LATERAL (
+            SELECT c.* FROM listed_candidates(r, word, wanted) c LEFT JOIN LATERAL lemma_of(r.corpus, c.key) l ON true
+            WHERE word IS NOT NULL AND (origin = ANY (q.origins)) IS NOT FALSE
+              AND (c.class_fits OR origin IS DISTINCT FROM 'reading')
+              AND known -> c.key ->> 'origin' IS DISTINCT FROM 'dictionary'
+            ORDER BY c.forward * c.backward ^ 0.5 * (1 + coalesce(l.count, 0)) ^ 0.3 DESC, c.key COLLATE "C"
+            LIMIT CASE WHEN origin = 'reading' OR origin = 'ending' AND NOT has_offered_heads(q) THEN 10 END) c);
+END $$;
+COMMENT ON FUNCTION related_entries IS
+    'Like word_candidates, the entries of other headwords: the word in a less likely part of speech, its head, and the'
+    ' word with its preposition, which from_governing_entry proposes';
 
 CREATE OR REPLACE FUNCTION proposals(q question, known jsonb)
 RETURNS TABLE (key text, translation text, origin text, links jsonb) LANGUAGE plpgsql STABLE
@@ -128,12 +157,11 @@ DECLARE
     terms text[] := ARRAY[p.word, array_to_string(p.forms[p.first:p.last], ' '),
                           array_to_string(p.lemmas[p.first:p.last], ' ')] || q.spanning;
     pos_is_listed boolean := (SELECT bool_or(pos_fits(pos, p.pos)) IS NOT FALSE FROM entries(r, p.word, r.lang));
+    ruled bans := bans_around(q);
     own_classes text[] := (
         SELECT array_agg(DISTINCT pos) FROM entries(r, p.word, r.lang) HAVING bool_and(pos IS NOT NULL));
 BEGIN
-    IF p.readings <> '[]' AND 'reading' = ANY (coalesce(q.origins, '{reading}')) THEN
-        known := known || other_readings(r, p, known);
-    END IF;
+    known := known || related_entries(q, known);
     RETURN QUERY
     WITH proposed AS MATERIALIZED (
         SELECT * FROM proposals(q, known)
@@ -149,15 +177,20 @@ BEGIN
         SELECT key, translation, origin, links FROM pooled
         WHERE q.given IS NULL AND origin <> 'forbidden' AND (is_offered OR origin = ANY (coalesce(q.origins, ARRAY[origin])))
           AND (r.forbidding = '{}' OR origin = 'glossary' OR NOT is_forbidden(r, terms, key))
+          AND (origin <> 'ending' OR is_offered OR NOT has_offered_heads(q))
+          AND NOT (ruled.banned IS NOT NULL AND origin IN ('phrase', 'phrases', 'compound', 'narrower', 'ending', 'parts')
+                   AND holds_ban(r, ruled, key))
         UNION ALL SELECT fold(g), g, 'gold', links FROM unnest(q.given) g LEFT JOIN pooled ON key = fold(g)
     )
     SELECT c.key, c.translation, c.origin, l.id,
            CASE WHEN strpos(c.key, ' ') > 0
                 THEN coalesce((known -> c.key -> 'frequency')::bigint, term_frequency(r.corpus, c.key))
                 ELSE (SELECT count FROM pos_frequency(r.corpus, l.id, c.classes)) END,
-           CASE WHEN known -> c.key ? 'sense' THEN '{}'
-               ELSE usage_facts(r, coalesce(known -> c.key ->> 'headword', p.word), c.key) END
-           || coalesce(known -> c.key, '{}') || coalesce(c.links, '{}')
+           CASE WHEN known -> c.key ? 'resemblance' THEN '{}' ELSE usage_facts(r, p.word, c.key) END
+           -- What translates a neighbour too is in the word's phrases for that very reason, which would count twice.
+           || (coalesce(known -> c.key, '{}') - CASE WHEN c.links ? 'phrase' OR c.origin = 'compound'
+                                                    THEN '{labels,company,phrase_share}' ELSE '{}'::text[] END)
+           || coalesce(c.links, '{}')
            || jsonb_strip_nulls(jsonb_build_object('is_form', nullif(l.key <> c.key, false)))
     FROM (SELECT *, CASE WHEN spelt_as_noun(r, translation) THEN '{NOUN}'
                          WHEN origin = 'reading' THEN ARRAY[known -> key ->> 'class']
