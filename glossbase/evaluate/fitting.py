@@ -17,6 +17,7 @@ from glossbase.store.wire import Array, offsets
 from glossbase.train.logit import fit, softmax
 
 CLASSES = ("VERB", "ADJ")  # those that get weights of their own, on top of the others'
+_OWN = ("dictionary", "inflected", "parts", "draft")  # nothing loose ranks above all of these
 _ENTRIES = ("glossary", "lexicon", "dictionary", "phrase", "inflected", "ending")  # no guess ranks above these
 
 
@@ -103,16 +104,19 @@ class Examples:
     def _kinds(self) -> Array:
         """Whether each is loose, a guess, a ceiling for the loose ones, and one for the guesses."""
         rows = (row for found in self.answers for row in found.candidates)
-        own = ("dictionary", "inflected", "parts")
-        kinds = [(row.loose, row.guess, row.origin in own and not row.guess, row.origin in _ENTRIES) for row in rows]
+        kinds = [
+            (row.loose, row.guess, row.origin in _OWN and not (row.guess or row.loose), row.origin in _ENTRIES)
+            for row in rows
+        ]
         return np.array(kinds, bool).T
 
     def capped(self, sums: Array) -> tuple[Array, Array]:
         """The logits that the SQL function rank_candidates makes of the fitted weights' sums; and their order."""
         totals, (loose, guess, own, entry) = sums + self.fixed, self._kinds
         best = np.maximum.reduceat(np.where(own, totals, -np.inf), self.starts)[self.instance]
-        least = np.minimum.reduceat(np.where(entry, totals, np.inf), self.starts)[self.instance]
-        logits = np.minimum(totals, np.select([loose & np.isfinite(best), guess], [best - 1.5, least - 0.01], np.inf))
+        firm = np.where(loose & np.isfinite(best), np.minimum(totals, best - 1.5), totals)
+        least = np.minimum.reduceat(np.where(entry | own, firm, np.inf), self.starts)[self.instance]
+        logits = np.where(guess, np.minimum(firm, least - 0.01), firm)
         return logits, np.lexsort((-totals, -logits, self.instance))
 
     def scores(self, logits: Array, first: Array, belief: Mapping[str, float]) -> Array:

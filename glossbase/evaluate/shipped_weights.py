@@ -29,9 +29,11 @@ _BELIEF = (
     "belief:draft_only",
     "belief:engine_only",
     "belief:forward",
+    "belief:backward",
+    "belief:rare_entry",
+    "belief:from_ending",
     "belief:multiword",
     "belief:parts",
-    "belief:guess",
 )
 _STRANGERS = 12  # every so many words are also shown another sentence's draft
 _WORD = f"(SELECT {RESOURCES} AS r, {MARKED_WORD} AS p OFFSET 0) word"

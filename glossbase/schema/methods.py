@@ -27,7 +27,7 @@ LISTED = ("glossary", "lexicon", "dictionary")  # the origins of a word's own en
 # The ranker's weights, and those that align a draft without attention (see alignment_clues in SQL).
 FITTED = json.loads(WEIGHTS_FILE.read_text())
 # A tuned ranker whose gold never showed these keeps the shipped weights for them.
-_INHERITED = ("draft_", "engine_", "reading", "parts", "guess")
+_INHERITED = ("draft_", "engine_", "from_reading", "parts")
 
 Weights = Mapping[str, float]
 

@@ -26,8 +26,6 @@ Karre {f} [ugs.] :: motor
 Motor {m} :: motor
 Motor {m} :: engine
 """
-NO_PROBABILITIES = pytest.mark.xfail(strict=True, reason="an entry with a preposition lacks the probabilities of one")
-NO_FREQUENCY = pytest.mark.xfail(strict=True, reason="a phrase has no general frequency, and this corpus is tiny")
 
 
 @pytest.fixture
@@ -38,7 +36,7 @@ def words(store, add_corpus, add_dictionary):
         "de",
         "die Rose blüht\nPreise steigen\nKosten tragen\nder Wagen\ndas Auto\ndie Gondel\ndie Karre\nder Motor\n",
     )
-    add_corpus(store, "en", "the heart beats\n" * 30 + "a heart attack\n", lang="en")
+    add_corpus(store, "en", "the heart beats\n" * 30 + "a heart attack\nthe pump housing\n", lang="en")
     return store
 
 
@@ -50,12 +48,12 @@ def words(store, add_corpus, add_dictionary):
         ("en", "The claimant [bore] the costs.", "tragen", "bore"),
         ("en", "We will [carry] the test out tomorrow.", "durchführen", "carry … out"),
         ("en", "It [depends] on the weather.", "abhängen", "depends"),
-        pytest.param("en", "She will [look] after them.", "betreuen", "look after", marks=NO_PROBABILITIES),
+        ("en", "She will [look] after them.", "betreuen", "look after"),
         ("en", "Our [GDP] has grown.", "BIP", "GDP"),
         ("en", "Open the [pump housing] now.", "Pumpengehäuse", "pump housing"),
         ("en", "The [motor] is loud.", "Motor", "motor"),
         ("de", "Er [stellt] den Antrag zurück.", "defer", "stellt … zurück"),
-        pytest.param("de", "Er hatte einen [Herzinfarkt].", "heart attack", "Herzinfarkt", marks=NO_FREQUENCY),
+        ("de", "Er hatte einen [Herzinfarkt].", "heart attack", "Herzinfarkt"),
         ("de", "Das [Pumpengehäuse] ist undicht.", "pump housing", "Pumpengehäuse"),
     ],
 )
@@ -91,6 +89,12 @@ def test_tuning_to_a_file(sample, write):
     assert answers == ["Ufer", "Bank"]
     with pytest.raises(api.BadInput, match="tab-separated header"):
         api.tune(sample, "other", file=write("bad.tsv", "a [bank]\tBank\n"))
+
+
+def test_a_gold_file_may_bring_drafts(sample, write):
+    rows = ["sentence\tright\tdraft", "the [bank]\tufer\tdas Ufer", "a [coach]\tkutsche\teine Kutsche"]
+    ranker = api.tune(sample, "drafted", file=write("gold.tsv", "\n".join(rows + rows[1:] * 10)))
+    assert ranker.summary["weights"]["draft_has"] > 0
 
 
 def test_a_word_is_given_its_own_sentence():

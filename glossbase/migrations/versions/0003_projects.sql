@@ -332,13 +332,13 @@ COMMENT ON COLUMN draft.source IS 'The sentence''s language';
 COMMENT ON COLUMN draft.key IS 'sentence_key()';
 COMMENT ON COLUMN draft.analysis IS 'Its words; see glossbase/schema/sql/context/6_draft.sql';
 
--- The ranker uses no encoder. Its tables of words were caches. Two more features have better successors.
+-- The ranker uses no encoder. Its tables of words were caches. Three more features have better successors.
 DROP TABLE encoded_word;
 DELETE FROM dependency WHERE object_id IN (SELECT id FROM object WHERE kind = 'encoding');
 DELETE FROM object WHERE kind = 'encoding';
 UPDATE object SET
     summary = jsonb_set(summary, '{weights}',
                         (summary -> 'weights') - '{table_word,table_context,encoder_alone,encoder_sentence}'::text[]
-                        - 'phrasal' - 'subject'),
+                        - '{phrasal,subject,ending}'::text[]),
     settings = settings - 'encoder' || '{"method": "default"}'
 WHERE kind = 'ranker';

@@ -1,7 +1,8 @@
 -- A draft translation of the sentence, and which of its words stands for the marked one.
 --
 -- A draft is an object with `words`, and with `start` and `length`: where its sentence stands in the passage. Like all
--- offsets here, they count the tokens' characters and no spaces, so that they hold however the text is cut. A word has
+-- offsets here, they count the tokens' characters and no spaces, so that they hold however the text is cut.
+-- With `is_fuzzy` it translates a similar sentence, so that a word which nothing accounts for may be anything's. A word has
 --   text, form, pos  its lemma as a dictionary would spell it, its spelling in the draft, and its part of speech
 --   keys, parts      what it may be a form of, and the words that it is a compound of; without spaces and hyphens
 --   place            its token's number; none for a word that only the engine's other hypotheses have
@@ -169,6 +170,24 @@ COMMENT ON FUNCTION attended_words IS
     'By an engine''s attention: each word''s chance to stand for the marked one, and the neighbours that it'
     ' translates too';
 
+CREATE OR REPLACE FUNCTION checked_lemma(r resources, w draft_word) RETURNS text LANGUAGE plpgsql STABLE
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    spelling text;
+BEGIN
+    IF w.text LIKE '% %' OR squeezed(fold(w.form)) <> ALL (w.keys) THEN RETURN w.text; END IF;  -- it has a particle
+    -- A corpus has chosen its lemmas by their counts, and errs less than one sentence's tagging.
+    spelling := coalesce((
+        SELECT lemma FROM word WHERE corpus_id = r.corpus AND key = fold(w.form) AND pos = w.pos AND count > 2
+        AND fold(lemma) ^@ left(fold(w.text), 3) ORDER BY count + 0 DESC, id + 0 LIMIT 1), w.text);
+    -- Both leave a rare adjective inflected, and take a participle back to its verb. A dictionary does neither.
+    RETURN coalesce((
+        SELECT nullif(base, fold(spelling)) FROM unnest(fold(spelling) || w.keys) base
+        WHERE w.pos = 'ADJ' AND EXISTS (SELECT FROM entries(r, base, r.target_lang) WHERE pos = 'ADJ' AND headword)
+        ORDER BY base <> fold(spelling), length(base) DESC, base COLLATE "C" LIMIT 1), spelling);
+END $$;
+COMMENT ON FUNCTION checked_lemma IS 'A draft word''s lemma, as the corpus and the dictionaries would have it';
+
 CREATE OR REPLACE FUNCTION aligned_draft(r resources, p marked_word) RETURNS draft_word[] LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
@@ -189,16 +208,12 @@ BEGIN
             FROM estimated e FULL JOIN attended_words(r, p, words) a USING (number),
                  LATERAL (SELECT CASE WHEN e.is_anothers THEN 0.25 ELSE 1 END) t (trust)
         )
-        SELECT (w.number, w.place, coalesce(l.lemma, w.text), w.form, w.pos,
-                array_remove(w.keys || squeezed(fold(l.lemma)), NULL), w.parts, w.content, coalesce(a.share, 0),
-                coalesce(a.votes, 0), coalesce(a.is_free, false), (
+        SELECT (w.number, w.place, lemma, w.form, w.pos, w.keys || squeezed(fold(lemma)), w.parts, w.content,
+                coalesce(a.share, 0), coalesce(a.votes, 0), coalesce(a.is_free, false), (
                     SELECT array_to_string(p.forms[least(min(place), p.first):greatest(max(place), p.last)], ' ')
                     FROM unnest(a.partners) place HAVING count(*) > 0))::draft_word
-        FROM unnest(words) w LEFT JOIN aligned a USING (number) LEFT JOIN LATERAL (
-            -- A corpus has chosen its lemmas by their counts, and errs less than one sentence's tagging.
-            SELECT lemma FROM word WHERE a.share + a.votes > 0.05 AND corpus_id = r.corpus AND key = fold(w.form)
-            AND squeezed(fold(w.form)) = ANY (w.keys) AND w.text NOT LIKE '% %' AND word.pos = w.pos AND count > 2
-            AND fold(lemma) ^@ left(fold(w.text), 3) ORDER BY count + 0 DESC, id + 0 LIMIT 1) l ON true
+        FROM unnest(words) w LEFT JOIN aligned a USING (number), LATERAL (
+            SELECT CASE WHEN a.share + a.votes > 0.05 THEN checked_lemma(r, w) ELSE w.text END OFFSET 0) l (lemma)
         ORDER BY w.number);
 END $$;
 COMMENT ON FUNCTION aligned_draft IS

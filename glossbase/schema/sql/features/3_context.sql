@@ -41,6 +41,7 @@ BEGIN
         SELECT jsonb_build_object(
             'vectors', vectors - avg(vectors) OVER (),
             'nearest_word', nearest_word - avg(nearest_word) OVER (), 'entry_word', entry_word - avg(entry_word) OVER (),
+            'close_entry', greatest(entry_word - avg(entry_word) OVER (), 0),
             'sense_vectors', avg(vectors) OVER (PARTITION BY sense) - avg(vectors) OVER ())
         FROM measured ORDER BY ordinality);
 END $$;

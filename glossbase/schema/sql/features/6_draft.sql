@@ -1,4 +1,5 @@
--- Evidence from a draft translation. With a model's attention and hypotheses, the features are named engine_...
+-- Evidence from a draft translation. With a model's attention and hypotheses, the features are named engine_..., and
+-- the votes of all hypotheses take the place of several others, which the view `feature` then leaves out.
 
 CREATE OR REPLACE FUNCTION draft_features(q question, pool candidate[]) RETURNS jsonb[] LANGUAGE plpgsql
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
@@ -22,16 +23,24 @@ BEGIN
             FROM draft_uses(r, q.drafted, ARRAY(SELECT translation FROM unnest(pool))) GROUP BY 1
         ), measured AS (
             SELECT *, (SELECT best.aligned * inner_product(v.embedding, meant) FROM vector_of(r, c.lemma_id) v)
-                      AS similarity
+                      AS similarity,
+                   (SELECT max(aligned) FROM used longer WHERE longer.at @> used.at
+                    AND cardinality(longer.at) > cardinality(used.at)) AS whole_aligned
             FROM unnest(pool) WITH ORDINALITY c LEFT JOIN used USING (translation)
         )
         SELECT jsonb_build_object(
             kind || '_has', has::int, kind || '_has_part', has_part::int,
             kind || '_aligned', sqrt(aligned), kind || '_part_aligned', sqrt(part_aligned),
-            'engine_votes', sqrt(votes), 'engine_part_votes', sqrt(part_votes),
+            'engine_votes', ln(1 + votes / 0.005) / 5, 'engine_part_votes', sqrt(part_votes),
+            'engine_usual', sqrt(votes) * ln(1 + usual_count(r.tokens, key, frequency, links)) / 5,
+            'engine_form', sqrt(votes) * (links ? 'is_form')::int,
+            'is_drafted', (CASE kind WHEN 'engine' THEN votes ELSE aligned END > 0.16 AND whole_aligned IS NULL
+                           AND NOT (q.p).draft ? 'is_fuzzy')::int,
+            kind || '_holds_entry', (origin = 'draft' AND EXISTS (
+                SELECT FROM measured part
+                WHERE part.origin = 'dictionary' AND part.has_part AND part.numbers = measured.numbers))::int,
             kind || '_only', (origin = 'draft')::int, kind || '_phrase', sqrt(aligned) * (key LIKE '% %')::int,
-            kind || '_fragment', (SELECT sqrt(max(aligned)) FROM used longer WHERE longer.at @> measured.at
-                                  AND cardinality(longer.at) > cardinality(measured.at)),
+            kind || '_fragment', sqrt(whole_aligned),
             kind || '_spanning', sqrt(greatest(aligned, votes)) * (links ->> 'span' IS NOT NULL)::int,
             kind || '_lemma',
                 CASE WHEN key IN (SELECT fold(text) FROM unnest(q.drafted)) THEN sqrt(greatest(aligned, votes)) END,

@@ -28,7 +28,8 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION describe IS 'Each candidate''s features: at least those that have a weight';
 
-CREATE OR REPLACE FUNCTION is_loose(q question, c candidate, pool candidate[]) RETURNS boolean LANGUAGE sql STABLE
+CREATE OR REPLACE FUNCTION is_loose(q question, c candidate, features jsonb, pool candidate[]) RETURNS boolean
+LANGUAGE sql STABLE
 RETURN CASE (c).origin
     -- It is firm if a second generator agrees, or if the phrases that have it are often about this word; but never if
     -- it is just one word of an entry.
@@ -37,6 +38,10 @@ RETURN CASE (c).origin
         AND (strength((c).links, 'in_phrases') < 3 OR strength((c).links, 'phrase_back') < 0.2)
         OR EXISTS (SELECT FROM unnest(pool) WHERE origin = 'dictionary' AND (c).key = ANY (string_to_array(key, ' ')))
     WHEN 'memory' THEN strength((q).remembered -> (c).key, 'count') < 2
+    WHEN 'ending' THEN true
+    -- One word of the draft's phrase for a term or a compound translates only a part of it.
+    WHEN 'draft' THEN (q).p.draft ? 'is_fuzzy'
+        OR features ?| '{draft_fragment,engine_fragment}' AND ((q).p.first < (q).p.last OR (q).r.source.compounds)
     ELSE (c).origin IN (SELECT origin FROM generator WHERE stage = 'word') END;
 COMMENT ON FUNCTION is_loose IS 'Whether a candidate is too weakly founded to rank above all of the word''s entries';
 
@@ -78,23 +83,24 @@ BEGIN
     INTO names, factors, described FROM jsonb_each(own) WHERE NOT key ^@ 'belief';
     RETURN QUERY
     WITH summed AS MATERIALIZED (
-        SELECT *, drafted < 0.4 AND is_loose(q, (key, translation, origin, lemma_id, frequency, links), pool) AS loose,
-               drafted < 0.4 AND origin = 'parts' AND strength(links -> 'offered', 'guess') > 0 AS guess,
+        SELECT *, NOT is_drafted
+                  AND is_loose(q, (key, translation, origin, lemma_id, frequency, links), features, pool) AS loose,
+               NOT is_drafted AND origin = 'parts' AND strength(links -> 'offered', 'guess') > 0 AS guess,
                (SELECT coalesce(sum(factor * (features -> name)::float8), 0)
                 FROM unnest(names, factors) w (name, factor)) AS total
         FROM unnest(pool, described) c (key, translation, origin, lemma_id, frequency, links, features),
-             LATERAL (SELECT greatest(strength(features, 'draft_aligned'), strength(features, 'engine_votes'))) d (drafted)
+             LATERAL (SELECT strength(features, 'is_drafted') > 0) d (is_drafted)
     ), kept AS (
-        -- Guesses go below the entries of a compound's head, of which a few will then do.
-        SELECT *, origin IN ('dictionary', 'inflected', 'parts') AND NOT guess AS is_own,
+        -- Guesses go below the entries of a compound's head, of which the best will then do.
+        SELECT *, origin IN ('dictionary', 'inflected', 'parts', 'draft') AND NOT (guess OR loose) AS is_own,
                origin IN ('glossary', 'lexicon', 'dictionary', 'phrase', 'inflected', 'ending') AS is_entry
         FROM (SELECT *, bool_or(guess) OVER () AS has_guesses,
                      row_number() OVER (PARTITION BY origin ORDER BY total DESC, key) AS rank FROM summed) ranked
-        WHERE NOT (has_guesses AND origin = 'ending' AND rank > 3)
+        WHERE NOT (has_guesses AND origin = 'ending' AND rank > 1)
     ), capped AS (
-        SELECT *, least(total, CASE WHEN loose THEN max(total) FILTER (WHERE is_own) OVER () - 1.5
-                                    WHEN guess THEN min(total) FILTER (WHERE is_entry) OVER () - 0.01 END) AS logit
-        FROM kept
+        SELECT *, least(firm, CASE WHEN guess THEN min(firm) FILTER (WHERE is_entry OR is_own) OVER () - 0.01 END) AS logit
+        FROM (SELECT *, least(total, CASE WHEN loose THEN max(total) FILTER (WHERE is_own) OVER () - 1.5 END) AS firm
+              FROM kept) lowered
     ), odds AS MATERIALIZED (
         SELECT *, exp(greatest(logit - max(logit) OVER (), -80)) AS odds,
                row_number() OVER (ORDER BY logit DESC, total DESC, frequency DESC, key COLLATE "C") AS place FROM capped
