@@ -68,20 +68,12 @@ def terms(
             encoding=encoding,
             replace=replace,
         )
-    if style is Format.TABLE:
-        rows = [row | {"source": "guess"} if row.get("guess") else row for row in rows]
-    emit(
-        rows,
-        style,
-        [
-            "term",
-            *(("translations", "source") if target or location.project else ()),
-            "frequency",
-            "score",
-            "forms",
-            "sentence",
-        ],
-    )
+    columns = ["term", "translations", "source", "frequency", "score", "forms", "sentence", "guess"]
+    if not (target or location.project):
+        columns = [name for name in columns if name not in ("translations", "source", "guess")]
+    elif style is Format.TABLE:
+        rows, columns = [row | {"source": "guess"} if row["guess"] else row for row in rows], columns[:-1]
+    emit(rows, style, columns)
 
 
 @app.command()

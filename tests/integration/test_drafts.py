@@ -7,6 +7,7 @@ import pytest
 from glossbase import api
 from glossbase.engines import model_files
 from glossbase.errors import BadInput
+from glossbase.query.terms import document_terms
 from tests.engines import PAIRS, chat_server, completion, tiny_model
 
 DING = """Bank {f} :: bank
@@ -35,6 +36,10 @@ Fluss {m} :: river
 Geld {n} :: money
 Spitze {f} :: tip
 Blatt {n} :: blade
+Tablette {f} :: pill
+See {m} :: lake
+See {f} :: sea
+vulkanisch {adj} :: igneous
 """
 COACH, TRAINER = "We saw the [coach].", PAIRS["We saw the coach."]
 
@@ -108,9 +113,41 @@ def test_a_compound_in_the_draft_speaks_for_its_part_and_says_what_else_it_trans
     }
 
 
+@pytest.mark.parametrize(
+    ("sentence", "draft", "translations"),
+    [
+        ("We saw the [pill].", "Wir sahen die Tablette.", ["Tablette"]),
+        ("We saw a [volcanic] river.", "Wir sahen einen vulkanischen Fluss.", ["vulkanisch"]),
+    ],
+)
+def test_the_dictionary_mends_the_lemma_of_a_drafts_word(words, sentence, draft, translations):
+    assert [row["translation"] for row in api.translate(words, sentence, draft=draft)] == translations
+
+
+def test_a_head_with_two_genders_gives_that_of_the_words_own_entry_or_none(words):
+    def gender(word):
+        rows = api.translate(words, f"We saw the [{word}].", draft="Wir sahen die Nordsee.")
+        return next(row["gender"] for row in rows if row["translation"] == "Nordsee")
+
+    assert (gender("sea"), gender("ocean")) == ("f", None)
+
+
+@pytest.mark.parametrize("draft", ["we saw the coach", "..."])
+def test_a_draft_that_translates_nothing_is_passed_over(words, chat, draft):
+    chat.reply = lambda _: (200, completion(draft))
+    with api.notes() as notes:
+        assert first(words, COACH, draft) == first(words, COACH, engine=chat.url) == first(words, COACH)
+    assert "passed over" in notes[0] and api.list_drafts(words) == []
+
+
 def test_a_compound_gets_the_drafts_whole_phrase(words):
     row = first(words, "Die [Blattspitze] ist selten.", "The blade tips are rare.", source="de")
     assert (row["translation"], row["draft"], row["guess"]) == ("blade tip", "The [blade tips] are rare.", False)
+
+
+def test_a_drafts_compound_is_the_whole_term_and_takes_no_neighbour(words):
+    rows = api.translate(words, "We saw the [shaft seal].", draft="Wir sahen neue Wellendichtungen.")
+    assert rows[0]["translation"] == "Wellendichtung" and not any(" " in row["translation"] for row in rows)
 
 
 def test_a_phrase_is_found_in_a_language_without_a_tagger(store, add_dictionary):
@@ -248,6 +285,21 @@ def test_a_document_is_drafted_once_for_gloss_and_terms(words, chat, cli, write)
     terms = {row["term"]: row for row in cli.json("terms", file, *options)}
     assert (terms["bank"]["translations"][0], terms["bank"]["source"]) == ("Gestade", "draft")
     assert sorted(prompt["sentence"] for prompt in chat.prompts) == sorted(PAIRS)
+
+
+def test_terms_keeps_its_drafts_when_it_is_interrupted(words, chat, write, monkeypatch):
+    """Nor does one sentence that the server fails on end the drafting."""
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    answer = chat.reply
+    chat.reply = lambda body: answer(body) if chat.prompts[1:] else (500, {})
+    monkeypatch.setattr(document_terms, "answers", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        api.terms(words, write("text.txt", "\n".join(PAIRS)), settings=api.Settings(engine=chat.url))
+    assert chat.prompts[1:] and all(prompt["context"] for prompt in chat.prompts)
+    assert {row["sentence"] for row in api.list_drafts(words)} == {prompt["sentence"] for prompt in chat.prompts[1:]}
 
 
 def test_a_file_sends_each_sentence_once_with_one_neighbour_a_side(words, chat, cli, write):

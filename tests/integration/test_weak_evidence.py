@@ -15,6 +15,7 @@ Auto {n} :: car
 Siegel {n} [adm.] :: seal
 Dichtung {f} [techn.] :: seal
 Dichtung der Pumpe :: seal of the pump
+Siegel am Kai :: seal on a quay
 Amt {n} [adm.] :: office
 Ventil {n} [techn.] :: valve
 Pumpe {f} :: pump
@@ -22,7 +23,6 @@ für etw. anfällig sein {vi} :: to be liable to sth.
 für etw. haftbar sein {vi} :: to be liable for sth.
 zum Beispiel /z. B./; etwa {adv} :: for example /e.g./
 """
-NO_FREQUENCY = pytest.mark.xfail(strict=True, reason="a phrase has no general frequency, and there is no corpus")
 
 
 @pytest.fixture
@@ -59,7 +59,7 @@ def test_an_only_entry_is_not_certain(words):
     [
         ("She is [liable] for it.", "en", "haftbar"),
         ("She is [liable] to it.", "en", "anfällig"),
-        pytest.param("Take fruit, [e.g.] pears.", "en", "z. B.", marks=NO_FREQUENCY),
+        ("Take fruit, [e.g.] pears.", "en", "z. B."),
         ("Nimm Obst, [z. B.] Birnen.", "de", "e.g."),
         ("Nimm Obst, [z.B.] Birnen.", "de", "e.g."),
     ],
@@ -68,10 +68,60 @@ def test_prepositions_and_abbreviations_find_their_entries(words, sentence, sour
     assert ranked(words, sentence, source=source)[0] == translation
 
 
+def test_an_abbreviation_is_named_as_its_entry_spells_it(words):
+    assert api.translate(words, "Nimm Obst, [z.B.] Birnen.", api.Settings(source="de"))[0]["word"] == "z. B."
+
+
+@pytest.mark.parametrize(("term", "head"), [("valve seal", "Dichtung"), ("seal of the quay", "Siegel")])
+def test_a_terms_other_words_choose_its_heads_sense(words, term, head):
+    rows = api.translate(words, f"Here is the [{term}].")
+    assert (rows[0]["translation"], rows[0]["origin"]) == (head, "ending")
+    assert rows[1]["guess"] and rows[1]["translation"].endswith(head.lower())
+
+
+def test_a_saved_term_list_keeps_guesses_marked(words, write, cli):
+    text = write("text.txt", "The quay seam broke. We saw the quay seam. A quay seam is long.\n")
+    lines = cli("terms", text, "--lang", "en", "--target", "de", "--save", "job", "--format", "csv").splitlines()
+    assert (
+        lines[0].endswith(",guess") and lines[1].startswith("quay seam,Kainaht") and lines[1].lower().endswith(",true")
+    )
+    query = "SELECT target, reason FROM lexicon_entry WHERE lexicon = 'job' AND source = 'quay seam'"
+    assert words.rows(query) == [{"target": "Kainaht", "reason": "guess"}]
+
+
 def test_one_unit_of_a_memory_adds_no_word_to_an_entry(words, write):
     sides = [write("m.en", "He wrapped the blade in sealskin.\n"), write("m.de", "Er wickelte es in Robbenhaut.\n")]
     api.ingest_parallel(words, "m", sides, source="en", target="de")
     assert ranked(words, "Sharpen the [blade].", memories=["m"]) == ["Klinge"]
+
+
+def test_a_similar_unit_puts_no_stray_word_above_the_entries(words, write):
+    sides = [write("m.en", "He wrapped the blade in sealskin.\n"), write("m.de", "Er wickelte es in Robbenhaut.\n")]
+    api.ingest_parallel(words, "m", sides, source="en", target="de")
+    row = api.translate(words, "He wrapped the [blade] in paper.", api.Settings(memories=["m"]))[0]
+    assert (row["translation"], row["draft_origin"]) == ("Klinge", "memory")
+
+
+def test_a_guess_is_below_what_a_text_has_and_keeps_to_the_glossary(words, add_corpus):
+    add_corpus(words, "c", "das Ventilsiegel hält\n" * 3)
+    rows = api.translate(words, "The [valve seal] leaks.")
+    assert [row["guess"] for row in rows] == [False, False, True] and rows[0]["translation"] == "Ventilsiegel"
+    api.add_to_glossary(words, "terms", ("en", "de"), "seal", "Abdichtung")
+    api.add_to_glossary(words, "terms", ("en", "de"), "seal", "Dichtung", forbidden=True)
+    assert ranked(words, "The [valve seal] leaks.", glossaries=["terms"]) == ["Abdichtung", "Ventilabdichtung"]
+
+
+@pytest.mark.parametrize("sentence", ["The [valve] seal leaks.", "The valve [seal] leaks.", "The [valve seal] leaks."])
+@pytest.mark.parametrize("draft", [None, "Die Ventildichtung ist undicht.", "Die Dichtung des Ventils ist undicht."])
+def test_a_forbidden_term_hides_in_no_compound_and_no_head(words, add_corpus, sentence, draft):
+    add_corpus(words, "c", "die Ventildichtung hält\ndas Ventil hat eine Dichtung\n" * 6)
+
+    def has_it(**options):
+        rows = api.translate(words, sentence, api.Settings(**options), draft=draft)
+        return any("dichtung" in row["translation"].lower() for row in rows)
+
+    api.add_to_glossary(words, "terms", ("en", "de"), "seal", "Dichtung", forbidden=True)
+    assert has_it(glossaries=["none"]) and not has_it(glossaries=["terms"])
 
 
 def test_a_composition_that_no_text_has_is_a_guess_below_the_entries(words, add_corpus, cli):

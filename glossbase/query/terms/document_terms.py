@@ -16,6 +16,7 @@ from glossbase.lang.text import fold
 from glossbase.progress import note, notes, progress
 from glossbase.query.terms.term_ranking import Candidate, Place, Reference, ranked_terms
 from glossbase.query.translate.answers import answers
+from glossbase.query.translate.drafting import draft_sentences
 from glossbase.query.translate.marked_word import word_at
 from glossbase.query.translate.ranker import Ranker
 from glossbase.query.translate.settings import Settings
@@ -82,15 +83,17 @@ def terms(
     with store.transaction():
         if save:
             creation.check_free(store, "lexicon", save, replace)
-        Ranker(store, settings)  # so that vectors which it trains are there for every connection
+        ranker = Ranker(store, settings)  # vectors which it trains are then there for every connection
+        dismissed = _dismissed(ranker, save)
+    kept = [candidate for candidate in candidates if " ".join(candidate.lemmas) not in dismissed][: limit or None]
+    untranslated = [_term(candidate, sentences, texts) for candidate in kept]
+    if ranker.resources.engine:  # outside the transaction, so that the drafts outlast an interruption
+        shown = {term.place.sentence for term in untranslated}
+        draft_sentences(store, texts, settings, without=set(range(len(texts))) - shown)
     with store.transaction():
         with notes(silent=True):
             ranker = Ranker(store, settings)
-        dismissed = _dismissed(ranker, save)
-        kept = [candidate for candidate in candidates if " ".join(candidate.lemmas) not in dismissed][: limit or None]
-        translated = _translated(
-            ranker, [_term(candidate, sentences, texts) for candidate in kept], sentences, connections
-        )
+        translated = _translated(ranker, untranslated, sentences, connections)
         if save:
             _save(ranker, save, translated, replace)
     if not ranker.resources.bilingual:
@@ -167,6 +170,7 @@ def _translated(
             own = [one for one in answer.suggestions if _is_of_the_term(one)]
             if own and own[0].origin == "glossary":  # it has the last word
                 own = [one for one in own if one.origin == "glossary"]
+            own = [one for one in own if not one.guess] or own  # so that one mark says which are guesses
             # A longer term's translations in this sentence cast no doubt on the word's own.
             whole = sum(one.score for one in answer.suggestions)
             alone = sum(one.score for one in answer.suggestions if not one.span)
@@ -180,6 +184,10 @@ def _is_of_the_term(suggestion: Suggestion) -> bool:
     if suggestion.origin == "draft" and suggestion.score < _LEAST_DRAFTED:
         return False
     return suggestion.origin in _SOURCES and not suggestion.span
+
+
+def _reason(suggestion: Suggestion) -> str:
+    return "guess" if suggestion.guess else _SOURCES[suggestion.origin]
 
 
 def _save(ranker: Ranker, name: str, translated: Sequence[_Term], replace: bool) -> None:
@@ -211,7 +219,7 @@ def _save(ranker: Ranker, name: str, translated: Sequence[_Term], replace: bool)
         columns |= {"key": "text", "text": "text", "frequency": "int8", "example": "text", "pos": "text"}
         bulk.copy(store, "lexicon_term", columns, ((pending.id, 0.0, 0.0, *row) for row in sides))
         pairs = (
-            (pending.id, number, rank, numbers[fold(one.translation)], one.score, _SOURCES[one.origin])
+            (pending.id, number, rank, numbers[fold(one.translation)], one.score, _reason(one))
             for number, term in enumerate(translated)
             for rank, one in enumerate(term.translations, 1)
         )

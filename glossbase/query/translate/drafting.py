@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, groupby
 
 from glossbase import limits
-from glossbase.engines.interface import Hypothesis, Request
+from glossbase.engines.interface import Hypothesis, Request, is_translation
 from glossbase.errors import BadInput
 from glossbase.lang.tokenizer import located, marked_parts, tokenize
+from glossbase.progress import note
 from glossbase.projects.stored_drafts import Draft
-from glossbase.query.memory.close_match import close_match
+from glossbase.query.memory.close_match import CloseMatch, close_match
 from glossbase.query.translate.draft_analysis import analysis, offsets
 from glossbase.query.translate.engine_drafts import engine_drafts
 from glossbase.query.translate.marked_word import MarkedText, MarkedWord
@@ -44,6 +45,9 @@ def own_draft(ranker: Ranker, sentence: str, text: str | None) -> Draft | None:
         raise BadInput("a draft goes with the default method", "draft", "method")
     if "\0" in text:
         raise BadInput("the draft holds a NUL byte")
+    if not is_translation(text, sentence):
+        note("A draft that is just its sentence again, or has no words, is passed over.", once=True)
+        return None
     if not (draft := _plain_draft(ranker, "user", sentence, text)):
         raise BadInput(f"a sentence and its draft may have {limits.DRAFT_TOKENS} tokens each; give one sentence")
     return draft
@@ -88,7 +92,7 @@ def _from_memory(ranker: Ranker, words: Sequence[MarkedWord]) -> Iterator[tuple[
             inside = [(n, word) for n, word in own if sentence.start <= starts[word.first - 1] < sentence.end]
             text = sentence.request.sentence
             match = close_match(ranker.store, ranker.resources.memories, ranker.lang, text) if inside else None
-            draft = _plain_draft(ranker, "memory", text, match.translation) if match else None
+            draft = _memory_draft(ranker, text, match) if match else None
             tokens = located(text, ranker.lang) if match else []
             changed = [
                 sentence.start + start
@@ -98,6 +102,13 @@ def _from_memory(ranker: Ranker, words: Sequence[MarkedWord]) -> Iterator[tuple[
             for number, word in inside:
                 differs = any(starts[word.first - 1] <= start < starts[word.last] for start in changed)
                 yield number, sentence, None if differs else draft
+
+
+def _memory_draft(ranker: Ranker, sentence: str, match: CloseMatch) -> Draft | None:
+    if not is_translation(match.translation, sentence):
+        return None
+    draft = _plain_draft(ranker, "memory", sentence, match.translation)
+    return replace(draft, analysis={**draft.analysis, "is_fuzzy": True}) if draft and match.match < 100 else draft
 
 
 def _split(text: str, lang: str) -> list[str]:

@@ -30,9 +30,9 @@ def gloss(
     around: Sequence[str] = (),
     draft: str | None = None,
 ) -> list[Row]:
-    """A row for every token; function words and unknown words have no translation. `around` are nearby sentences.
+    """A row for every token; function words and unknown words have no translation.
 
-    `draft` is the user's own translation of the sentence.
+    `around` and `draft` are as for `translate`.
     """
     with store.transaction():
         ranker = Ranker(store, settings or Settings())

@@ -69,8 +69,9 @@ def translate(
     offers: Sequence[Offer] = (),
     weights: Mapping[str, float] | None = None,
 ) -> list[Row]:
-    """Translations of the part in [brackets], best first. `around` are nearby sentences. Notes say what was lacking.
+    """Translations of the part in [brackets], best first. Notes say what was lacking.
 
+    `around` are nearby sentences, of which a chat server gets the last two as the one before and the one after.
     `draft` is the user's own translation of the sentence.
     `offers` hand the ranking further candidates and features, and `weights` say what each feature counts.
     """
@@ -102,7 +103,8 @@ def _rows(ranker: Ranker, answer: Answer, examples: list[str | None]) -> list[Ro
     """For the suggestions that have `examples`."""
     word, shown = answer.word, answer.suggestions[: len(examples)]
     written = word.phrasal[1] if word.phrasal else word.text.marked.strip()
-    listed = next((text for text in (lemmatize(written, ranker.lang), written) if fold(text) == word.word), word.word)
+    spellings = (lemmatize(written, ranker.lang), written, written.replace(".", ". ").strip())
+    listed = next((text for text in spellings if fold(text) == word.word), word.word)
     headwords = dict.fromkeys(
         [
             *(fold(one.term) for one in shown if one.term),
@@ -118,7 +120,7 @@ def _rows(ranker: Ranker, answer: Answer, examples: list[str | None]) -> list[Ro
     )
     remarks = [said.get(one.translation) or said.get(one.key) or Remarks() for one in shown]
     lacking = [one.translation for one, own in zip(shown, remarks, strict=True) if not own.gender]
-    found = genders(ranker.store, ranker.word_lists, ranker.resources.target, lacking, word.pos)
+    found = genders(ranker.store, ranker.word_lists, ranker.resources.target, lacking, word.pos, said)
     for one, example, own in zip(shown, examples, remarks, strict=True):
         unit, parts = one.features.get("pair"), word.draft and marked_draft(word.draft, one)
         values = (
