@@ -10,6 +10,7 @@ from glossbase import api
 
 PARTS = (
     "in_context",
+    "drafting",
     "technical",
     "terms",
     "check",

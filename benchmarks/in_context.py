@@ -17,7 +17,7 @@ from glossbase.query.translate.ranker import Ranker
 from glossbase.store import creation, objects
 
 # How much each kind of set says of whether a score is true. Most count a good synonym as wrong.
-CALIBRATION = {"work": 1, "health": 1, "wind": 1, "captions": 0.3, "software": 0.15}
+CALIBRATION = {"work": 1, "health": 1, "wind": 1, "prepositions": 1, "captions": 0.3, "software": 0.15}
 _described = {}
 
 

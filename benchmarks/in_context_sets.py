@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 from typing import NamedTuple
 
 from glossbase import api
@@ -66,17 +67,18 @@ TRIALS = [
     Trial("work.de-en", "no draft", 0.5),
     Trial("senses.en-de", "no draft", 2.0),
     Trial("senses.de-en", "no draft", 1.5),
-    Trial("all-words.en-de", "no draft", 3.0),
+    Trial("all-words.en-de", "no draft", 4.0),
     Trial("all-words.de-en", "no draft", 0.9),
     Trial("all-words.en-fr", "no draft", 0.6),
     Trial("captions.en-de", "no draft", 0.8),
+    Trial("prepositions.en-de", "no draft", 0.25),
     Trial("semeval", "no draft", 0.6),
     Trial("health.en-de", "no draft", 0.2),
     Trial("wind.en-de", "no draft", 0.4),
     Trial("wind.en-de", "no corpus", 0.1),
     Trial("software.en-de", "no draft", 0.1),
     Trial("work.en-de", "t5-base", 1.0),
-    Trial("senses.en-de", "t5-base", 1.5),
+    Trial("senses.en-de", "t5-base", 2.5),
     Trial("all-words.en-de", "t5-base", 2.5),
     Trial("all-words.en-fr", "t5-base", 0.5),
     Trial("semeval", "t5-base", 0),
@@ -117,6 +119,8 @@ def settings_of(trial):
 def items_of(bench, trial):
     if trial.name in SHARED:
         items = shared_items(bench, trial.name)
+    elif trial.name.startswith("prepositions"):
+        items = list(read_items(sources(Path(__file__).with_name(f"{trial.name}.tsv"), "utf-8")[0]))
     elif trial.name.startswith("software"):
         items = list(_software_items(bench, *trial.langs))
     else:
