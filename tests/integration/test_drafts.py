@@ -177,6 +177,17 @@ def test_the_glossary_has_the_last_word_and_a_forbidden_term_stays_out(words):
         assert rows and not any("dichtring" in row["translation"].lower() for row in rows)
 
 
+def test_a_note_names_the_drafts_forbidden_word(words):
+    api.add_to_glossary(words, "terms", ("en", "de"), "coach", "Trainer", forbidden=True)
+    with api.notes() as notes:
+        api.translate(words, COACH, draft=TRAINER)
+        api.gloss(words, "We saw the coach.", draft=TRAINER)
+        api.translate(words, COACH, draft="Wir sahen die Kutsche.")
+    assert [note for note in notes if "forbidden" in note] == [
+        "The draft has 'Trainer' for 'coach', which is or holds a forbidden term."
+    ] * 2
+
+
 def test_a_close_match_in_the_memory_is_a_draft_for_the_words_that_it_has(words, write):
     ours = ["Yesterday we saw the coach on the bank.", *(f"Coach {n} is rare." for n in range(5))]
     theirs = ["Gestern sahen wir die Kutsche am Ufer.", *(f"Trainer {n} ist selten." for n in range(5))]
@@ -232,7 +243,8 @@ def test_an_engines_drafts_are_stored_for_their_project_until_deleted(words, cha
             assert first(words, COACH)["draft"] is None and api.list_drafts(words) == []
             assert api.delete_drafts(words) == 0
     assert [row["draft"] for row in cli.json("drafts", "list", "--project", "acme")] == [TRAINER]
-    cli("drafts", "delete", "We saw the coach.", "--engine", chat.url, "--project", "acme")
+    assert len(api.list_drafts(words, "We saw the coach.", engine="best")) == 1
+    cli("drafts", "delete", COACH, "--engine", chat.url, "--project", "acme")
     assert first(words, COACH)["draft"] and len(chat.prompts) == 2
     with words.for_project(None):
         api.drop(words, "project", "acme")

@@ -102,6 +102,16 @@ def test_a_similar_unit_puts_no_stray_word_above_the_entries(words, write):
     assert (row["translation"], row["draft_origin"]) == ("Klinge", "memory")
 
 
+def test_a_similar_units_own_word_counts_where_its_other_words_are_known(words, write):
+    sides = [
+        write("m.en", "Now replace the seal on the pump.\n"),
+        write("m.de", "Nun den Dichtring der Pumpe ersetzen.\n"),
+    ]
+    api.ingest_parallel(words, "m", sides, source="en", target="de")
+    translations = ranked(words, "Now replace the [seal] on the valve.", memories=["m"])
+    assert translations[0] == "Dichtring" and "Pumpe" not in translations
+
+
 def test_a_guess_is_below_what_a_text_has_and_keeps_to_the_glossary(words, add_corpus):
     add_corpus(words, "c", "das Ventilsiegel hält\n" * 3)
     rows = api.translate(words, "The [valve seal] leaks.")

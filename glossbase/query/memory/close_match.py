@@ -18,6 +18,7 @@ class CloseMatch:
     match: int
     translation: str
     changed: Sequence[Token]  # the sentence's tokens that the unit lacks
+    replaced: Sequence[str]  # the unit's words that the sentence lacks
 
     def lacks(self, token: Token) -> bool:
         return any(one.start < token.end and token.start < one.end for one in self.changed)
@@ -35,6 +36,7 @@ def close_match(store: Store, memories: Sequence[Object], lang: str, sentence: s
         closest = fuzzy_matches(store, memory, corpus, texts, words_with(store, corpus, texts), CLOSE, 1)
         for number, unit in units_by_id(store, memory, list(closest)).items() if closest else ():
             ours, theirs = (unit.source, unit.target) if is_forwards else (unit.target, unit.source)
-            runs, _ = differences([token.text for token in tokens_as_indexed(memory, corpus, ours)], texts)
-            matches.append(CloseMatch(closest[number], theirs, [tokens[place] for run in runs for place in run]))
+            runs, replaced = differences([token.text for token in tokens_as_indexed(memory, corpus, ours)], texts)
+            changed = [tokens[place] for run in runs for place in run]
+            matches.append(CloseMatch(closest[number], theirs, changed, " ".join(replaced).split()))
     return max(matches, key=lambda one: one.match, default=None)

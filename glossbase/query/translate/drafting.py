@@ -16,6 +16,7 @@ from glossbase.query.memory.close_match import CloseMatch, close_match
 from glossbase.query.translate.draft_analysis import analysis, offsets
 from glossbase.query.translate.engine_drafts import engine_drafts
 from glossbase.query.translate.marked_word import MarkedText, MarkedWord
+from glossbase.query.translate.memory_drafts import without_replaced
 from glossbase.query.translate.ranker import Ranker
 from glossbase.query.translate.settings import Settings
 from glossbase.query.translate.suggestions import Suggestion
@@ -108,7 +109,7 @@ def _memory_draft(ranker: Ranker, sentence: str, match: CloseMatch) -> Draft | N
     if not is_translation(match.translation, sentence):
         return None
     draft = _plain_draft(ranker, "memory", sentence, match.translation)
-    return replace(draft, analysis={**draft.analysis, "is_fuzzy": True}) if draft and match.match < 100 else draft
+    return draft and replace(draft, analysis=without_replaced(ranker, draft.analysis, match.replaced))
 
 
 def _split(text: str, lang: str) -> list[str]:
@@ -167,6 +168,11 @@ def draft_sentences(
         memories = ranker.resources.memories
         requests = [one for one in requests if not close_match(store, memories, ranker.lang, one.sentence)]
     engine_drafts(ranker, requests)
+
+
+def note_forbidden(suggestions: Sequence[Suggestion], head: str) -> None:
+    if suggestions and (form := suggestions[0].features.get("draft_forbidden")):
+        note(f"The draft has {form!r} for {head!r}, which is or holds a forbidden term.")
 
 
 def marked_draft(draft: Draft, suggestion: Suggestion | None) -> list[str]:

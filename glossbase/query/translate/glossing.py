@@ -9,7 +9,7 @@ from glossbase.lang.passage import Passage, passages
 from glossbase.lang.text import fold
 from glossbase.lang.tokenizer import bracketed, tokenize
 from glossbase.query.translate.answers import answers
-from glossbase.query.translate.drafting import marked_draft, own_draft
+from glossbase.query.translate.drafting import marked_draft, note_forbidden, own_draft
 from glossbase.query.translate.marked_word import MarkedWord, nearby_lemmas, word_at
 from glossbase.query.translate.ranker import CONTEXT, RESOURCES, Ranker
 from glossbase.query.translate.settings import Settings
@@ -49,6 +49,8 @@ def gloss(
             known = store.value(f"SELECT {CONTEXT}::text", ranker.params(words[0]))
             words = [replace(word, known=known) for word in words]
         answered = {answer.word.first: answer for answer in answers(ranker, words)}
+        for one in answered.values():
+            note_forbidden(one.suggestions, one.word.head)
         if not ranker.resources.corpus and not any(answer.word.draft for answer in answered.values()):
             note_no_corpus(ranker)
     rows = []

@@ -12,7 +12,7 @@ from glossbase.lang.tokenizer import bracketed
 from glossbase.progress import note
 from glossbase.projects.resolver import chosen
 from glossbase.query.translate.answers import Answer, answers
-from glossbase.query.translate.drafting import marked_draft, own_draft
+from glossbase.query.translate.drafting import marked_draft, note_forbidden, own_draft
 from glossbase.query.translate.genders import genders
 from glossbase.query.translate.lookup import Remarks, near_spellings, what_is_said
 from glossbase.query.translate.marked_word import MarkedText, analyse
@@ -150,6 +150,7 @@ def _explain(ranker: Ranker, answer: Answer, examples: list[str | None]) -> None
         advice = f" Near spellings: {', '.join(near)}." if near else ""
         note(f"No translation: the dictionary has no entry for {head!r}, and nothing could be generated.{advice}")
         return
+    note_forbidden(suggestions, head)
     if suggestions[0].guess:
         note(f"No entry for {head!r}: the first of these is a guess from its parts, which no text has.")
     elif suggestions[0].origin == "parts":

@@ -2,7 +2,7 @@
 --
 -- A draft is an object with `words`, and with `start` and `length`: where its sentence stands in the passage. Like all
 -- offsets here, they count the tokens' characters and no spaces, so that they hold however the text is cut.
--- With `is_fuzzy` it translates a similar sentence, so that a word which nothing accounts for may be anything's. A word has
+-- With `is_fuzzy` it translates a similar sentence, and an unlisted word may stand for one that only that has. A word has
 --   text, form, pos  its lemma as a dictionary would spell it, its spelling in the draft, and its part of speech
 --   keys, parts      what it may be a form of, and the words that it is a compound of; without spaces and hyphens
 --   place            its token's number; none for a word that only the engine's other hypotheses have

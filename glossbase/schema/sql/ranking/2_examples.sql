@@ -25,6 +25,7 @@ BEGIN
         SELECT id INTO chosen FROM (
             SELECT id, lemmas FROM sentence WHERE corpus_id = r.corpus AND lemmas @> own AND lemmas && strongest
               AND (words && forms AND (cardinality(own) = 1 OR run_start(lemmas, own) IS NOT NULL)) IS TRUE LIMIT 12) s
+        WHERE cardinality(lemmas) <= 60  -- a longer one is mostly a list or a table
         ORDER BY (SELECT count(*) FROM unnest(wanted) w WHERE w = ANY (lemmas)) - abs(cardinality(lemmas) - 14) / 15.0 DESC,
                  id LIMIT 1;
     END IF;
