@@ -30,4 +30,5 @@ def delete(sentence: Sentence = None, engine: Engine = None) -> None:
     """Delete stored drafts. The engine makes them anew when they are needed."""
     with open_store() as store:
         gone = api.delete_drafts(store, sentence, engine=engine)
-    note(f"Deleted {gone:,} draft{'s' * (gone != 1)}.")
+        where = f"of the project {store.project!r}" if store.project else "outside any project"
+    note(f"Deleted {gone:,} draft{'s' * (gone != 1)} {where}.")

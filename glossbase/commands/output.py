@@ -140,7 +140,7 @@ def _boxed(names: list[str], cells: list[list[str]], right: list[bool]) -> None:
             Text(name),
             justify="right" if right[index] else "left",
             overflow="fold",
-            no_wrap=short and len(names) < 8,
+            no_wrap=short and (len(names) < 8 or name == "translation"),
             style=style,
         )
     for line in cells:

@@ -75,6 +75,8 @@ def _each(
     collected: list[Row] = []
     failed, started = False, False
     for number, line, draft in lines:
+        if style is Format.TABLE:  # first, so that its notes stand under it
+            say(printable("\n" * (started or failed) + line))
         try:
             rows = [{"line": number} | row for row in answer(line, draft)]
         except GlossbaseError as error:
@@ -84,7 +86,6 @@ def _each(
         if style is Format.JSON:
             collected += rows
         elif style is Format.TABLE:
-            say(printable("\n" * started + line))
             show(rows)
         else:
             emit(rows, style, ["line", *columns], header=not started)

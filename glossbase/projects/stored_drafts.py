@@ -22,7 +22,8 @@ INSERT INTO draft (project_id, engine, source, target, key, sentence, translatio
 VALUES (object_id('project', %(project)s), %(engine)s, %(source)s, %(target)s, sentence_key(%(sentence)s),
         %(sentence)s, %(text)s, %(analysis)s)
 """
-_CHOSEN = f"""{_OWN} AND engine = coalesce(%(engine)s, engine) AND key = coalesce(sentence_key(%(sentence)s), key)"""
+_CHOSEN = f"""{_OWN} AND engine = coalesce(%(engine)s, engine)
+AND (%(sentence)s::text IS NULL OR translate(key, '[]', '') = sentence_key(translate(%(sentence)s, '[]', '')))"""
 
 
 @dataclass(frozen=True)
@@ -87,8 +88,10 @@ def list_engine(store: Store, name: str | None) -> None:
 
 
 def _chosen(store: Store, engine: str | None, sentence: str | None) -> dict[str, str | None]:
-    from glossbase.engines.choice import spelt_as_stored
+    """The sentence may have a word in brackets still. `best` is the model that `use` chose."""
+    from glossbase.engines.choice import BEST, spelt_as_stored
 
+    engine = (engine == BEST and listed_engine(store)) or engine
     return {"project": store.project, "engine": engine and spelt_as_stored(engine), "sentence": sentence}
 
 
