@@ -28,6 +28,7 @@ _BELIEF = (
     "belief:no_entry",
     "belief:draft_only",
     "belief:engine_only",
+    "belief:engine_votes",
     "belief:forward",
     "belief:backward",
     "belief:rare_entry",
