@@ -188,6 +188,8 @@ class TermMatcher:
             return True
         if word_key(term.text, self.lang) == passage.lemmas[place] or term_words(term.text, self.lang)[1:]:
             return False
+        if passage.pos[place : place + 2] == ["NOUN", "NOUN"] and passage.tags[place + 1] not in rules.plural_tags:
+            return True  # it modifies that noun, as in is_gerund_noun
         return (term.pos == "NOUN" and not starts_clause(passage, place)) or is_only_noun(passage, place)
 
     def _is_known(self, token: str) -> bool:

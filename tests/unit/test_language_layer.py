@@ -17,6 +17,7 @@ MATCHES = [
     (ListedTerm("light", "NOUN"), "Both lights are red.", ["lights"]),
     (ListedTerm("drain", "VERB"), "Drain the tank, and then clean the drain.", ["Drain"]),
     (ListedTerm("build"), "The building is old, and we built it.", ["built"]),
+    (ListedTerm("track"), "Try switching off Tracking Defence, or they track you", ["track"]),
     (ListedTerm("Word", case_sensitive=True), "Type a word in Word.", ["Word"]),
     (ListedTerm("pH value", case_sensitive=True), "The pH values and the PH value.", ["pH values"]),
     (ListedTerm("IT"), "Ask IT about it.", ["IT"]),
