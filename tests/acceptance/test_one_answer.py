@@ -16,7 +16,7 @@ QUESTIONS = {
     "Nobody had bought a [ticket] for the train.": ("Billett", "glossary"),
     "The fitter tightened the [flange] by hand.": ("Flansch", "lexicon"),
     "We cleaned the [impeller] with water.": ("Laufrad", "memory"),
-    "They sold the [river-boat] last week.": ("Flussboot", "parts"),
+    "They tested the [river-water] last week.": ("Flusswasser", "parts"),
 }
 UNITS = [(f"The impeller {en}.", f"Das Laufrad {de}.") for en, de in (("turns", "läuft"), ("broke", "brach"))] * 2
 
