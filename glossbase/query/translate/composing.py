@@ -58,7 +58,8 @@ def from_parts(ranker: Ranker, word: MarkedWord) -> list[Offer]:
         return _options(ranker, part) or _options(ranker, fold(lemmatize(part, ranker.lang)))
 
     # Of the lemma and the form, one that ends in a noun: a "pitch bearing" is no "pitch bear".
-    cut = (splits(term, ranker.lang, lambda part: bool(options(part)))[:3] for term in (word.word, word.head))
+    spellings = dict.fromkeys((word.word, word.head))
+    cut = (splits(term, ranker.lang, lambda part: bool(options(part)))[:3] for term in spellings)
     ways = min(filter(None, cut), key=lambda own: options(own[0][-1])[0].pos != "NOUN", default=[])
     parts = ways[0] if ways else words_head_last(word.word, ranker.lang) if word.first < word.last else []
     if not parts or not options(head := parts[-1]):

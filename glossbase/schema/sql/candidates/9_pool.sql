@@ -157,7 +157,7 @@ DECLARE
     terms text[] := ARRAY[p.word, array_to_string(p.forms[p.first:p.last], ' '),
                           array_to_string(p.lemmas[p.first:p.last], ' ')] || q.spanning;
     pos_is_listed boolean := (SELECT bool_or(pos_fits(pos, p.pos)) IS NOT FALSE FROM entries(r, p.word, r.lang));
-    ruled bans := bans_around(q);
+    ruled bans := q.ruled;
     own_classes text[] := (
         SELECT array_agg(DISTINCT pos) FROM entries(r, p.word, r.lang) HAVING bool_and(pos IS NOT NULL));
 BEGIN

@@ -1,8 +1,5 @@
 -- Keeping forbidden translations out, also where they hide in a longer word or phrase.
 
--- What is ruled of the terms at and around a marked word.
-CREATE TYPE bans AS (banned text[], allowed text[]);
-
 CREATE OR REPLACE FUNCTION is_forbidden(r resources, terms text[], wanted text) RETURNS boolean LANGUAGE sql STABLE
 RETURN (r).forbidding <> '{}' AND EXISTS (
     SELECT FROM forbidden_pair f
@@ -10,14 +7,12 @@ RETURN (r).forbidding <> '{}' AND EXISTS (
       AND wanted IN (f.key, (SELECT l.key FROM lemma_of((r).corpus, f.key) l)));
 COMMENT ON FUNCTION is_forbidden IS 'Whether a dictionary in use forbids this translation of any of the terms';
 
-CREATE OR REPLACE FUNCTION bans_around(q question) RETURNS bans LANGUAGE plpgsql STABLE
+CREATE OR REPLACE FUNCTION bans_around(r resources, p marked_word, offers jsonb) RETURNS bans LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
-    r resources := q.r;
-    p marked_word := q.p;
     terms text[];
 BEGIN
-    IF r.glossaries || r.lexicons || r.forbidding = '{}' AND q.offers = '[]' THEN RETURN NULL; END IF;
+    IF r.glossaries || r.lexicons || r.forbidding = '{}' AND offers = '[]' THEN RETURN NULL; END IF;
     -- A candidate may translate a part of the marked words, or a neighbour as well.
     terms := array_remove(ARRAY[p.word, listed_head(r, p.word)], NULL) || ARRAY(
         SELECT array_to_string(p.forms[a:b - 1] || last, ' ')
@@ -27,7 +22,7 @@ BEGIN
     RETURN (
         SELECT (array_agg(translation) FILTER (WHERE forbidden), array_agg(translation) FILTER (WHERE NOT forbidden))::bans
         FROM (SELECT translation, forbidden FROM rulers(r), rulings(owners, r.lang, terms)
-              UNION SELECT o ->> 'translation', true FROM jsonb_array_elements(q.offers) o WHERE o ->> 'origin' = 'forbidden'
+              UNION SELECT o ->> 'translation', true FROM jsonb_array_elements(offers) o WHERE o ->> 'origin' = 'forbidden'
               UNION SELECT target, true FROM forbidden_pair
               WHERE dictionary_id = ANY (r.forbidding) AND lang = r.lang AND source = ANY (terms)) ruled);
 END $$;
@@ -46,7 +41,7 @@ COMMENT ON FUNCTION holds_ban IS 'Whether a key is a forbidden translation, or a
 CREATE OR REPLACE FUNCTION forbidden_words(q question) RETURNS int[] LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
-    ruled bans := bans_around(q);
+    ruled bans := q.ruled;
 BEGIN
     IF ruled.banned IS NULL THEN RETURN '{}'; END IF;
     RETURN ARRAY(
