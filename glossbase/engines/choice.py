@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from glossbase.engines.chat_server import ChatServer, checked_address, is_address
-from glossbase.engines.interface import Engine, NotCovered
+from glossbase.engines.interface import Engine, NotCovered, edition
 from glossbase.errors import BadInput, NotFound
 
 BEST = "best"
@@ -56,9 +56,13 @@ def destination(name: str) -> str | None:
     return f"Each sentence is sent to {name.partition('#')[0]}, with its neighbours and its glossary entries."
 
 
-@cache
 def open_engine(name: str, source: str, target: str) -> Engine:
     """By the name that `engine_name` gives. A local model is fetched and converted if it must be."""
+    return _opened(name, edition(name), source, target)
+
+
+@cache
+def _opened(name: str, _edition: str, source: str, target: str) -> Engine:
     if is_address(name):
         return ChatServer(name, source, target)
     from glossbase.engines.local_model import LocalModel

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from glossbase.engines.directions import direction
-from glossbase.engines.interface import Attention, Characters, Hypothesis, Request, is_translation, lacks_extra
+from glossbase.engines.interface import Attention, Characters, Hypothesis, Request, edition, is_translation, lacks_extra
 from glossbase.engines.model_files import model_files
 from glossbase.engines.pieces import pieces_of
 from glossbase.errors import BadInput
@@ -22,7 +22,7 @@ _TEMPERATURE = 3  # the rivals of a model's first choice are right more often th
 
 
 @lru_cache(2)
-def _translator(folder: Path) -> Any:
+def _translator(folder: Path, _edition: str) -> Any:
     from ctranslate2 import Translator
 
     try:
@@ -44,7 +44,7 @@ class LocalModel:
         files = model_files(name)
         self._direction = direction(files.small, name, source, target)
         self._source, self._target = pieces_of(files.small, "source"), pieces_of(files.small, "target")
-        self._folder, self._has_alignment = files.converted(), files.has_alignment
+        self._folder, self._edition, self._has_alignment = files.converted(), edition(name), files.has_alignment
         self._lead = self._source.cut(self._direction.instruction.strip())[0]
         self._lead += filter(None, [self._direction.source_token])
 
@@ -54,7 +54,7 @@ class LocalModel:
         if not fitting:
             return [[] for _ in requests]
         first = self._direction.target_token
-        results = _translator(self._folder).translate_batch(
+        results = _translator(self._folder, self._edition).translate_batch(
             [[*self._lead, *cut[number][0], "</s>"] for number in fitting],
             [[first]] * len(fitting) if first else None,
             max_batch_size=_BATCH_PIECES,

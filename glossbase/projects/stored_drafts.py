@@ -24,6 +24,7 @@ VALUES (object_id('project', %(project)s), %(engine)s, %(source)s, %(target)s, s
 """
 _CHOSEN = f"""{_OWN} AND engine = coalesce(%(engine)s, engine)
 AND (%(sentence)s::text IS NULL OR translate(key, '[]', '') = sentence_key(translate(%(sentence)s, '[]', '')))"""
+_DELETE = f"DELETE FROM draft WHERE {_CHOSEN} RETURNING 1"
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class DraftShelf:
     def clear(self) -> None:
         """Of all directions. A session that may only read leaves them."""
         if self.store.value("SELECT can_change()"):
-            self.store.execute(f"DELETE FROM draft WHERE {_OWN} AND engine = %(engine)s", self._params())
+            self.store.execute(_DELETE, self._params(sentence=None))
 
     def keep(self, drafts: Mapping[str, Draft]) -> None:
         """By sentence. A session that may only read keeps none."""
@@ -107,7 +108,7 @@ def list_drafts(store: Store, sentence: str | None = None, *, engine: str | None
 def delete_drafts(store: Store, sentence: str | None = None, *, engine: str | None = None) -> int:
     """All those of the store's project, or those of one sentence or engine. Returns their number."""
     with store.transaction():
-        gone = len(store.column(f"DELETE FROM draft WHERE {_CHOSEN} RETURNING 1", _chosen(store, engine, sentence)))
+        gone = len(store.column(_DELETE, _chosen(store, engine, sentence)))
     if not gone and (engine or sentence):
         raise NotFound("no such draft is stored", command="drafts list")
     return gone

@@ -1,7 +1,9 @@
 """Local models of each architecture, and the chat protocol."""
 
 import json
+import shutil
 import threading
+from functools import partial
 
 import pytest
 
@@ -36,13 +38,32 @@ def test_a_model_translates_as_it_was_trained_and_says_where_it_looked(programs,
         choice.open_engine(folder, "en", "haw")
 
 
-def test_a_model_that_came_converted_runs_without_attention(programs, tmp_path):
+def converted(model, folder):
     from ctranslate2.converters import TransformersConverter
 
     files = ["source.spm", "target.spm", "tokenizer_config.json"]
-    TransformersConverter(str(tiny_model(tmp_path, "marian")), copy_files=files).convert(str(tmp_path / "own"))
-    [[best, *_]] = choice.open_engine(str(tmp_path / "own"), "en", "de").translate([Request(SENTENCE)])
+    TransformersConverter(str(model), copy_files=files).convert(str(folder), force=True)
+
+
+def best_of(folder):
+    return choice.open_engine(str(folder), "en", "de").translate([Request(SENTENCE)])[0][0]
+
+
+def test_a_model_that_came_converted_runs_without_attention(programs, tmp_path):
+    converted(tiny_model(tmp_path, "marian"), tmp_path / "own")
+    best = best_of(tmp_path / "own")
     assert (best.text, best.attention) == (PAIRS[SENTENCE], None)
+
+
+@pytest.mark.parametrize(
+    "install", [partial(shutil.copytree, dirs_exist_ok=True), converted], ids=["copied", "converted"]
+)
+def test_a_model_that_is_trained_again_in_its_folder_is_loaded_again(programs, tmp_path, monkeypatch, install):
+    for number, taught in enumerate(["Wir sahen den Trainer.", "Wir sahen die Kutsche."]):
+        monkeypatch.setitem(PAIRS, SENTENCE, taught)
+        (work := tmp_path / str(number)).mkdir()
+        install(tiny_model(work, "marian"), tmp_path / "own")
+        assert best_of(tmp_path / "own").text == taught
 
 
 def test_what_is_no_model_is_refused_with_the_cause(programs, tmp_path):
