@@ -79,8 +79,14 @@ def may_be_command(passage: Passage, place: int) -> bool:
     return following not in ("VERB", "AUX") and passage.tokens[place + 1 : place + 2] not in ([":"], ["#"])
 
 
+def modifies_noun(passage: Passage, place: int) -> bool:
+    """As in "tracking protection". A verb's object would be a plural, or have an article."""
+    after, plural_tags = _neighbour(passage, place, 1), language(passage.lang).plural_tags
+    return after is not None and passage.pos[after] == "NOUN" and passage.tags[after] not in plural_tags
+
+
 def is_gerund_noun(passage: Passage, place: int) -> bool:
-    """As in "tracking protection" and "text encoding". A verb's object would be a plural, or have an article."""
+    """Whether a verb's form in -ing modifies a noun, or ends a term: "text encoding"."""
     rules, after = language(passage.lang), _neighbour(passage, place, 1)
     if passage.tags[place] != rules.gerund_tag or not rules.gerund_tag:
         return False
@@ -88,7 +94,7 @@ def is_gerund_noun(passage: Passage, place: int) -> bool:
     goes_on = before == "AUX" or passage.tokens[-1] in ("…", "...")
     if after is None or passage.pos[after] in ("PUNCT", "AUX"):
         return before == "NOUN" and not goes_on
-    return passage.pos[after] == "NOUN" and passage.tags[after] not in rules.plural_tags and not goes_on
+    return modifies_noun(passage, place) and not goes_on
 
 
 def is_other_verb(passage: Passage, place: int) -> bool:

@@ -19,6 +19,8 @@ WHERE NOT is_stop_word(r, form)
 
 def without_replaced(ranker: Ranker, analysis: Mapping[str, Any], replaced: Sequence[str]) -> dict[str, Any]:
     """If the translation of a `replaced` word is not found, any unlisted word may be it, and the draft `is_fuzzy`."""
+    if not replaced:
+        return dict(analysis)
     params = {
         "r": ranker.resources.literal,
         "forms": [fold(word) for word in replaced],

@@ -179,7 +179,7 @@ BEGIN
           AND (r.forbidding = '{}' OR origin = 'glossary' OR NOT is_forbidden(r, terms, key))
           AND (origin <> 'ending' OR is_offered OR NOT has_offered_heads(q))
           AND NOT (ruled.banned IS NOT NULL AND origin IN ('phrase', 'phrases', 'compound', 'narrower', 'ending', 'parts')
-                   AND holds_ban(r, ruled, key))
+                   AND holds_ban(r, ruled, ARRAY[key]))
         UNION ALL SELECT fold(g), g, 'gold', links FROM unnest(q.given) g LEFT JOIN pooled ON key = fold(g)
     )
     SELECT c.key, c.translation, c.origin, l.id,

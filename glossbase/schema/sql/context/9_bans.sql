@@ -28,15 +28,16 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION bans_around IS 'The translations that are forbidden for the marked words or their neighbours';
 
-CREATE OR REPLACE FUNCTION holds_ban(r resources, ruled bans, key text) RETURNS boolean LANGUAGE sql IMMUTABLE
+CREATE OR REPLACE FUNCTION holds_ban(r resources, ruled bans, keys text[]) RETURNS boolean LANGUAGE sql IMMUTABLE
 RETURN EXISTS (
-    SELECT FROM unnest((ruled).banned) term, fold(term) ban
+    SELECT FROM unnest(keys) key, unnest((ruled).banned) term, fold(term) ban
     WHERE (strpos(' ' || translate(key, '-''', '  ') || ' ', ' ' || translate(ban, '-''', '  ') || ' ') > 0
            OR key = squeezed(ban) OR (r).target.compounds AND length(ban) > 4 AND strpos(key, squeezed(ban)) > 0)
       -- It may be just a part of the term that is wanted in its place: Dichtung, Abdichtung.
-      AND NOT EXISTS (SELECT FROM unnest((ruled).allowed) other, fold(other) wanted
-                      WHERE wanted <> ban AND strpos(wanted, ban) > 0 AND strpos(squeezed(key), squeezed(wanted)) > 0));
-COMMENT ON FUNCTION holds_ban IS 'Whether a key is a forbidden translation, or a phrase or a compound with one';
+      AND NOT EXISTS (SELECT FROM unnest((ruled).allowed) other, fold(other) wanted, unnest(keys) whole
+                      WHERE wanted <> ban AND strpos(wanted, ban) > 0 AND strpos(squeezed(whole), squeezed(wanted)) > 0));
+COMMENT ON FUNCTION holds_ban IS
+    'Whether a word, by its keys and parts, is a forbidden translation, or a phrase or a compound with one';
 
 CREATE OR REPLACE FUNCTION forbidden_words(q question) RETURNS int[] LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
@@ -46,9 +47,6 @@ BEGIN
     IF ruled.banned IS NULL THEN RETURN '{}'; END IF;
     RETURN ARRAY(
         SELECT unnest(numbers) FROM draft_uses(q.r, q.drafted, ruled.banned) WHERE is_whole
-        UNION SELECT w.number FROM unnest(q.drafted) w, unnest(w.keys) key WHERE holds_ban(q.r, ruled, key)
-        UNION SELECT w.number FROM unnest(q.drafted) w, unnest(w.parts) part
-        WHERE holds_ban(q.r, ruled, part) AND NOT w.parts || w.keys && ARRAY(
-            SELECT squeezed(fold(wanted)) FROM unnest(ruled.allowed) wanted WHERE strpos(fold(wanted), part) > 0));
+        UNION SELECT w.number FROM unnest(q.drafted) w WHERE holds_ban(q.r, ruled, w.keys || w.parts));
 END $$;
 COMMENT ON FUNCTION forbidden_words IS 'The numbers of the draft''s words that are, or hold, a forbidden translation';
