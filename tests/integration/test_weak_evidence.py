@@ -156,3 +156,15 @@ def test_a_corpus_on_the_subject_joins_the_general_one(words, add_corpus):
         row = api.translate(words, "The [nacelle] is heavy.")[0]
         assert (row["translation"], row["example"]) == ("Gondel", "die Gondel dreht sich")
         assert api.resources(words)["corpus"] == "general"
+
+
+def test_only_a_verb_is_made_up_around_a_verb(store, add_dictionary):
+    add_dictionary(store, "d", "Schraube {f} :: screw\npressen {vt} :: to press\n", input_format="ding")
+    assert ranked(store, "The [screw press] is new.") == ["pressen"]
+    assert api.translate(store, "We [screw-press] it.", pos="VERB")[1]["guess"]
+
+
+def test_a_terms_head_makes_no_compound_with_a_neighbour(words, add_corpus):
+    add_corpus(words, "c", "die Siegelspitze bricht\ndas Siegel hält\ndie Spitze bricht\n" * 6)
+    assert "Siegelspitze" in ranked(words, "The [seal] tip broke.")
+    assert "Siegelspitze" not in ranked(words, "The [pump seal] tip broke.")

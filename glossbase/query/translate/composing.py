@@ -112,7 +112,7 @@ def _proposals(
     ranker: Ranker, word: MarkedWord, ways: Sequence[list[str]], options: Callable[[str], list[_Option]]
 ) -> list[_Proposal]:
     """The best first. One that a text has goes before one that is made up."""
-    compositions = sorted(_compositions(ranker, ways, options), key=lambda one: -one.share)
+    compositions = sorted(_compositions(ranker, word, ways, options), key=lambda one: -one.share)
     attested, by_key = _attested(ranker, compositions, word) if compositions else {}, dict[str, _Proposal]()
     for one in compositions:
         spellings = (attested[key] for key in sorted(one.spellings & attested.keys()))
@@ -143,14 +143,20 @@ def _spelt_like(key: str, usual: str) -> str:
     return usual if key == fold(usual) else key.capitalize() if usual.split()[-1][0].isupper() else key
 
 
+def _joinable(heads: list[_Option], word: MarkedWord) -> list[_Option]:
+    """The nouns, if the likeliest is one. A verb is the head of a verb only."""
+    if heads[0].pos == "NOUN":
+        return [one for one in heads if one.pos == "NOUN"]
+    return [one for one in heads if one.pos != "VERB" or not word.pos or word.pos[0] == "VERB"]
+
+
 def _compositions(
-    ranker: Ranker, ways: Sequence[list[str]], options: Callable[[str], list[_Option]]
+    ranker: Ranker, word: MarkedWord, ways: Sequence[list[str]], options: Callable[[str], list[_Option]]
 ) -> Iterator[_Composition]:
     target = ranker.resources.target
     for number, parts in enumerate(ways):
         said = what_is_said(ranker.store, ranker.word_lists, ranker.lang, parts[-1:])
-        heads = [option for option in options(parts[-1]) if option.pos == "NOUN"]
-        choices = [*map(options, parts[:-1]), heads if options(parts[-1])[0].pos == "NOUN" else options(parts[-1])]
+        choices = [*map(options, parts[:-1]), _joinable(options(parts[-1]), word)]
         for chosen in product(*(own[: 6 if len(parts) == 2 else 2] for own in choices)):
             head = said.get(chosen[-1].text)
             usual = usual_joining(

@@ -38,7 +38,8 @@ BEGIN
     WITH base AS MATERIALIZED (
         SELECT k.key, coalesce((value -> 'forward')::float8, 0) AS forward FROM jsonb_each(known) k,
              LATERAL (SELECT count FROM lemma_of(r.corpus, k.key)
-                      WHERE value ->> 'origin' = ANY (coalesce(q.origins, ARRAY[value ->> 'origin'])) OFFSET 0) l
+                      WHERE value ->> 'origin' = ANY (coalesce(q.origins, ARRAY[value ->> 'origin']))
+                        AND value ->> 'origin' <> 'ending' OFFSET 0) l  -- that would leave out the word's first part
         ORDER BY (coalesce((value -> 'forward')::float8, 0) + 0.003 * coalesce((value -> 'phrases')::float8, 0))
                  * l.count ^ 0.3 DESC, k.key COLLATE "C"
         LIMIT 12
