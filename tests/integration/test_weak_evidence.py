@@ -168,3 +168,42 @@ def test_a_terms_head_makes_no_compound_with_a_neighbour(words, add_corpus):
     add_corpus(words, "c", "die Siegelspitze bricht\ndas Siegel hält\ndie Spitze bricht\n" * 6)
     assert "Siegelspitze" in ranked(words, "The [seal] tip broke.")
     assert "Siegelspitze" not in ranked(words, "The [pump seal] tip broke.")
+
+
+def remembered(store, write, units, sentence):
+    sides = [
+        write(f"m.{lang}", "\n".join(side)) for lang, side in zip(("en", "de"), zip(*units, strict=True), strict=True)
+    ]
+    api.ingest_parallel(store, "m", sides, source="en", target="de", replace=True)
+    return ranked(store, sentence, memories=["m"])
+
+
+def test_a_name_in_the_memory_says_nothing_of_the_common_word(store, write, add_dictionary):
+    add_dictionary(store, "d", "Wagenheber {m} :: jack\n", input_format="ding")
+    units = [
+        ("Yesterday Jack came home.", "Gestern kam Jack heim."),
+        ("We have asked Jack.", "Wir haben Jack gefragt."),
+        ("Then Jack left the room.", "Dann verließ Jack den Raum."),
+    ]
+    assert remembered(store, write, units, "Lift the wheel with a [jack].") == ["Wagenheber"]
+    assert remembered(store, write, units, "Nobody has seen [Jack] since.")[0] == "Jack"
+
+
+def test_a_memorys_compound_needs_its_other_part_in_the_sentence(words, write):
+    units = [
+        ("Clean the valve seal.", "Die Ventilmanschette reinigen."),
+        ("A valve seal may age.", "Eine Ventilmanschette kann altern."),
+        ("Order one more valve seal.", "Noch eine Ventilmanschette bestellen."),
+    ]
+    assert "Ventilmanschette" not in remembered(words, write, units, "The door has a [seal].")
+    assert remembered(words, write, units, "Nobody found the valve [seal] here.")[0] == "Ventilmanschette"
+
+
+def test_a_memorys_form_of_an_entry_counts_for_that_entry(store, write, add_dictionary):
+    add_dictionary(store, "d", "dringend {adv} :: badly\nschlecht {adv} :: badly\n", input_format="ding")
+    units = [
+        ("We badly need help.", "Wir brauchen dringend Hilfe."),
+        ("It is badly wanted.", "Es wird dringend gesucht."),
+        ("Rain is badly required.", "Regen ist dringend nötig."),
+    ]
+    assert remembered(store, write, units, "They [badly] lack water.") == ["dringend", "schlecht"]

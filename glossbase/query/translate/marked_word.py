@@ -77,6 +77,7 @@ class MarkedWord:
     readings: Sequence[dict[str, Any]] = ()
     neighbours: Sequence[str] = ()  # the sentences that `around` comes from
     draft: Draft | None = None
+    is_lower: bool = False
 
     @property
     def head(self) -> str:
@@ -141,6 +142,7 @@ def word_at(passage: Passage, first: int, last: int, pos: str | None = None) -> 
     start = sum(len(token) + 1 for token in tokens[:index])
     text = MarkedText(" ".join(tokens), start, len(" ".join(tokens[:last])))
     word = MarkedWord(forms, lemmas, first, last, spelling, [pos] if pos else None, passage.pos, passage, text)
+    word = replace(word, is_lower=text.marked.islower())
     if first != last:
         is_nominal = passage.pos[inflected - 1] == "NOUN" and "VERB" not in passage.pos[index:last]
         return replace(word, pos=word.pos or (["NOUN"] if is_nominal and len(tokens) > last - index else None))

@@ -26,7 +26,8 @@ T = TypeVar("T")
 RESOURCES = "%(r)s::resources"
 MARKED_WORD = (
     "(%(forms)s::text[], %(lemmas)s::text[], %(first)s, %(last)s, %(word)s, %(pos)s::text[], %(tags)s::text[],"
-    " %(governing)s::text, %(around)s::text[], %(terms)s::jsonb, %(readings)s::jsonb, %(draft)s::jsonb)::marked_word"
+    " %(governing)s::text, %(around)s::text[], %(terms)s::jsonb, %(readings)s::jsonb, %(draft)s::jsonb,"
+    " %(is_lower)s)::marked_word"
 )
 CONTEXT = f"context_words({RESOURCES}, {MARKED_WORD})"
 

@@ -5,10 +5,10 @@
 -- that follows. around has lemmas from nearby sentences. terms are those of glossaries and lexicons that the word
 -- is in: rows of `rulings` with their origin, the span if that is more than the word, and its size in tokens.
 -- readings are what else it may be: objects with a word and a pos.
--- For draft, see 6_draft.sql.
+-- For draft, see 6_draft.sql. is_lower says that it is written in small letters, and so is no name.
 CREATE TYPE marked_word AS (
     forms text[], lemmas text[], first int, last int, word text, pos text[],
-    tags text[], governing text, around text[], terms jsonb, readings jsonb, draft jsonb);
+    tags text[], governing text, around text[], terms jsonb, readings jsonb, draft jsonb, is_lower boolean);
 -- aligned is its chance to stand for the marked word, and votes that over all of an engine's hypotheses. It is free if
 -- no other source word accounts for it. span has the source words that it translates, if more than the marked ones.
 CREATE TYPE draft_word AS (

@@ -1,5 +1,73 @@
 -- A translation memory as evidence: each unit with the word votes for a translation.
 
+CREATE OR REPLACE FUNCTION is_name_at(corpus int, unit bigint, place int) RETURNS boolean LANGUAGE plpgsql STABLE
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    token int := (SELECT words[place] FROM sentence WHERE corpus_id = corpus AND id = unit);
+BEGIN
+    RETURN EXISTS (SELECT FROM word WHERE corpus_id = corpus AND id = token AND pos = 'PROPN');
+END $$;
+COMMENT ON FUNCTION is_name_at IS 'Whether a sentence''s token is tagged as a name';
+
+CREATE OR REPLACE FUNCTION translates_neighbour(r resources, p marked_word, source int, beside int[], translation text)
+RETURNS boolean LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+BEGIN
+    RETURN EXISTS (
+        SELECT FROM unnest(beside) neighbour,
+            LATERAL (SELECT key FROM lemma WHERE corpus_id = source AND id = neighbour AND content OFFSET 0) l,
+            entries(r, l.key, r.lang) e
+        WHERE l.key <> ALL (p.lemmas[p.first - 2:p.last + 3]) AND length(e.key) > 3
+          AND e.key IN (left(translation, length(e.key)), right(translation, length(e.key))));
+END $$;
+COMMENT ON FUNCTION translates_neighbour IS
+    'Whether a unit''s word begins or ends with the translation of a lemma beside the term, which this sentence lacks';
+
+CREATE OR REPLACE FUNCTION memory_votes(r resources, p marked_word, listed text[])
+RETURNS TABLE (memory int, source int, sentence_id bigint, start int, lemmas int[], dice float8, rivals bigint,
+               key text, text text, pos text)
+LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan SET jit = off AS $$
+#variable_conflict use_column
+BEGIN
+    RETURN QUERY
+    WITH choice AS MATERIALIZED (
+        SELECT m.*, c.*, l.pos, l.key, l.text, w.key AS form
+        FROM unnest(r.memories, r.memory_sources, r.memory_targets) m (memory, source, target),
+             memory_choices(m.source, m.target, p.word, 400, listed) c
+        LEFT JOIN LATERAL (SELECT * FROM lemma l WHERE c.first = c.last
+                           AND l.corpus_id = m.target AND l.id = c.their_lemmas[c.first] OFFSET 0) l ON true
+        LEFT JOIN LATERAL (SELECT * FROM word w WHERE l.key <> ALL (listed) AND l.key IS NOT NULL
+                           AND w.corpus_id = m.target AND w.id = c.their_words[c.first] OFFSET 0) w ON true
+    ), phrase AS MATERIALIZED (
+        -- An unlisted word stands for the listed phrase that it is in: mot for mot de passe.
+        SELECT target, part, key, lemma_ids(target, key) AS ids
+        FROM unnest(listed) key, string_to_table(replace(key, '''', ' '), ' ') part
+        JOIN (SELECT DISTINCT target, key AS part FROM choice) chosen USING (part)
+        WHERE key LIKE '% %' AND part <> ALL (listed)
+    ), listed_form AS MATERIALIZED (
+        -- Or for the entry that it is a form of, where the memory has another lemma: dringen for dringend.
+        SELECT DISTINCT ON (form) form, key, target AS text, pos
+        FROM entries(r, p.word, r.lang), unnest(word_forms(r.target, key)) form
+        WHERE strpos(key, ' ') = 0 ORDER BY form, length(key) DESC, weight DESC, target COLLATE "C"
+    )
+    SELECT c.memory, c.source, c.sentence_id, c.start, c.lemmas, c.dice, c.rivals, v.key, v.text, v.pos
+    FROM choice c LEFT JOIN listed_form f USING (form) LEFT JOIN LATERAL (
+        SELECT key FROM phrase WHERE (target, part) = (c.target, c.key) AND run_start(c.their_lemmas, ids) IS NOT NULL
+        ORDER BY cardinality(ids) DESC, key COLLATE "C" LIMIT 1) whole ON true
+    LEFT JOIN LATERAL (
+        SELECT coalesce(whole.key, f.key, c.key) AS key,
+               CASE WHEN c.first < c.last THEN closed_up(spell(c.target, c.their_words[c.first:c.last], '{}'))
+                    ELSE coalesce(whole.key, f.text, c.text) END AS text,
+               CASE WHEN whole.key IS NULL THEN coalesce(f.pos, c.pos) END AS pos
+        WHERE CASE WHEN c.form IS NULL OR coalesce(whole.key, f.key) IS NOT NULL THEN true
+                   WHEN p.is_lower AND listed <> '{}' AND c.form ^@ p.word
+                   THEN NOT is_name_at(c.source, c.sentence_id, c.start)
+                   ELSE NOT translates_neighbour(
+                       r, p, c.source, ARRAY[c.lemmas[c.start - 1], c.lemmas[c.start + p.last - p.first + 1]], c.key) END
+        OFFSET 0) v ON true;
+END $$;
+COMMENT ON FUNCTION memory_votes IS
+    'A sample of the units with the word, each with its translation; or with none, if that is of a name or a longer term';
+
 CREATE OR REPLACE FUNCTION remembered_translations(r resources, p marked_word) RETURNS jsonb LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan SET jit = off AS $$
 DECLARE
@@ -15,34 +83,15 @@ BEGIN
             FROM unnest(r.memory_sources) source, unnest(p.lemmas) WITH ORDINALITY u (lemma, place),
                  lemma_of(source, lemma) l
             WHERE place NOT BETWEEN p.first AND p.last AND lemma <> p.word GROUP BY 1, 2
-        ), choice AS MATERIALIZED (
-            SELECT m.*, c.*, l.pos, l.key, l.text
-            FROM unnest(r.memories, r.memory_sources, r.memory_targets) m (memory, source, target),
-                 memory_choices(m.source, m.target, p.word, 400, listed) c
-            LEFT JOIN LATERAL (SELECT * FROM lemma l WHERE c.first = c.last
-                               AND l.corpus_id = m.target AND l.id = c.their_lemmas[c.first] OFFSET 0) l ON true
-        ), phrase AS MATERIALIZED (
-            -- An unlisted word stands for the listed phrase that it is in: mot for mot de passe.
-            SELECT target, part, key, lemma_ids(target, key) AS ids
-            FROM unnest(listed) key, string_to_table(replace(key, '''', ' '), ' ') part
-            JOIN (SELECT DISTINCT target, key AS part FROM choice) chosen USING (part)
-            WHERE key LIKE '% %' AND part <> ALL (listed)
         ), vote AS MATERIALIZED (
-            SELECT c.memory, c.sentence_id, c.dice, c.rivals, CASE WHEN whole.key IS NULL THEN c.pos END AS pos,
-                   coalesce(whole.key, c.key) AS lemma_key,
-                   CASE WHEN c.first = c.last THEN coalesce(whole.key, c.text)
-                        WHEN c.first < c.last THEN closed_up(spell(c.target, c.their_words[c.first:c.last], '{}')) END AS text,
-                   exp(least(0.6 * (
-                       SELECT coalesce(sum(
-                           weight * CASE WHEN id = ANY (c.lemmas[c.start - 3:c.start + 3]) THEN 1.5 ELSE 0.7 END), 0)
-                       FROM cue WHERE cue.source = c.source AND id = ANY (c.lemmas) AND weight > 0), 12)) AS weight
-            FROM choice c LEFT JOIN LATERAL (
-                SELECT key FROM phrase
-                WHERE (target, part) = (c.target, c.key) AND run_start(c.their_lemmas, ids) IS NOT NULL
-                ORDER BY cardinality(ids) DESC, key COLLATE "C" LIMIT 1) whole ON true
+            SELECT c.*, exp(least(0.6 * (
+                SELECT coalesce(sum(
+                    weight * CASE WHEN id = ANY (c.lemmas[c.start - 3:c.start + 3]) THEN 1.5 ELSE 0.7 END), 0)
+                FROM cue WHERE cue.source = c.source AND id = ANY (c.lemmas) AND weight > 0), 12)) AS weight
+            FROM memory_votes(r, p, listed) c
         )
         SELECT coalesce(jsonb_object_agg(key, facts), '{}') FROM (
-            SELECT coalesce(lemma_key, fold(text)) AS key, jsonb_build_object(
+            SELECT coalesce(key, fold(text)) AS key, jsonb_build_object(
                 'translation', min(text COLLATE "C"), 'fits', bool_or(pos_fits(pos, p.pos)),
                 'is_listed', fold(min(text)) = ANY (listed), 'is_alone', count(min(text)) OVER () = 1,
                 'dice', coalesce(max(dice), 1), 'share', count(*) / (sum(count(*)) OVER () + 2.0),
