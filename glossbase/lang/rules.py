@@ -125,6 +125,7 @@ class Language:
             "copula",
             "prepositions",
             "further_endings",
+            "prefixes",
         )
         return {name: getattr(self, name) for name in names}
 

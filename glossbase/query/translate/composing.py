@@ -20,7 +20,7 @@ from glossbase.query.translate.suggestions import Offer
 _MOST = 5
 _ATTESTED = 30  # how much more a spelling counts if a text has it
 _SEARCHED = 12  # the likeliest ones, where they are phrases and so take a search
-_OPTIONS = f"SELECT * FROM part_options({RESOURCES}, %(part)s, %(scores)s::jsonb)"
+_OPTIONS = f"SELECT * FROM part_options({RESOURCES}, %(part)s, %(written)s, %(scores)s::jsonb)"
 _ATTESTATIONS = f"SELECT * FROM attestations({RESOURCES}, %(keys)s::text[], %(phrases)s::text[])"
 
 
@@ -55,7 +55,7 @@ def from_parts(ranker: Ranker, word: MarkedWord) -> list[Offer]:
 
     @cache
     def options(part: str) -> list[_Option]:
-        return _options(ranker, part) or _options(ranker, fold(lemmatize(part, ranker.lang)))
+        return _options(ranker, word, part) or _options(ranker, word, fold(lemmatize(part, ranker.lang)))
 
     # Of the lemma and the form, one that ends in a noun: a "pitch bearing" is no "pitch bear".
     spellings = dict.fromkeys((word.word, word.head))
@@ -66,7 +66,7 @@ def from_parts(ranker: Ranker, word: MarkedWord) -> list[Offer]:
         return []
     classes = word.pos or (["NOUN"] if options(head)[0].pos == "NOUN" else None)
     scores = _scores_in_context(ranker, word, parts, classes) if ranker.settings.how.fitted else None
-    heads = _options(ranker, head, scores) or options(head)
+    heads = _options(ranker, word, head, scores) or options(head)
     proposals = _proposals(ranker, word, ways, lambda part: heads if part == head else options(part))
     offers = [
         Offer(
@@ -84,8 +84,9 @@ def from_parts(ranker: Ranker, word: MarkedWord) -> list[Offer]:
     ]
 
 
-def _options(ranker: Ranker, part: str, scores: str | None = None) -> list[_Option]:
-    return ranker.store.records(_Option, _OPTIONS, {"r": ranker.resources.literal, "part": part, "scores": scores})
+def _options(ranker: Ranker, word: MarkedWord, part: str, scores: str | None = None) -> list[_Option]:
+    params = {"r": ranker.resources.literal, "part": part, "written": word.text.marked, "scores": scores}
+    return ranker.store.records(_Option, _OPTIONS, params)
 
 
 def _scores_in_context(ranker: Ranker, word: MarkedWord, parts: Sequence[str], classes: list[str] | None) -> str:

@@ -157,7 +157,6 @@ DECLARE
     terms text[] := ARRAY[p.word, array_to_string(p.forms[p.first:p.last], ' '),
                           array_to_string(p.lemmas[p.first:p.last], ' ')] || q.spanning;
     pos_is_listed boolean := (SELECT bool_or(pos_fits(pos, p.pos)) IS NOT FALSE FROM entries(r, p.word, r.lang));
-    ruled bans := q.ruled;
     own_classes text[] := (
         SELECT array_agg(DISTINCT pos) FROM entries(r, p.word, r.lang) HAVING bool_and(pos IS NOT NULL));
 BEGIN
@@ -178,8 +177,8 @@ BEGIN
         WHERE q.given IS NULL AND origin <> 'forbidden' AND (is_offered OR origin = ANY (coalesce(q.origins, ARRAY[origin])))
           AND (r.forbidding = '{}' OR origin = 'glossary' OR NOT is_forbidden(r, terms, key))
           AND (origin <> 'ending' OR is_offered OR NOT has_offered_heads(q))
-          AND NOT (ruled.banned IS NOT NULL AND origin IN ('phrase', 'phrases', 'compound', 'narrower', 'ending', 'parts')
-                   AND holds_ban(r, ruled, ARRAY[key]))
+          AND (q.ruled IS NULL OR origin = 'glossary' OR strength(links -> 'offered', 'lexicon') > 0 OR NOT holds_ban(
+                   r, q.ruled, ARRAY[key], links ->> 'span', origin IN ('dictionary', 'inflected', 'reading')))
         UNION ALL SELECT fold(g), g, 'gold', links FROM unnest(q.given) g LEFT JOIN pooled ON key = fold(g)
     )
     SELECT c.key, c.translation, c.origin, l.id,

@@ -17,12 +17,13 @@ CREATE TYPE draft_word AS (
 -- A context word with its translations' lemma ids, likeliest first, and their shares.
 CREATE TYPE context_word AS (
     place int, distance int, form text, lemma text, ids int[], keys text[], shares float8[], counts bigint[]);
--- What is ruled of the terms at and around a marked word.
-CREATE TYPE bans AS (banned text[], allowed text[]);
+-- What is ruled of a term at or around a marked word. Its nearness is 1 for a part of the word, 2 for what touches it,
+-- and 3 for what is further off. For a term that the word is in, it is 0 or less: the longer, the nearer.
+CREATE TYPE ruling AS (term text, key text, translation text, forbidden boolean, is_glossary boolean, nearness int);
 -- All that generators and features may ask. Candidates come from the origins (NULL: all), unless they are given.
 CREATE TYPE question AS (
     r resources, p marked_word, context context_word[], spanning text[], remembered jsonb, offers jsonb,
-    origins text[], given text[], by_form boolean, drafted draft_word[], ruled bans);
+    origins text[], given text[], by_form boolean, drafted draft_word[], ruled ruling[]);
 
 CREATE OR REPLACE FUNCTION likely_translations(r resources, terms text[], tag text, most int)
 RETURNS TABLE (id int, key text, count bigint, weight float8) LANGUAGE sql STABLE PARALLEL SAFE

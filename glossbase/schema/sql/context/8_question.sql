@@ -70,6 +70,6 @@ BEGIN
         offers := ruled_offers(p.terms) || lexicon_proposals(r, p) || house_words(r, p, remembered) || offers;
     END IF;
     RETURN (r, p, context_words(r, p, known => known), spanning_phrases(r, p), remembered, offers, origins, given, by_form,
-            CASE WHEN p.draft IS NOT NULL THEN aligned_draft(r, p) END, bans_around(r, p, offers));
+            CASE WHEN p.draft IS NOT NULL THEN aligned_draft(r, p) END, rulings_around(r, p, offers));
 END $$;
 COMMENT ON FUNCTION ask IS 'Prepares a question';

@@ -11,7 +11,7 @@ DECLARE
     forbidden text;
 BEGIN
     IF q.drafted IS NULL THEN RETURN '{}'; END IF;
-    IF best.aligned > 0.3 AND best.number = ANY (forbidden_words(q)) THEN forbidden := best.form; END IF;
+    forbidden := forbidden_wording(q);
     RETURN ARRAY(
         WITH used AS MATERIALIZED (
             SELECT spelling AS translation, bool_or(is_in_draft) FILTER (WHERE is_whole) AS has,

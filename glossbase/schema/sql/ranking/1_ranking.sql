@@ -98,12 +98,20 @@ BEGIN
                      row_number() OVER (PARTITION BY origin ORDER BY total DESC, key) AS rank FROM summed) ranked
         WHERE NOT (has_guesses AND origin = 'ending' AND rank > 1)
     ), capped AS (
-        SELECT *, least(firm, CASE WHEN guess THEN min(firm) FILTER (WHERE is_entry OR is_own) OVER () - 0.01 END) AS logit
+        SELECT *, least(firm, CASE WHEN guess THEN min(firm) FILTER (WHERE is_entry OR is_own) OVER () - 0.01 END) AS founded
         FROM (SELECT *, least(total, CASE WHEN loose THEN max(total) FILTER (WHERE is_own) OVER () - 1.5 END) AS firm
               FROM kept) lowered
+    ), ruled AS (
+        -- The best one with the glossary's words for the term's parts goes first, unless that is loosely founded.
+        SELECT *, least(founded, CASE WHEN origin NOT IN ('glossary', 'lexicon') AND parts < max(parts) OVER ()
+                                      THEN first_value(founded) OVER (ORDER BY parts DESC, founded DESC) - 0.5 END) AS logit
+        FROM capped, LATERAL (SELECT CASE WHEN q.ruled IS NOT NULL AND links ->> 'span' IS NULL AND (
+                                              origin IN ('dictionary', 'parts', 'ending')
+                                              OR origin IN ('draft', 'memory') AND NOT loose)
+                                          THEN glossary_parts(q, key) ELSE 0 END) g (parts)
     ), odds AS MATERIALIZED (
         SELECT *, exp(greatest(logit - max(logit) OVER (), -80)) AS odds,
-               row_number() OVER (ORDER BY logit DESC, total DESC, frequency DESC, key COLLATE "C") AS place FROM capped
+               row_number() OVER (ORDER BY logit DESC, total DESC, frequency DESC, key COLLATE "C") AS place FROM ruled
     )
     SELECT key, translation,
            odds / sum(odds) OVER ()
