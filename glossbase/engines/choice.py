@@ -1,5 +1,6 @@
 """From what a user names to an engine."""
 
+from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 
@@ -19,6 +20,13 @@ _MODELS = (
 
 def engine_name(named: str, source: str, target: str) -> str:
     return _best_model(source, target) if named == BEST else spelt_as_stored(named)
+
+
+def is_named(stored: str, named: str) -> bool:
+    """Whether the user means this engine. `best` is any model that it may have chosen."""
+    if named == BEST:
+        return any(fnmatchcase(stored, model.format(source="*", target="*")) for model in _MODELS)
+    return stored == spelt_as_stored(named)
 
 
 def spelt_as_stored(named: str) -> str:

@@ -22,7 +22,7 @@ INSERT INTO draft (project_id, engine, source, target, key, sentence, translatio
 VALUES (object_id('project', %(project)s), %(engine)s, %(source)s, %(target)s, sentence_key(%(sentence)s),
         %(sentence)s, %(text)s, %(analysis)s)
 """
-_CHOSEN = f"""{_OWN} AND engine = coalesce(%(engine)s, engine)
+_CHOSEN = f"""{_OWN} AND (%(engines)s::text[] IS NULL OR engine = ANY (%(engines)s))
 AND (%(sentence)s::text IS NULL OR translate(key, '[]', '') = sentence_key(translate(%(sentence)s, '[]', '')))"""
 _DELETE = f"DELETE FROM draft WHERE {_CHOSEN} RETURNING 1"
 
@@ -62,7 +62,7 @@ class DraftShelf:
     def clear(self) -> None:
         """Of all directions. A session that may only read leaves them."""
         if self.store.value("SELECT can_change()"):
-            self.store.execute(_DELETE, self._params(sentence=None))
+            self.store.execute(_DELETE, self._params(engines=[self.engine], sentence=None))
 
     def keep(self, drafts: Mapping[str, Draft]) -> None:
         """By sentence. A session that may only read keeps none."""
@@ -88,12 +88,15 @@ def list_engine(store: Store, name: str | None) -> None:
         store.execute("INSERT INTO engine VALUES (%s, %s)", [project.id if project else None, name])
 
 
-def _chosen(store: Store, engine: str | None, sentence: str | None) -> dict[str, str | None]:
-    """The sentence may have a word in brackets still. `best` is the model that `use` chose."""
-    from glossbase.engines.choice import BEST, spelt_as_stored
+def _chosen(store: Store, engine: str | None, sentence: str | None) -> dict[str, Any]:
+    """The sentence may have a word in brackets still."""
+    from glossbase.engines.choice import is_named
 
-    engine = (engine == BEST and listed_engine(store)) or engine
-    return {"project": store.project, "engine": engine and spelt_as_stored(engine), "sentence": sentence}
+    params: dict[str, Any] = {"project": store.project, "engines": None, "sentence": sentence}
+    if engine:
+        stored = store.column(f"SELECT DISTINCT engine FROM draft WHERE {_OWN}", params)
+        params["engines"] = [name for name in stored if is_named(name, engine)]
+    return params
 
 
 def list_drafts(store: Store, sentence: str | None = None, *, engine: str | None = None, limit: int = 50) -> list[Row]:
@@ -110,5 +113,6 @@ def delete_drafts(store: Store, sentence: str | None = None, *, engine: str | No
     with store.transaction():
         gone = len(store.column(_DELETE, _chosen(store, engine, sentence)))
     if not gone and (engine or sentence):
-        raise NotFound("no such draft is stored", command="drafts list")
+        where = f"for the project {store.project!r}" if store.project else "outside the projects"
+        raise NotFound(f"no such draft is stored {where}", command="drafts list")
     return gone

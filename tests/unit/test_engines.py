@@ -112,6 +112,7 @@ def test_the_best_model_is_the_first_that_can_be_had_for_the_pair(tmp_path, monk
     monkeypatch.setattr(choice, "_MODELS", [f"{tmp_path}/a-{{source}}-{{target}}", f"{tmp_path}/many"])
     assert choice.engine_name("best", "en", "sv") == f"{tmp_path}/a-en-sv"
     assert choice.engine_name("best", "en", "fi") == f"{tmp_path}/many"
+    assert choice.is_named(f"{tmp_path}/a-en-sv", "best") and not choice.is_named("http://127.0.0.1/v1", "best")
     with pytest.raises(NotCovered, match="none of"):
         choice.engine_name("best", "en", "cy")
 
