@@ -32,7 +32,7 @@ def is_folder(name: str) -> bool:
 
 def edition(name: str) -> str:
     """It changes with the files in an engine's folder. Of any other engine, only the name is known."""
-    files = sorted(Path(name).iterdir()) if is_folder(name) else []
+    files = sorted(filter(Path.is_file, Path(name).glob("[!.]*"))) if is_folder(name) else []
     state = repr([name, *((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files)])
     return hashlib.sha256(state.encode()).hexdigest()[:12]
 

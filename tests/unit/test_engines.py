@@ -10,7 +10,7 @@ import pytest
 from glossbase.engines import choice, model_files
 from glossbase.engines.chat_server import ChatServer, checked_address
 from glossbase.engines.directions import Direction, direction
-from glossbase.engines.interface import EngineDown, GlossaryLine, NotCovered, Request
+from glossbase.engines.interface import EngineDown, GlossaryLine, NotCovered, Request, edition
 from glossbase.errors import BadInput, NotFound
 from tests.engines import ARCHITECTURES, PAIRS, chat_server, completion, tiny_model
 
@@ -64,6 +64,15 @@ def test_a_model_that_is_trained_again_in_its_folder_is_loaded_again(programs, t
         (work := tmp_path / str(number)).mkdir()
         install(tiny_model(work, "marian"), tmp_path / "own")
         assert best_of(tmp_path / "own").text == taught
+
+
+def test_only_a_folders_own_files_make_its_edition(tmp_path):
+    before = edition(str(tmp_path))
+    (tmp_path / "logs").mkdir()
+    (tmp_path / ".hidden").touch()
+    assert edition(str(tmp_path)) == before
+    (tmp_path / "model.bin").touch()
+    assert edition(str(tmp_path)) != before
 
 
 def test_what_is_no_model_is_refused_with_the_cause(programs, tmp_path):
