@@ -15,7 +15,14 @@ from glossbase.lang.placeholders import is_code
 from glossbase.lang.text import fold
 from glossbase.lang.translation_matching import Span
 from glossbase.lang.word_forms import PIECES, Keys, listed_keys, readings, term_words, word_key
-from glossbase.lang.word_roles import is_gerund_noun, is_only_noun, is_other_verb, may_be, modifies_noun, starts_clause
+from glossbase.lang.word_roles import (
+    begins_noun_term,
+    is_gerund_noun,
+    is_only_noun,
+    is_other_verb,
+    may_be,
+    starts_clause,
+)
 
 _JOINED = 6  # tokens that one listed word may be, in a language whose word breaks vary
 _ENDING = 3  # letters by which two forms of a word may differ
@@ -188,7 +195,7 @@ class TermMatcher:
             return True
         if word_key(term.text, self.lang) == passage.lemmas[place] or term_words(term.text, self.lang)[1:]:
             return False
-        if passage.pos[place] == "NOUN" and modifies_noun(passage, place):
+        if begins_noun_term(passage, place):
             return True
         return (term.pos == "NOUN" and not starts_clause(passage, place)) or is_only_noun(passage, place)
 

@@ -1,7 +1,7 @@
 """What a word does in its sentence, as far as that decides whether a glossary's entry is meant."""
 
 from glossbase.lang import language
-from glossbase.lang.passage import Passage
+from glossbase.lang.passage import Passage, is_headline
 from glossbase.lang.text import fold
 
 _LEAST_ODDS = 0.02  # of a part of speech. They are low, so that a tagger's slip does not silence a glossary
@@ -79,10 +79,20 @@ def may_be_command(passage: Passage, place: int) -> bool:
     return following not in ("VERB", "AUX") and passage.tokens[place + 1 : place + 2] not in ([":"], ["#"])
 
 
-def modifies_noun(passage: Passage, place: int) -> bool:
+def _modifies_noun(passage: Passage, place: int) -> bool:
     """As in "tracking protection". A verb's object would be a plural, or have an article."""
     after, plural_tags = _neighbour(passage, place, 1), language(passage.lang).plural_tags
     return after is not None and passage.pos[after] == "NOUN" and passage.tags[after] not in plural_tags
+
+
+def begins_noun_term(passage: Passage, place: int) -> bool:
+    """Not by its tag alone, which is a noun's in "Error loading file" too: by an article before it, or its capital."""
+    if passage.pos[place] != "NOUN" or not _modifies_noun(passage, place):
+        return False
+    has_capital = passage.tokens[place].istitle() and not starts_clause(passage, place)
+    return _pos(passage, _neighbour(passage, place, -1)) in ("DET", "ADJ") or (
+        has_capital and not is_headline(passage.tokens)
+    )
 
 
 def is_gerund_noun(passage: Passage, place: int) -> bool:
@@ -94,7 +104,7 @@ def is_gerund_noun(passage: Passage, place: int) -> bool:
     goes_on = before == "AUX" or passage.tokens[-1] in ("…", "...")
     if after is None or passage.pos[after] in ("PUNCT", "AUX"):
         return before == "NOUN" and not goes_on
-    return modifies_noun(passage, place) and not goes_on
+    return _modifies_noun(passage, place) and not goes_on
 
 
 def is_other_verb(passage: Passage, place: int) -> bool:

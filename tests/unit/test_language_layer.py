@@ -18,6 +18,8 @@ MATCHES = [
     (ListedTerm("drain", "VERB"), "Drain the tank, and then clean the drain.", ["Drain"]),
     (ListedTerm("build"), "The building is old, and we built it.", ["built"]),
     (ListedTerm("track"), "Try switching off Tracking Defence, or they track you", ["track"]),
+    (ListedTerm("load"), "Error loading file", ["loading"]),
+    (ListedTerm("print"), "Printing page 3", ["Printing"]),
     (ListedTerm("Word", case_sensitive=True), "Type a word in Word.", ["Word"]),
     (ListedTerm("pH value", case_sensitive=True), "The pH values and the PH value.", ["pH values"]),
     (ListedTerm("IT"), "Ask IT about it.", ["IT"]),
