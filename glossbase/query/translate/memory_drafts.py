@@ -18,7 +18,7 @@ WHERE NOT is_stop_word(r, form)
 
 
 def without_replaced(ranker: Ranker, analysis: Mapping[str, Any], replaced: Sequence[str]) -> dict[str, Any]:
-    """If the translation of a `replaced` word is not found, any unlisted word may be it, and the draft `is_fuzzy`."""
+    """If no whole word translates a `replaced` one, any unlisted word may do so, and the draft `is_fuzzy`."""
     if not replaced:
         return dict(analysis)
     params = {
@@ -28,7 +28,7 @@ def without_replaced(ranker: Ranker, analysis: Mapping[str, Any], replaced: Sequ
     }
     words, result = [dict(word) for word in analysis["words"]], dict(analysis)
     for keys in map(set, ranker.store.column(_TRANSLATIONS, params)):
-        theirs = [word for word in words if keys.intersection([*word["keys"], *word["parts"]])]
+        theirs = [word for word in words if keys.intersection(word["keys"])]
         for word in theirs:
             word["pos"] = "X"  # as a function word, it is proposed for nothing
         if not theirs:

@@ -194,7 +194,7 @@ DECLARE
     words draft_word[] := draft_words(r, p);
     weights jsonb := shipped_data('alignment');
 BEGIN
-    RETURN ARRAY(
+    RETURN nullif(ARRAY(
         WITH estimated AS (
             SELECT *, odds / (sum(odds) OVER () + exp(strength(weights, 'none'))) AS share,
                    strength(clues, 'taken') > 0.8 AND NOT clues ?| '{listed,listed_part}' AS is_anothers
@@ -214,8 +214,11 @@ BEGIN
                     FROM unnest(a.partners) place HAVING count(*) > 0))::draft_word
         FROM unnest(words) w LEFT JOIN aligned a USING (number), LATERAL (
             SELECT CASE WHEN a.share + a.votes > 0.05 THEN checked_lemma(r, w) ELSE w.text END OFFSET 0) l (lemma)
-        ORDER BY w.number);
+        -- With no link for three words with entries, or hardly one for many, it translates something else.
+        WHERE p.draft #> '{words,0}' ? 'links'
+           OR EXISTS (SELECT FROM estimated WHERE strength(clues, 'unlinked') < 0.47 OR clues ?| '{listed,listed_part}')
+        ORDER BY w.number), '{}');
 END $$;
 COMMENT ON FUNCTION aligned_draft IS
     'With each word''s chance to stand for the marked one: by fitted clues, and by the engine''s attention if there'
-    ' is any';
+    ' is any. NULL for a draft of something else';
