@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, groupby, pairwise, starmap
 from pathlib import Path
+from textwrap import shorten
 from typing import Annotated, NamedTuple
 
 from typer import Argument, Exit, Option
@@ -17,6 +18,8 @@ from glossbase.commands.output import Format, Row, emit, error_text, printable, 
 from glossbase.errors import BadInput, GlossbaseError
 
 app = group()
+
+_EXAMPLE_CHARS = 300
 
 File = Annotated[Path | None, Option(help="A text file with a sentence a line, or a document of any format.")]
 SpacyModel = Annotated[str | None, Option(help="An installed spaCy model for the text's language.")]
@@ -130,7 +133,7 @@ def translate(
                 marked = (
                     rows[0]["span"] if len({row["span"] for row in rows}) == 1 and " " not in rows[0]["span"] else None
                 )
-                rows = [row | {"notes": _remarks(row), "span": None if marked else row["span"]} for row in rows]
+                rows = [_for_table(row) | {"span": None if marked else row["span"]} for row in rows]
                 columns = [
                     name
                     for name in (*columns[:2], "notes", "span", "sense", *columns[2:6], "memory")
@@ -148,6 +151,11 @@ def translate(
                 style,
                 api.TRANSLATE_COLUMNS,
             )
+
+
+def _for_table(row: Row) -> Row:
+    example = row["example"] and shorten(row["example"], _EXAMPLE_CHARS, placeholder=" …")
+    return row | {"notes": _remarks(row), "example": example}
 
 
 def _remarks(row: Row, prefix: str = "") -> str:

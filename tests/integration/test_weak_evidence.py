@@ -207,3 +207,30 @@ def test_a_memorys_form_of_an_entry_counts_for_that_entry(store, write, add_dict
         ("Rain is badly required.", "Regen ist dringend nötig."),
     ]
     assert remembered(store, write, units, "They [badly] lack water.") == ["dringend", "schlecht"]
+
+
+def test_a_similar_units_compound_keeps_the_place_of_its_other_part(words, write):
+    units = [("Always replace the pump seal after use.", "Nach Gebrauch immer den Pumpendichtring ersetzen.")]
+    assert remembered(words, write, units, "Always replace the [seal] after use.")[0] in ("Dichtung", "Siegel")
+
+
+@pytest.mark.parametrize("draft", ["Der Vertrag endet im Mai.", "Sorry, I cannot help with that."])
+def test_a_draft_of_something_else_is_passed_over(words, draft):
+    sentence = "The pump, the valve and the car have a [seal]."
+    with api.notes() as notes:
+        rows = api.translate(words, sentence, draft=draft)
+    assert [row["score"] for row in rows] == [row["score"] for row in api.translate(words, sentence)]
+    assert "No word of the draft seems to stand for 'seal'." in notes
+
+
+def test_an_article_in_the_brackets_is_left_out_unless_the_whole_has_an_entry(words, add_dictionary):
+    add_dictionary(words, "more", "the office\tdie Dienststelle\n")
+    assert api.translate(words, "Clean [this seal] now.") == api.translate(words, "Clean this [seal] now.")
+    assert ranked(words, "Ask [the office] now.")[0] == "die Dienststelle"
+
+
+def test_the_table_cuts_a_long_example(words, add_corpus, cli):
+    add_corpus(words, "c", "der Kai " + "ist lang " * 45 + "genug\n")
+    assert cli.json("translate", "The [quay]")[0]["example"].endswith("genug")
+    table = cli("translate", "The [quay]")
+    assert "ist lang …" in table.replace("ist …", "…") and "genug" not in table

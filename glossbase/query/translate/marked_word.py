@@ -158,6 +158,14 @@ def word_at(passage: Passage, first: int, last: int, pos: str | None = None) -> 
     )
 
 
+def without_article(word: MarkedWord) -> MarkedWord | None:
+    """None if it begins with none."""
+    if word.first == word.last or word.tags[word.first - 1] != "DET":
+        return None
+    bare = word_at(word.passage, word.first + 1, word.last)
+    return replace(bare, around=word.around, neighbours=word.neighbours, offers=word.offers, draft=word.draft)
+
+
 def as_abbreviation(tokens: Sequence[str], index: int) -> str | None:
     """A word with several capitals, unless all around it is in capitals too."""
     shouted = len(tokens) > 2 and "".join(tokens).isupper()

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from glossbase.errors import BadInput
 from glossbase.lang.morphology import lemmatize
 from glossbase.lang.text import fold
-from glossbase.query.translate.marked_word import MarkedWord
+from glossbase.query.translate.marked_word import MarkedWord, without_article
 from glossbase.query.translate.settings import Settings, settled
 from glossbase.query.translate.suggestions import Offer, Suggestion
 from glossbase.schema.methods import FIXED_WEIGHTS, LISTED, inherited
@@ -38,6 +38,7 @@ FROM (SELECT ask({RESOURCES}, {MARKED_WORD}, %(origins)s, %(given)s::text[], %(o
       OFFSET 0) asked,
      rank_candidates(q, %(weights)s::jsonb) c
 """
+_HAS_ENTRY = f"SELECT EXISTS (SELECT FROM entries({RESOURCES}, %(term)s, ({RESOURCES}).lang))"
 # Only the list of words is read: never the votes, nor which instance has which.
 _GOLD_WORDS = """
 SELECT replace(item_word(item), '_', ' '), min(translation COLLATE "C") FROM gold WHERE gold_id = %s
@@ -99,7 +100,7 @@ class Ranker:
         return self.ranked(store, word, FIXED_WEIGHTS | {"prior": 1})
 
     def as_listed(self, word: MarkedWord) -> MarkedWord:
-        """With the word spelt as the dictionary has it, and with its particle if the two have an entry."""
+        """Spelt as the dictionary has it. Its particle, or a marked article, belongs to it if the two have an entry."""
         listed = self.store.value(
             f"SELECT coalesce((SELECT term FROM unnest(%(exact)s::text[]) term, entries({RESOURCES}, term, %(lang)s)"
             f" LIMIT 1), lookup_spelling({RESOURCES}, %(spellings)s, %(pos)s::text[]))",
@@ -110,6 +111,8 @@ class Ranker:
                 lang=self.lang,
             ),
         )
+        if (bare := without_article(word)) and not self.store.value(_HAS_ENTRY, self.params(word, term=listed)):
+            return self.as_listed(bare)
         if word.phrasal and listed == word.phrasal[0]:
             return replace(word, word=listed, governing=None)
         return replace(word, word=listed, phrasal=None)

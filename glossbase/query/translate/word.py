@@ -158,7 +158,9 @@ def _explain(ranker: Ranker, answer: Answer, examples: list[str | None]) -> None
     elif suggestions[0].origin == "ending":
         note(f"No entry for {head!r}, and no text has a compound for it: the first of these translate its head word.")
     elif suggestions[0].origin == "draft":
-        note(f"The first of these is the draft's own word; no dictionary has it for {head!r}.")
+        is_shown = suggestions[0].features.get("engine_has", 1)
+        whose = "the draft's own word" if is_shown else "from another of the engine's translations"
+        note(f"The first of these is {whose}; no dictionary has it for {head!r}.")
     elif not answer.is_known and not suggestions[0].term and not ranker.settings.gold:
         note(f"The dictionary has no entry for {head!r}; these candidates are generated.")
     if how.fitted and suggestions[0].score < _DOUBTFUL:
@@ -178,7 +180,8 @@ def _explain(ranker: Ranker, answer: Answer, examples: list[str | None]) -> None
         note("No word of the context has a translation in the corpus, so the order is that of the prior.")
     elif how.space and not any(one.sentence_id or one.score for one in suggestions):
         note("No word of the context is frequent enough among the samples, so the order is that of the prior.")
-    absent = [one.translation for one, example in zip(suggestions, examples, strict=False) if example is None]
+    shown = zip(suggestions, examples, strict=False)
+    absent = [one.translation for one, example in shown if example is None and not one.frequency]
     if ranker.resources.corpus and absent and not answer.word.draft:
         note(f"Not in the corpus, and so ranked without context: {', '.join(absent)}.")
 
