@@ -17,15 +17,6 @@ BEGIN ATOMIC
 END;
 COMMENT ON FUNCTION compound_parts IS 'The split into two lemmas whose frequencies have the greatest product';
 
-CREATE OR REPLACE FUNCTION joining_forms(rules language_rules, modifier text) RETURNS SETOF text
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-BEGIN ATOMIC
-    SELECT modifier || link FROM unnest(''::text || (rules).links) link
-    UNION ALL SELECT left(modifier, -length(ending)) FROM unnest((rules).dropped) ending
-    WHERE modifier LIKE '%' || ending;
-END;
-COMMENT ON FUNCTION joining_forms IS 'The shapes that a word may take as the first part of a compound';
-
 CREATE OR REPLACE FUNCTION from_compound_with_neighbour(q question, known jsonb)
 RETURNS TABLE (key text, translation text, strength float8, span text) LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$

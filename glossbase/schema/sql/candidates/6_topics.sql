@@ -13,11 +13,6 @@ BEGIN ATOMIC
 END;
 COMMENT ON FUNCTION subject_labels IS 'The labels of a sense and of its headword, under that headword''s number';
 
-CREATE OR REPLACE FUNCTION word_forms(rules language_rules, word text) RETURNS text[]
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN regular_forms(rules, word) || CASE WHEN length(word) > 2 THEN with_endings(word, (rules).further_endings) END;
-COMMENT ON FUNCTION word_forms IS 'Its regular forms, also as a verb or an adjective';
-
 CREATE OR REPLACE FUNCTION entries_about(r resources, word text, most int)
 RETURNS TABLE (source text, key text, dictionary int, sense int, is_own boolean) LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$

@@ -35,6 +35,11 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN word || with_endings(word, (rules).endings);
 COMMENT ON FUNCTION regular_forms IS 'A word, and the word with each regular ending';
 
+CREATE OR REPLACE FUNCTION word_forms(rules language_rules, word text) RETURNS text[]
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN regular_forms(rules, word) || CASE WHEN length(word) > 2 THEN with_endings(word, (rules).further_endings) END;
+COMMENT ON FUNCTION word_forms IS 'Its regular forms, also as a verb or an adjective';
+
 CREATE OR REPLACE FUNCTION regular_bases(rules language_rules, word text) RETURNS text[]
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN word || ARRAY(
@@ -75,6 +80,15 @@ BEGIN ATOMIC
     UNION SELECT left(modifier, -length(link)) FROM unnest((rules).links) link WHERE right(modifier, length(link)) = link;
 END;
 COMMENT ON FUNCTION modifier_stems IS 'The words that a compound''s first part may be';
+
+CREATE OR REPLACE FUNCTION joining_forms(rules language_rules, modifier text) RETURNS SETOF text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+BEGIN ATOMIC
+    SELECT modifier || link FROM unnest(''::text || (rules).links) link
+    UNION ALL SELECT left(modifier, -length(ending)) FROM unnest((rules).dropped) ending
+    WHERE modifier LIKE '%' || ending;
+END;
+COMMENT ON FUNCTION joining_forms IS 'The shapes that a word may take as the first part of a compound';
 
 CREATE OR REPLACE FUNCTION resemblance(one text, other text) RETURNS float8 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN (SELECT 2.0 * count(*) FILTER (WHERE strpos(b, substr(a, i, 2)) > 0) / (length(one) + length(other) + 2)
