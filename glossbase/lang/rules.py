@@ -126,6 +126,7 @@ class Language:
             "prepositions",
             "further_endings",
             "prefixes",
+            "suffixes",
         )
         return {name: getattr(self, name) for name in names}
 

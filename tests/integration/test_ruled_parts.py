@@ -19,6 +19,15 @@ Pumpe {f} :: pump
 Wellendichtung {f}; Wellensiegel {n} :: shaft seal
 Welle {f} :: shaft
 Dichtung {f} :: gasket
+Sternzeit {f}; siderische Zeit {f} :: sidereal time
+Stern {m} :: star
+Ölpumpe {f} :: oil pump; lubricating pump
+Betriebszustand {m} :: operating state
+Zustand {m} :: state
+Kontrolle {f} :: control
+Konten {pl} :: accounts
+Licht {n} :: light
+leicht {adj} :: light
 """
 
 
@@ -104,5 +113,64 @@ def test_what_has_the_glossarys_word_for_a_part_goes_first(ask, rules, sentence,
 
 
 def test_a_verbs_entry_and_an_abbreviations_are_no_nouns_part(ask):
+    draft = "Die Ventildichtung leckt."
+    assert ask("seal>abdichten", "The [valve seal] leaks.", draft, pos="verb")[0] == "Ventildichtung"
     assert "Ventildichtung" in ask("seal>abdichten", "The [valve seal] leaks.", pos="verb")
-    assert ask("OIL>OIL", "The [oil pump] leaks.")[0] == "Ölpumpe"
+    assert ask("OIL>OIL", "The [oil valve] leaks.")[:2] == ["Ventil", "Ölventil"]
+
+
+@pytest.mark.parametrize(
+    ("rules", "sentence", "draft", "first"),
+    [
+        ("oil>Öl", "Change the [pump oil] now.", "Wechseln Sie jetzt das Pumpenöl.", "Pumpenöl"),
+        ("ring>Ring", "Take the [valve ring] off.", "Nimm den Ventilring ab.", "Ventilring"),
+        ("time>Zeit", "Note the [sidereal time] now.", None, "Sternzeit"),
+    ],
+)
+def test_a_short_word_is_found_in_its_compound(ask, rules, sentence, draft, first):
+    assert ask(rules, sentence, draft)[0] == first
+
+
+@pytest.mark.parametrize(
+    ("rules", "sentence", "draft", "langs"),
+    [
+        ("oil>!Öl", "The [oil pump] leaks.", "Die Ölpumpe leckt.", ("en", "de")),
+        ("oil>!Öl", "Change the [pump oil] now.", "Wechseln Sie jetzt das Pumpenöl.", ("en", "de")),
+        ("Öl>!oil", "Die [Ölpumpe] leckt.", "The oil pump leaks.", ("de", "en")),
+        ("Öl>!oil", "Die [Wellenölpumpe] leckt.", "The shaft oil pump leaks.", ("de", "en")),
+    ],
+)
+def test_a_short_parts_ban_holds(ask, rules, sentence, draft, langs):
+    assert rules.split("!")[1].lower() not in " ".join(ask(rules, sentence, draft, langs)).lower()
+    assert ask.notes[0].startswith("The draft has") and "forbidden" in ask.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("rules", "word", "first"),
+    [("Stand>!state", "Betriebszustand", "operating state"), ("Rolle>!control", "Kontrolle", "control")],
+)
+def test_mere_letters_of_a_word_are_no_part_of_it(ask, rules, word, first):
+    assert ask(rules, f"Hier fehlt [{word}] ganz.", langs=("de", "en"))[0] == first
+
+
+def test_a_verbs_ban_leaves_a_nouns_part_alone(ask):
+    assert (
+        ask("seal>!Dichtung", "The [shaft seal] leaks.", "Die Wellendichtung leckt.", pos="verb")[0] == "Wellendichtung"
+    )
+
+
+def test_an_adjectives_entry_puts_no_guess_before_the_drafts_compound(ask):
+    draft = "Das Lichtventil ist offen."
+    assert ask("light>leicht", "The [light valve] is open.", draft, pos="adj")[0] == "Lichtventil"
+
+
+@pytest.mark.parametrize("sentence", ["[Valve seal] leaks.", "[Valve] seal leaks."])
+def test_case_counts_for_each_part_by_itself(ask, sentence):
+    assert "Ventildichtung" in ask("SEAL>!Dichtung", sentence, "Ventildichtung leckt.")
+    assert "Ventildichtung" not in ask("SEAL>!Dichtung", sentence.replace("seal", "SEAL"), "Ventildichtung leckt.")
+
+
+@pytest.mark.parametrize("rules", ["shaft>!Welle", "shaft seal>!Wellendichtung, shaft seal>!Wellensiegel"])
+def test_forbidden_entries_are_not_said_to_be_missing(ask, rules):
+    assert not {"Wellendichtung", "Wellensiegel"} & set(ask(rules, "The [shaft seal] leaks."))
+    assert "no entry" not in " ".join(ask.notes).lower() and "forbidden" in ask.notes[0]

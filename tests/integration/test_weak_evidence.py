@@ -234,3 +234,23 @@ def test_the_table_cuts_a_long_example(words, add_corpus, cli):
     assert cli.json("translate", "The [quay]")[0]["example"].endswith("genug")
     table = cli("translate", "The [quay]")
     assert "ist lang …" in table.replace("ist …", "…") and "genug" not in table
+
+
+def test_a_memorys_noun_is_not_taken_for_a_form_of_a_shorter_one(store, write, add_dictionary):
+    add_dictionary(store, "d", "Halt {m} :: support\nStütze {f} :: support\n", input_format="ding")
+    units = [
+        ("Replace the support here.", "Hier den Halter ersetzen."),
+        ("A support is needed.", "Ein Halter ist nötig."),
+        ("Order one support.", "Einen Halter bestellen."),
+    ]
+    assert remembered(store, write, units, "The shelf has a [support].")[0] == "Halter"
+
+
+def test_a_term_in_capitals_with_an_article_is_no_name(store, write, add_dictionary):
+    add_dictionary(store, "d", "Band {n} :: ribbon\n", input_format="ding")
+    units = [
+        ("You may hide the Ribbon.", "Sie können das Ribbon ausblenden."),
+        ("Go back to the Ribbon.", "Zurück zum Ribbon."),
+        ("Open the Ribbon to begin.", "Öffnen Sie zuerst das Ribbon."),
+    ]
+    assert remembered(store, write, units, "Your [ribbon] is empty.")[0] == "Ribbon"

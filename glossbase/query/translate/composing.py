@@ -20,7 +20,7 @@ from glossbase.query.translate.suggestions import Offer
 _MOST = 5
 _ATTESTED = 30  # how much more a spelling counts if a text has it
 _SEARCHED = 12  # the likeliest ones, where they are phrases and so take a search
-_OPTIONS = f"SELECT * FROM part_options({RESOURCES}, %(part)s, %(written)s, %(scores)s::jsonb)"
+_OPTIONS = f"SELECT * FROM part_options({RESOURCES}, %(part)s, %(written)s, %(has_verb)s, %(scores)s::jsonb)"
 _ATTESTATIONS = f"SELECT * FROM attestations({RESOURCES}, %(keys)s::text[], %(phrases)s::text[])"
 
 
@@ -86,7 +86,7 @@ def from_parts(ranker: Ranker, word: MarkedWord) -> list[Offer]:
 
 def _options(ranker: Ranker, word: MarkedWord, part: str, scores: str | None = None) -> list[_Option]:
     params = {"r": ranker.resources.literal, "part": part, "written": word.text.marked, "scores": scores}
-    return ranker.store.records(_Option, _OPTIONS, params)
+    return ranker.store.records(_Option, _OPTIONS, params | {"has_verb": word.pos == ["VERB"]})
 
 
 def _scores_in_context(ranker: Ranker, word: MarkedWord, parts: Sequence[str], classes: list[str] | None) -> str:
@@ -97,6 +97,7 @@ def _scores_in_context(ranker: Ranker, word: MarkedWord, parts: Sequence[str], c
         forms=[*word.forms[:before], *own, *word.forms[word.last :]],
         lemmas=[*word.lemmas[:before], *own, *word.lemmas[word.last :]],
         tags=[*word.tags[:before], *[None] * len(own), *word.tags[word.last :]],
+        written=[*word.written[:before], *own, *word.written[word.last :]],
         first=place,
         last=place,
         word=parts[-1],

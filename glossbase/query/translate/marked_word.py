@@ -67,6 +67,7 @@ class MarkedWord:
     tags: list[str | None]
     passage: Passage
     text: MarkedText
+    written: list[str]
     governing: str | None = None
     around: list[str] | None = None
     terms: Sequence[dict[str, Any]] = ()
@@ -77,7 +78,6 @@ class MarkedWord:
     readings: Sequence[dict[str, Any]] = ()
     neighbours: Sequence[str] = ()  # the sentences that `around` comes from
     draft: Draft | None = None
-    is_lower: bool = False
 
     @property
     def head(self) -> str:
@@ -141,8 +141,9 @@ def word_at(passage: Passage, first: int, last: int, pos: str | None = None) -> 
     spelling = _spelt([(lemmas if place == inflected else forms)[place - 1] for place in range(first, last + 1)])
     start = sum(len(token) + 1 for token in tokens[:index])
     text = MarkedText(" ".join(tokens), start, len(" ".join(tokens[:last])))
-    word = MarkedWord(forms, lemmas, first, last, spelling, [pos] if pos else None, passage.pos, passage, text)
-    word = replace(word, is_lower=text.marked.islower())
+    word = MarkedWord(
+        forms, lemmas, first, last, spelling, [pos] if pos else None, passage.pos, passage, text, [*tokens]
+    )
     if first != last:
         is_nominal = passage.pos[inflected - 1] == "NOUN" and "VERB" not in passage.pos[index:last]
         return replace(word, pos=word.pos or (["NOUN"] if is_nominal and len(tokens) > last - index else None))

@@ -27,7 +27,7 @@ RESOURCES = "%(r)s::resources"
 MARKED_WORD = (
     "(%(forms)s::text[], %(lemmas)s::text[], %(first)s, %(last)s, %(word)s, %(pos)s::text[], %(tags)s::text[],"
     " %(governing)s::text, %(around)s::text[], %(terms)s::jsonb, %(readings)s::jsonb, %(draft)s::jsonb,"
-    " %(is_lower)s)::marked_word"
+    " %(written)s::text[])::marked_word"
 )
 CONTEXT = f"context_words({RESOURCES}, {MARKED_WORD})"
 
@@ -99,6 +99,9 @@ class Ranker:
     def by_prior(self, store: Store, word: MarkedWord) -> list[Suggestion]:
         return self.ranked(store, word, FIXED_WEIGHTS | {"prior": 1})
 
+    def has_entry(self, term: str) -> bool:
+        return bool(self.store.value(_HAS_ENTRY, {"r": self.resources.literal, "term": term}))
+
     def as_listed(self, word: MarkedWord) -> MarkedWord:
         """Spelt as the dictionary has it. Its particle, or a marked article, belongs to it if the two have an entry."""
         listed = self.store.value(
@@ -111,7 +114,7 @@ class Ranker:
                 lang=self.lang,
             ),
         )
-        if (bare := without_article(word)) and not self.store.value(_HAS_ENTRY, self.params(word, term=listed)):
+        if (bare := without_article(word)) and not self.has_entry(listed):
             return self.as_listed(bare)
         if word.phrasal and listed == word.phrasal[0]:
             return replace(word, word=listed, governing=None)

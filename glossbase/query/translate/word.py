@@ -140,29 +140,39 @@ def _rows(ranker: Ranker, answer: Answer, examples: list[str | None]) -> list[Ro
     return rows
 
 
-def _explain(ranker: Ranker, answer: Answer, examples: list[str | None]) -> None:
-    suggestions, head, how = answer.suggestions, answer.word.head, ranker.settings.how
-    if not suggestions:
-        if any(term["span"] is None for term in answer.word.terms):
-            note(f"No translation: all that is known for {head!r} is forbidden.")
-            return
+def _source_note(ranker: Ranker, answer: Answer) -> str | None:
+    """Where the first suggestion comes from, if that is no entry; or why there is none."""
+    word, first = answer.word, next(iter(answer.suggestions), None)
+    head, is_barred = word.head, not answer.is_known and not ranker.settings.gold and ranker.has_entry(word.word)
+    if not first:
+        if is_barred or any(term["span"] is None for term in word.terms):
+            return f"No translation: all that is known for {head!r} is or holds a forbidden term."
         near = near_spellings(ranker.store, ranker.word_lists, [ranker.lang], head)
         advice = f" Near spellings: {', '.join(near)}." if near else ""
-        note(f"No translation: the dictionary has no entry for {head!r}, and nothing could be generated.{advice}")
-        return
-    note_forbidden(suggestions, head)
-    if suggestions[0].guess:
-        note(f"No entry for {head!r}: the first of these is a guess from its parts, which no text has.")
-    elif suggestions[0].origin == "parts":
-        note(f"No entry for {head!r}: the first of these are put together from its parts.")
-    elif suggestions[0].origin == "ending":
-        note(f"No entry for {head!r}, and no text has a compound for it: the first of these translate its head word.")
-    elif suggestions[0].origin == "draft":
-        is_shown = suggestions[0].features.get("engine_has", 1)
+        return f"No translation: the dictionary has no entry for {head!r}, and nothing could be generated.{advice}"
+    lack = f"Each entry for {head!r} is or holds a forbidden term" if is_barred else f"No entry for {head!r}"
+    if first.guess:
+        return f"{lack}: the first of these is a guess from its parts, which no text has."
+    if first.origin == "parts":
+        return f"{lack}: the first of these are put together from its parts."
+    if first.origin == "ending":
+        return f"{lack}, and no text has a compound for it: the first of these translate its head word."
+    if first.origin == "draft":
+        is_shown = first.features.get("engine_has", 1)
         whose = "the draft's own word" if is_shown else "from another of the engine's translations"
-        note(f"The first of these is {whose}; no dictionary has it for {head!r}.")
-    elif not answer.is_known and not suggestions[0].term and not ranker.settings.gold:
-        note(f"The dictionary has no entry for {head!r}; these candidates are generated.")
+        return f"The first of these is {whose}; no dictionary has it for {head!r}."
+    if answer.is_known or first.term or ranker.settings.gold:
+        return None
+    return f"{lack}; these candidates are generated."
+
+
+def _explain(ranker: Ranker, answer: Answer, examples: list[str | None]) -> None:
+    suggestions, head, how = answer.suggestions, answer.word.head, ranker.settings.how
+    note_forbidden(ranker, answer.word, suggestions)
+    if source := _source_note(ranker, answer):
+        note(source)
+    if not suggestions:
+        return
     if how.fitted and suggestions[0].score < _DOUBTFUL:
         note("Nothing fits clearly: the first answer is right less than one time in five.")
     if suggestions[0].term:

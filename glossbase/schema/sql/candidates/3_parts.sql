@@ -1,16 +1,13 @@
 -- What query/translate/composing.py needs to translate a compound or a phrase part by part.
 
-CREATE OR REPLACE FUNCTION part_options(r resources, part text, written text, scores jsonb)
+CREATE OR REPLACE FUNCTION part_options(r resources, part text, written text, has_verb boolean, scores jsonb)
 RETURNS TABLE (key text, text text, pos text, share float8) LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
 BEGIN
     RETURN QUERY
     WITH ruled AS MATERIALIZED (
-        -- Not a verb's entry for what may be a noun, nor an abbreviation's for a word. A compound changes the first letter.
-        SELECT * FROM rulings(r.glossaries || r.lexicons, r.lang, ARRAY[part]) g WHERE r.glossaries || r.lexicons <> '{}'
-        AND (NOT is_cased(term, case_sensitive) OR strpos(written, substr(term, 2)) > 0)
-        AND (pos IS DISTINCT FROM 'VERB' OR NOT EXISTS (SELECT FROM entries(r, part, r.lang) e WHERE e.pos = 'NOUN'))
+        SELECT * FROM part_rulings(r, r.glossaries || r.lexicons, ARRAY[part], written, has_verb)
     ), listed AS (
         -- The parts of terms are mostly nouns and adjectives, and common ones.
         SELECT key, (array_agg(target ORDER BY weight DESC))[1] AS text, mode() WITHIN GROUP (ORDER BY e.pos) AS pos,

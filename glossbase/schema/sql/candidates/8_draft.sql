@@ -45,6 +45,9 @@ BEGIN
     IF barred = '{}' THEN RETURN NULL; END IF;
     RETURN coalesce(
         (SELECT min(spelling) FROM draft_uses(q.r, q.drafted, ARRAY[drafted_phrase(q)]) WHERE numbers && barred),
+        (SELECT min(spelling)
+         FROM draft_uses(q.r, q.drafted, ARRAY(SELECT target FROM entries(q.r, (q.p).word, (q.r).lang) WHERE key LIKE '% %'))
+         WHERE numbers && barred AND is_whole AND is_in_draft AND aligned > 0.3),
         (SELECT form FROM unnest(q.drafted) WHERE number = ANY (barred) AND place IS NOT NULL
          AND aligned > greatest(0.15, best / 3) ORDER BY aligned DESC, number LIMIT 1));
 END $$;

@@ -5,10 +5,10 @@
 -- that follows. around has lemmas from nearby sentences. terms are those of glossaries and lexicons that the word
 -- is in: rows of `rulings` with their origin, the span if that is more than the word, and its size in tokens.
 -- readings are what else it may be: objects with a word and a pos.
--- For draft, see 6_draft.sql. is_lower says that it is written in small letters, and so is no name.
+-- For draft, see 6_draft.sql. written are the forms in their own letter case.
 CREATE TYPE marked_word AS (
     forms text[], lemmas text[], first int, last int, word text, pos text[],
-    tags text[], governing text, around text[], terms jsonb, readings jsonb, draft jsonb, is_lower boolean);
+    tags text[], governing text, around text[], terms jsonb, readings jsonb, draft jsonb, written text[]);
 -- aligned is its chance to stand for the marked word, and votes that over all of an engine's hypotheses. It is free if
 -- no other source word accounts for it. span has the source words that it translates, if more than the marked ones.
 CREATE TYPE draft_word AS (
@@ -19,7 +19,8 @@ CREATE TYPE context_word AS (
     place int, distance int, form text, lemma text, ids int[], keys text[], shares float8[], counts bigint[]);
 -- What is ruled of a term at or around a marked word. Its nearness is 1 for a part of the word, 2 for what touches it,
 -- and 3 for what is further off. For a term that the word is in, it is 0 or less: the longer, the nearer.
-CREATE TYPE ruling AS (term text, key text, translation text, forbidden boolean, is_glossary boolean, nearness int);
+-- A glossary's word for a noun is binding in a compound too, where an adjective or a verb often changes its shape.
+CREATE TYPE ruling AS (term text, key text, translation text, forbidden boolean, is_binding boolean, nearness int);
 -- All that generators and features may ask. Candidates come from the origins (NULL: all), unless they are given.
 CREATE TYPE question AS (
     r resources, p marked_word, context context_word[], spanning text[], remembered jsonb, offers jsonb,

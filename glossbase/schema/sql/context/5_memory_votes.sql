@@ -3,11 +3,14 @@
 CREATE OR REPLACE FUNCTION is_name_at(corpus int, unit bigint, place int) RETURNS boolean LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
-    token int := (SELECT words[place] FROM sentence WHERE corpus_id = corpus AND id = unit);
+    tokens int[] := (SELECT words FROM sentence WHERE corpus_id = corpus AND id = unit);
+    tags text[] := ARRAY(SELECT (SELECT pos FROM word WHERE corpus_id = corpus AND id = tokens[at])
+                         FROM generate_series(place - 1, place + 1) at ORDER BY at);
 BEGIN
-    RETURN EXISTS (SELECT FROM word WHERE corpus_id = corpus AND id = token AND pos = 'PROPN');
+    RETURN coalesce(tags[2] = 'PROPN' AND (tags[1] IS DISTINCT FROM 'DET' OR tags[3] IN ('NOUN', 'PROPN')), false);
 END $$;
-COMMENT ON FUNCTION is_name_at IS 'Whether a sentence''s token is tagged as a name';
+COMMENT ON FUNCTION is_name_at IS
+    'Whether a sentence''s token is tagged as a name. One with an article of its own is a term in capitals: the Ribbon';
 
 CREATE OR REPLACE FUNCTION translates_neighbour(r resources, p marked_word, source int, beside int[], translation text)
 RETURNS boolean LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
@@ -50,7 +53,9 @@ BEGIN
         WHERE strpos(key, ' ') = 0 ORDER BY form, length(key) DESC, weight DESC, target COLLATE "C"
     )
     SELECT c.memory, c.source, c.sentence_id, c.start, c.lemmas, c.dice, c.rivals, v.key, v.text, v.pos
-    FROM choice c LEFT JOIN listed_form f USING (form) LEFT JOIN LATERAL (
+    -- A noun with an ending is another noun, if its lemma says so: Drucker is no form of Druck.
+    FROM choice c LEFT JOIN listed_form f ON f.form = c.form AND (f.key = c.form OR 'NOUN' IN (c.pos, f.pos) IS NOT TRUE)
+    LEFT JOIN LATERAL (
         SELECT key FROM phrase WHERE (target, part) = (c.target, c.key) AND run_start(c.their_lemmas, ids) IS NOT NULL
         ORDER BY cardinality(ids) DESC, key COLLATE "C" LIMIT 1) whole ON true
     LEFT JOIN LATERAL (
@@ -59,7 +64,7 @@ BEGIN
                     ELSE coalesce(whole.key, f.text, c.text) END AS text,
                CASE WHEN whole.key IS NULL THEN coalesce(f.pos, c.pos) END AS pos
         WHERE CASE WHEN c.form IS NULL OR coalesce(whole.key, f.key) IS NOT NULL THEN true
-                   WHEN p.is_lower AND listed <> '{}' AND c.form ^@ p.word
+                   WHEN p.written[p.first:p.last] = p.forms[p.first:p.last] AND listed <> '{}' AND c.form ^@ p.word
                    THEN NOT is_name_at(c.source, c.sentence_id, c.start)
                    ELSE NOT translates_neighbour(
                        r, p, c.source, ARRAY[c.lemmas[c.start - 1], c.lemmas[c.start + p.last - p.first + 1]], c.key) END

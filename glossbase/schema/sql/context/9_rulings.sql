@@ -7,24 +7,42 @@ RETURN (r).forbidding <> '{}' AND EXISTS (
       AND wanted IN (f.key, (SELECT l.key FROM lemma_of((r).corpus, f.key) l)));
 COMMENT ON FUNCTION is_forbidden IS 'Whether a dictionary in use forbids this translation of any of the terms';
 
-CREATE OR REPLACE FUNCTION terms_around(r resources, p marked_word) RETURNS TABLE (term text, nearness int)
+CREATE OR REPLACE FUNCTION part_rulings(r resources, owners int[], keys text[], written text, has_verb boolean)
+RETURNS TABLE (term_key text, key text, translation text, pos text, forbidden boolean, place int) LANGUAGE sql STABLE
+BEGIN ATOMIC
+    SELECT term_key, key, translation, pos, forbidden, place FROM rulings(owners, (r).lang, keys) g
+    -- A sentence's start, or a compound, changes the first letter.
+    WHERE owners <> '{}'
+      AND (NOT is_cased(term, case_sensitive) OR strpos(written, term) > 0
+           OR written ^@ (upper(left(term, 1)) || substr(term, 2))
+           OR (r).source.compounds AND strpos(written, left(term_key, 1) || substr(term, 2)) > 1)
+      AND (pos IS DISTINCT FROM 'VERB' OR has_verb
+           OR NOT EXISTS (SELECT FROM entries(r, term_key, (r).lang) e WHERE e.pos = 'NOUN'));
+END;
+COMMENT ON FUNCTION part_rulings IS
+    'The rulings on parts of a written text: not a verb''s for what may be a noun, nor an abbreviation''s for a word';
+
+CREATE OR REPLACE FUNCTION terms_around(r resources, p marked_word) RETURNS TABLE (term text, nearness int, is_cut boolean)
 LANGUAGE sql IMMUTABLE
 BEGIN ATOMIC
-    SELECT term, min(nearness) FROM (
+    SELECT term, min(nearness), is_cut FROM (
         SELECT array_to_string((p).forms[a:b - 1] || last, ' '),
-               CASE WHEN a >= (p).first AND b <= (p).last THEN 1 WHEN a <= (p).last + 1 AND b >= (p).first - 1 THEN 2 ELSE 3 END
+               CASE WHEN a >= (p).first AND b <= (p).last THEN 1 WHEN a <= (p).last + 1 AND b >= (p).first - 1 THEN 2 ELSE 3 END,
+               false
         FROM generate_series(greatest((p).first - 2, 1), (p).last + 3) a,
              generate_series(a, least((p).last + 3, cardinality((p).forms))) b,
              unnest(ARRAY[(p).forms[b], (p).lemmas[b]]) last
         WHERE a > (p).first OR b < (p).last
-        UNION ALL SELECT part, 1 FROM regexp_split_to_table((p).word, '[ -]') piece, LATERAL (
-            SELECT piece WHERE piece <> (p).word
-            UNION ALL SELECT part FROM compound_cuts((r).source, piece) cut, LATERAL (
-                SELECT cut.head UNION ALL SELECT modifier_stems((r).source, cut.modifier)) parts (part)
-            WHERE length(part) > 3 AND cut.modifier <> ALL ((r).source.prefixes)) parts (part)
-    ) found (term, nearness) GROUP BY term;
+        UNION ALL SELECT part, 1, true FROM regexp_split_to_table((p).word, '[ -]') piece, LATERAL (
+            SELECT piece UNION ALL SELECT substr(piece, at, size) || ending
+            FROM generate_series(1, length(piece)) at, generate_series(2, length(piece) - at + 1) size,
+                 unnest(''::text || (r).source.dropped) ending
+            WHERE (r).source.compounds AND length(piece) <= 60) parts (part)
+        WHERE part <> (p).word
+    ) found (term, nearness, is_cut) GROUP BY term, is_cut;
 END;
-COMMENT ON FUNCTION terms_around IS 'What may be a term in the marked words or near them; see the type ruling';
+COMMENT ON FUNCTION terms_around IS
+    'What may be a term in the marked words or near them; see the type ruling. One that is cut out may be mere letters';
 
 CREATE OR REPLACE FUNCTION rulings_around(r resources, p marked_word, offers jsonb) RETURNS ruling[]
 LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
@@ -33,50 +51,51 @@ BEGIN
     RETURN (
         WITH near AS MATERIALIZED (
             SELECT * FROM terms_around(r, p)
-        ), ruled (term, translation, forbidden, is_glossary, nearness) AS MATERIALIZED (
-            SELECT p.word, translation, forbidden, origin = 'glossary', -size
+        ), ruled (term, translation, forbidden, is_glossary, pos, nearness, is_cut) AS MATERIALIZED (
+            SELECT p.word, translation, forbidden, origin = 'glossary', NULL::text, -size, false
             FROM jsonb_to_recordset(p.terms) t (translation text, forbidden boolean, origin text, size int)
-            UNION ALL SELECT p.word, o ->> 'translation', true, false, 0
+            UNION ALL SELECT p.word, o ->> 'translation', true, false, NULL, 0, false
             FROM jsonb_array_elements(offers) o WHERE o ->> 'origin' = 'forbidden'
-            UNION ALL SELECT term_key, translation, forbidden, origin = 'glossary', nearness
-            FROM rulers(r), rulings(owners, r.lang, ARRAY(SELECT term FROM near)) g JOIN near ON near.term = term_key
-            WHERE NOT (nearness = 1 AND p.is_lower AND is_cased(g.term, case_sensitive) AND g.term <> term_key)
-            UNION ALL SELECT source, target, true, false, nearness
-            FROM (TABLE near UNION ALL SELECT p.word, 0) wanted, forbidden_pair
+            UNION ALL SELECT term, translation, forbidden, origin = 'glossary', pos, nearness, is_cut
+            FROM rulers(r), part_rulings(r, owners, ARRAY(SELECT term FROM near),
+                                         array_to_string(p.written[p.first - 2:p.last + 3], ' '),
+                                         'VERB' = ANY (p.tags[p.first:p.last])) JOIN near ON term = term_key
+            UNION ALL SELECT source, target, true, false, NULL, nearness, is_cut
+            FROM (TABLE near UNION ALL SELECT p.word, 0, false) wanted, forbidden_pair
             WHERE dictionary_id = ANY (r.forbidding) AND lang = r.lang AND source = term
+        ), meant AS MATERIALIZED (
+            SELECT * FROM ruled WHERE NOT is_cut OR holds(r, r.lang, p.word, term)
         )
         -- A ban is lifted where a nearer term, another one as near, or a glossary allows the same translation.
-        SELECT array_agg((term, fold(translation), translation, forbidden, is_glossary, nearness)::ruling)
-        FROM ruled ban WHERE NOT forbidden OR NOT EXISTS (
-            SELECT FROM ruled other WHERE NOT other.forbidden AND fold(other.translation) = fold(ban.translation)
+        SELECT array_agg((term, fold(translation), translation, forbidden,
+                          is_glossary AND NOT forbidden AND pos_fits(pos, '{NOUN}'), nearness)::ruling)
+        FROM meant ban WHERE NOT forbidden OR NOT EXISTS (
+            SELECT FROM meant other WHERE NOT other.forbidden AND fold(other.translation) = fold(ban.translation)
             AND (other.nearness < ban.nearness AND (other.is_glossary OR NOT ban.is_glossary OR ban.nearness > 0)
                  OR other.nearness = ban.nearness AND (other.term <> ban.term OR other.is_glossary > ban.is_glossary))));
 END $$;
 COMMENT ON FUNCTION rulings_around IS 'What is allowed and forbidden for the marked words, their parts and their neighbours';
 
-CREATE OR REPLACE FUNCTION holds(rules language_rules, key text, part text) RETURNS boolean LANGUAGE sql IMMUTABLE
-RETURN strpos(' ' || translate(key, '-''', '  ') || ' ', ' ' || translate(part, '-''', '  ') || ' ') > 0
-    OR key = squeezed(part)
-    OR (rules).compounds AND length(part) > 4 AND strpos(key, squeezed(part)) > 0
-       AND split_part(key, squeezed(part), 1) <> ALL ((rules).prefixes);
-COMMENT ON FUNCTION holds IS 'Whether a key is another, or a phrase or a compound with it';
+CREATE OR REPLACE FUNCTION with_drafted_parts(q question, key text) RETURNS text[] LANGUAGE sql IMMUTABLE
+RETURN key || ARRAY(SELECT unnest(parts) FROM unnest((q).drafted) WHERE squeezed(key) = ANY (keys));
+COMMENT ON FUNCTION with_drafted_parts IS 'A key; and if the draft has that word, the parts that were found in it';
 
 CREATE OR REPLACE FUNCTION holds_ban(r resources, ruled ruling[], keys text[], span text, is_entry boolean)
-RETURNS boolean LANGUAGE sql IMMUTABLE
+RETURNS boolean LANGUAGE sql STABLE
 RETURN EXISTS (
     SELECT FROM unnest(ruled) ban, unnest(keys) own
     -- An entry of the marked word answers only for its parts. Anything else may translate a neighbour as well.
     WHERE ban.forbidden AND CASE WHEN is_entry THEN ban.nearness = 1 ELSE ban.nearness < 3 OR strpos(fold(span), ban.term) > 0 END
-      AND holds((r).target, own, ban.key)
+      AND holds(r, (r).target_lang, own, ban.key)
       -- It may be just a part of the term that is wanted in its place: Dichtung, Flachdichtung.
       AND NOT EXISTS (SELECT FROM unnest(ruled) wanted, unnest(keys) whole
                       WHERE NOT wanted.forbidden AND wanted.key <> ban.key AND strpos(wanted.key, ban.key) > 0
                         AND strpos(squeezed(whole), squeezed(wanted.key)) > 0));
 COMMENT ON FUNCTION holds_ban IS 'Whether a translation, by its keys and parts, is or holds a forbidden one';
 
-CREATE OR REPLACE FUNCTION glossary_parts(q question, key text) RETURNS bigint LANGUAGE sql IMMUTABLE
-RETURN (SELECT count(DISTINCT term) FROM unnest((q).ruled) part
-        WHERE is_glossary AND NOT forbidden AND nearness = 1 AND holds((q).r.target, glossary_parts.key, part.key)
+CREATE OR REPLACE FUNCTION glossary_parts(q question, keys text[]) RETURNS bigint LANGUAGE sql STABLE
+RETURN (SELECT count(DISTINCT term) FROM unnest((q).ruled) part, unnest(keys) own
+        WHERE is_binding AND nearness = 1 AND holds((q).r, (q).r.target_lang, own, part.key)
           AND NOT EXISTS (SELECT FROM unnest((q).ruled) longer WHERE NOT longer.forbidden AND longer.nearness = 1
                           AND longer.term <> part.term AND strpos(longer.term, part.term) > 0));
 COMMENT ON FUNCTION glossary_parts IS 'For how many of the marked words'' parts a translation has the glossary''s word';

@@ -13,7 +13,7 @@ BEGIN
     FROM unnest(parts) WITH ORDINALITY s (text, part),
          regexp_matches(s.text COLLATE "und-x-icu", '\w+(?:[-'']\w+)*|\S', 'g') WITH ORDINALITY t (m, i);
     p.pos := CASE WHEN pos IS NOT NULL THEN ARRAY[upper(pos)] END;
-    p.is_lower := parts[2] COLLATE "und-x-icu" ~ '^[^[:upper:]]*[[:lower:]][^[:upper:]]*$';
+    p.written := written;
     p.forms := ARRAY(SELECT fold(form) FROM unnest(written) form);
     p.lemmas := ARRAY(SELECT lookup_spelling(r, form || regular_bases(r.source, form), NULL) FROM unnest(p.forms) form);
     p.word := array_to_string(p.forms[p.first:p.last], ' ');
