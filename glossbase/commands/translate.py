@@ -6,7 +6,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, groupby, pairwise, starmap
 from pathlib import Path
-from textwrap import shorten
 from typing import Annotated, NamedTuple
 
 from typer import Argument, Exit, Option
@@ -154,7 +153,9 @@ def translate(
 
 
 def _for_table(row: Row) -> Row:
-    example = row["example"] and shorten(row["example"], _EXAMPLE_CHARS, placeholder=" …")
+    example = row["example"]
+    if example and len(example) > _EXAMPLE_CHARS:
+        example = example[:_EXAMPLE_CHARS] + "…"
     return row | {"notes": _remarks(row), "example": example}
 
 

@@ -80,6 +80,7 @@ LANGUAGE = Language(
     infinitive_ending="en",
     capital_nouns=True,
     respell=_respell,
+    article_forms=words("der die das den dem des ein eine einen einem einer eines"),
     compounds=True,
     respellings=(("ß", "ss"), ("ph(?=ie|ot|on)", "f"), ("(?<=en)ti(?=[ae]l)", "zi")),
     links=("s", "n", "en", "es", "e", "-"),

@@ -71,6 +71,7 @@ LANGUAGE = Language(
     ),
     inflects_last=True,
     of_words=("of",),
+    article_forms=words("the a an"),
     articles=("the",),
     infinitive_marker="to",
     placeholders=r"(?:(?:to do|doing) )?(?:sb|sth)\b\.?",

@@ -94,6 +94,7 @@ class Language:
     head_last: bool = True  # rotor blade, but pale de rotor
     inflects_last: bool = False  # a phrase's other words stay as they are
     of_words: tuple[str, ...] = ()  # they put a modifier after the head
+    article_forms: tuple[str, ...] = ()  # definite and indefinite, as a sentence has them
     # A word sketch's relations by the lemma's part of speech, in CQL: {} is the lemma, and @ its collocate
     relations: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     # Dictionaries
@@ -127,6 +128,7 @@ class Language:
             "further_endings",
             "prefixes",
             "suffixes",
+            "article_forms",
         )
         return {name: getattr(self, name) for name in names}
 

@@ -225,15 +225,24 @@ def test_a_draft_of_something_else_is_passed_over(words, draft):
 
 def test_an_article_in_the_brackets_is_left_out_unless_the_whole_has_an_entry(words, add_dictionary):
     add_dictionary(words, "more", "the office\tdie Dienststelle\n")
-    assert api.translate(words, "Clean [this seal] now.") == api.translate(words, "Clean this [seal] now.")
+    for pos in ("NOUN", "VERB"):
+        marked, bare = "Clean [a seal] now.", "Clean a [seal] now."
+        assert api.translate(words, marked, pos=pos) == api.translate(words, bare, pos=pos)
+        query = "SELECT * FROM translate_word(%s, pos => %s)"
+        assert words.rows(query, [marked, pos]) == words.rows(query, [bare, pos]) != []
     assert ranked(words, "Ask [the office] now.")[0] == "die Dienststelle"
 
 
+@pytest.mark.parametrize("sentence", ["It has [no seal] now.", "Clean the [A seal] now."])
+def test_what_adds_meaning_is_no_article(words, sentence):
+    assert api.translate(words, sentence)[0]["origin"] != "dictionary"
+
+
 def test_the_table_cuts_a_long_example(words, add_corpus, cli):
-    add_corpus(words, "c", "der Kai " + "ist lang " * 45 + "genug\n")
+    add_corpus(words, "c", "der Kai " + "ist,lang," * 45 + "genug\n")
     assert cli.json("translate", "The [quay]")[0]["example"].endswith("genug")
     table = cli("translate", "The [quay]")
-    assert "ist lang …" in table.replace("ist …", "…") and "genug" not in table
+    assert "ist,lang" in table and "…" in table and "genug" not in table
 
 
 def test_a_memorys_noun_is_not_taken_for_a_form_of_a_shorter_one(store, write, add_dictionary):

@@ -160,10 +160,11 @@ def word_at(passage: Passage, first: int, last: int, pos: str | None = None) -> 
 
 
 def without_article(word: MarkedWord) -> MarkedWord | None:
-    """None if it begins with none."""
-    if word.first == word.last or word.tags[word.first - 1] != "DET":
+    """None if it begins with none. Inside a sentence, one with a capital is part of a name: the A pillar."""
+    start = (word.forms if word.first == 1 else word.written)[word.first - 1].replace("’", "'")
+    if word.first == word.last or start not in language(word.passage.lang).article_forms:
         return None
-    bare = word_at(word.passage, word.first + 1, word.last)
+    bare = word_at(word.passage, word.first + 1, word.last, word.pos[0] if word.pos else None)
     return replace(bare, around=word.around, neighbours=word.neighbours, offers=word.offers, draft=word.draft)
 
 

@@ -5,7 +5,7 @@ CREATE TYPE language_rules AS (
     endings text[], capital_nouns boolean, compounds boolean, links text[], dropped text[], head_last boolean,
     of_words text[], marked_labels text[], infinitive_ending text, word_breaks text, inflects_last boolean,
     reflexive text[], copula text, further_endings text[], prepositions text[], prefixes text[],
-    suffixes text[]);
+    suffixes text[], article_forms text[]);
 -- lang is the source language. forbidding are the dictionaries that forbid a pair. Of several corpora, the largest
 -- gives the contexts, and the others are taken to be on the job's subject.
 CREATE TYPE resources AS (

@@ -16,8 +16,13 @@ BEGIN
     p.written := written;
     p.forms := ARRAY(SELECT fold(form) FROM unnest(written) form);
     p.lemmas := ARRAY(SELECT lookup_spelling(r, form || regular_bases(r.source, form), NULL) FROM unnest(p.forms) form);
-    p.word := array_to_string(p.forms[p.first:p.last], ' ');
-    p.word := lookup_spelling(r, p.word || regular_bases(r.source, p.word), p.pos);
+    LOOP  -- once more without an article, as in Ranker.as_listed
+        p.word := array_to_string(p.forms[p.first:p.last], ' ');
+        p.word := lookup_spelling(r, p.word || regular_bases(r.source, p.word), p.pos);
+        EXIT WHEN p.first = p.last OR EXISTS (SELECT FROM entries(r, p.word, r.lang))
+            OR CASE p.first WHEN 1 THEN p.forms[1] ELSE written[p.first] END <> ALL ((r.source).article_forms);
+        p.first := p.first + 1;
+    END LOOP;
     WITH matched AS (
         SELECT origin, g.*, a, b, b - a + 1 AS size,
                CASE WHEN b - a > p.last - p.first THEN array_to_string(written[a:b], ' ') END AS span,
