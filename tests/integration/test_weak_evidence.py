@@ -263,3 +263,9 @@ def test_a_term_in_capitals_with_an_article_is_no_name(store, write, add_diction
         ("Open the Ribbon to begin.", "Öffnen Sie zuerst das Ribbon."),
     ]
     assert remembered(store, write, units, "Your [ribbon] is empty.")[0] == "Ribbon"
+
+
+def test_a_neighbour_with_its_own_word_in_the_draft_is_no_part_of_the_span(words, add_dictionary):
+    add_dictionary(words, "more", "prime\tentlüften\nprime\teine Pumpe füllen\n")
+    first = api.translate(words, "Prime the [pump valve].", draft="Entlüften Sie das Pumpen-Ventilchen.")[0]
+    assert (first["origin"], first["span"]) == ("draft", "pump valve")

@@ -102,7 +102,7 @@ BEGIN
                    max(sqrt(share)) FILTER (WHERE is_own AND NOT is_whole) AS listed_part,
                    max(share) FILTER (WHERE NOT is_own AND is_whole) AS taken,
                    max(share) FILTER (WHERE NOT is_own AND NOT is_whole) AS taken_part,
-                   array_agg(place) FILTER (WHERE NOT is_own AND NOT is_whole AND w.parts <> '{}'
+                   array_agg(place) FILTER (WHERE NOT is_own AND NOT is_whole AND w.parts <> '{}' AND share > 0.3
                                             AND place BETWEEN p.first - 2 AND p.last + 2) AS partners
             FROM link WHERE link.number = w.number AND is_content) l
         WHERE w.form COLLATE "und-x-icu" ~ '[[:alpha:]]'

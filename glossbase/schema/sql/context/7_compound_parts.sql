@@ -12,8 +12,8 @@ RETURNS boolean LANGUAGE sql STABLE
 RETURN first <> ALL ((rules).prefixes) AND (
     EXISTS (SELECT FROM modifier_stems(rules, first) stem, listed_classes(r, lang, stem) pos
             WHERE stem <> first || (rules).infinitive_ending OR stem = first OR pos_fits(pos, '{VERB}'))
-    -- So many letters are taken for a word, unless the last of them make another word of the rest.
-    OR length(first) > 5 AND NOT EXISTS (
+    -- In a long word, other letters will do, unless the last of them make another word of the rest.
+    OR length(first) > 1 AND length(first || rest) > 8 AND NOT EXISTS (
         SELECT FROM generate_series(1, 5) letters, listed_classes(r, lang, right(first, letters) || rest)));
 COMMENT ON FUNCTION is_modifier IS 'Whether some letters are the first part of a compound';
 
@@ -35,7 +35,7 @@ BEGIN
             OFFSET 0) cut
         WHERE (first = '' OR is_modifier(r, lang, rules, first, closed))
           AND CASE WHEN rest = ANY (word_forms(rules, closed)) THEN rest = closed OR key LIKE '% %'  -- phrases inflect
-                   ELSE head <> ALL (rules.suffixes) AND (length(head) > 6 OR EXISTS (
+                   ELSE head <> ALL (rules.suffixes) AND (length(head) > 2 AND length(rest) > 10 OR EXISTS (
                        SELECT FROM unnest(regular_bases(rules, head)) base, listed_classes(r, lang, base))) END);
 END $$;
 COMMENT ON FUNCTION holds IS 'Whether a key in the source or the target language is another, or a phrase or a compound with it';
