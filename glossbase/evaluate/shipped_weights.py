@@ -26,7 +26,9 @@ _BELIEF = (
     "belief",
     "belief:total",
     "belief:no_entry",
+    "belief:draft_has",
     "belief:draft_only",
+    "belief:engine_has",
     "belief:engine_only",
     "belief:engine_votes",
     "belief:forward",
@@ -101,7 +103,7 @@ def _calibrated(
             for own, sums, first, counted in parts
         )
 
-    found = minimize(error, [2, *np.zeros(len(_BELIEF))], method="L-BFGS-B", options={"maxiter": 25}).x
+    found = minimize(error, [2, *np.zeros(len(_BELIEF))], method="L-BFGS-B", options={"maxiter": 80}).x
     return found[0] * weights, dict(zip(_BELIEF, found[1:].round(3).tolist(), strict=True))
 
 

@@ -107,7 +107,7 @@ def test_the_memorys_usual_word_goes_first_and_one_unit_proves_little(store, wri
     assert api.translate(store, "The [impeller] is new.", settings)[0]["translation"] == "Laufrad"
     add_dictionary(store, "more", "impeller\tLaufrad\n")
     assert api.translate(store, "The [impeller] is new.", settings)[0]["translation"] == "Laufrad"
-    assert api.translate(store, "The [heart] is new.", settings)[0]["score"] < 0.25
+    assert api.translate(store, "The [heart] is new.", settings)[0]["score"] < 0.2
 
 
 def test_the_translation_of_a_neighbour_is_no_house_term(store, write, add_dictionary, add_corpus):
