@@ -80,7 +80,9 @@ def _sentencepiece(folder):
     return str(folder / "pieces.model"), [(model.id_to_piece(n), model.get_score(n)) for n in range(len(model))]
 
 
-_SIZES = {"d_model": 32, "encoder_layers": 1, "decoder_layers": 2, "encoder_ffn_dim": 64, "decoder_ffn_dim": 64}
+# Narrower models are thrown off by 8-bit arithmetic on some processors.
+_WIDTH = 128
+_SIZES = {"d_model": _WIDTH, "encoder_layers": 1, "decoder_layers": 2, "encoder_ffn_dim": 64, "decoder_ffn_dim": 64}
 _SIZES |= {"encoder_attention_heads": 2, "decoder_attention_heads": 2, "dropout": 0, "attention_dropout": 0}
 _SIZES |= {"encoder_layerdrop": 0, "decoder_layerdrop": 0, "scale_embedding": True}
 
@@ -132,7 +134,7 @@ def _t5(work, library, lead="translate English to German: "):
     )
     pieces = [(piece, -1.0) for piece in ("<pad>", "</s>", "<unk>", "▁", ".", *words, *["<2de>", "<2fr>"] * is_madlad)]
     tasks = None if is_madlad else {"translation_en_to_de": {"prefix": lead}}
-    sizes = {"d_model": 32, "d_kv": 16, "d_ff": 64, "num_layers": 2, "num_heads": 2, "dropout_rate": 0}
+    sizes = {"d_model": _WIDTH, "d_kv": 16, "d_ff": 64, "num_layers": 2, "num_heads": 2, "dropout_rate": 0}
     config = library.T5Config(vocab_size=len(pieces), decoder_start_token_id=0, task_specific_params=tasks, **sizes)
     return library.T5Tokenizer(pieces, extra_ids=0), library.T5ForConditionalGeneration(config), lead
 
@@ -160,7 +162,7 @@ def tiny_model(folder, architecture):
         [lead + text for text in PAIRS], text_target=list(PAIRS.values()), padding=True, return_tensors="pt"
     )
     batch["labels"][batch["labels"] == tokenizer.pad_token_id] = -100
-    optimiser = torch.optim.Adam(model.parameters(), 0.005)
+    optimiser = torch.optim.Adam(model.parameters(), 0.002)
     for _ in range(600):
         optimiser.zero_grad()
         (loss := model(**batch).loss).backward()
