@@ -170,11 +170,11 @@ def test_a_terms_head_makes_no_compound_with_a_neighbour(words, add_corpus):
     assert "Siegelspitze" not in ranked(words, "The [pump seal] tip broke.")
 
 
-def remembered(store, write, units, sentence):
+def remembered(store, write, units, sentence, **loading):
     sides = [
         write(f"m.{lang}", "\n".join(side)) for lang, side in zip(("en", "de"), zip(*units, strict=True), strict=True)
     ]
-    api.ingest_parallel(store, "m", sides, source="en", target="de", replace=True)
+    api.ingest_parallel(store, "m", sides, source="en", target="de", replace=True, **loading)
     return ranked(store, sentence, memories=["m"])
 
 
@@ -189,24 +189,40 @@ def test_a_name_in_the_memory_says_nothing_of_the_common_word(store, write, add_
     assert remembered(store, write, units, "Nobody has seen [Jack] since.")[0] == "Jack"
 
 
-def test_a_memorys_compound_needs_its_other_part_in_the_sentence(words, write):
-    units = [
-        ("Clean the valve seal.", "Die Ventilmanschette reinigen."),
-        ("A valve seal may age.", "Eine Ventilmanschette kann altern."),
-        ("Order one more valve seal.", "Noch eine Ventilmanschette bestellen."),
+def seal_units(neighbour, compound):
+    return [
+        (f"Clean the {neighbour} seal.", f"Bitte {compound} reinigen."),
+        (f"One {neighbour} seal may age.", f"{compound} kann altern."),
+        (f"Order one more {neighbour} seal.", f"Noch einmal {compound} bestellen."),
     ]
+
+
+def test_a_memorys_compound_needs_its_other_part_in_the_sentence(words, write):
+    units = seal_units("valve", "Ventilmanschette")
     assert "Ventilmanschette" not in remembered(words, write, units, "The door has a [seal].")
     assert remembered(words, write, units, "Nobody found the valve [seal] here.")[0] == "Ventilmanschette"
 
 
-def test_a_memorys_form_of_an_entry_counts_for_that_entry(store, write, add_dictionary):
-    add_dictionary(store, "d", "dringend {adv} :: badly\nschlecht {adv} :: badly\n", input_format="ding")
+@pytest.mark.parametrize(
+    ("neighbour", "word", "is_compound"),
+    [("oil", "Ölmanschette", True), ("screw", "Schraubmanschette", True), ("end", "Verschluss", False)],
+)
+def test_a_memorys_compound_is_told_by_its_true_parts(words, write, add_dictionary, neighbour, word, is_compound):
+    add_dictionary(words, "more", "oil\tÖl\nscrew\tSchraube\nend\tSchluss\n")
+    units = seal_units(neighbour, word)
+    assert word in remembered(words, write, units, f"Nobody found the {neighbour} [seal] here.")
+    assert (word not in remembered(words, write, units, "The door has a [seal].")) == is_compound
+
+
+@pytest.mark.parametrize(("pos", "model"), [(" {adv}", None), ("", "none")])
+def test_a_memorys_form_of_an_entry_counts_for_that_entry(store, write, add_dictionary, pos, model):
+    add_dictionary(store, "d", f"dringend{pos} :: badly\nschlecht{pos} :: badly\n", input_format="ding")
     units = [
         ("We badly need help.", "Wir brauchen dringend Hilfe."),
         ("It is badly wanted.", "Es wird dringend gesucht."),
         ("Rain is badly required.", "Regen ist dringend nötig."),
     ]
-    assert remembered(store, write, units, "They [badly] lack water.") == ["dringend", "schlecht"]
+    assert remembered(store, write, units, "They [badly] lack water.", target_model=model) == ["dringend", "schlecht"]
 
 
 def test_a_similar_units_compound_keeps_the_place_of_its_other_part(words, write):
@@ -245,14 +261,16 @@ def test_the_table_cuts_a_long_example(words, add_corpus, cli):
     assert "ist,lang" in table and "…" in table and "genug" not in table
 
 
-def test_a_memorys_noun_is_not_taken_for_a_form_of_a_shorter_one(store, write, add_dictionary):
-    add_dictionary(store, "d", "Halt {m} :: support\nStütze {f} :: support\n", input_format="ding")
+@pytest.mark.parametrize("gender", [" {m}", ""])
+@pytest.mark.parametrize("model", [None, "none"])
+def test_a_memorys_noun_is_not_taken_for_a_form_of_a_shorter_one(store, write, add_dictionary, gender, model):
+    add_dictionary(store, "d", f"Halt{gender} :: support\nTräger{gender} :: support\n", input_format="ding")
     units = [
         ("Replace the support here.", "Hier den Halter ersetzen."),
         ("A support is needed.", "Ein Halter ist nötig."),
         ("Order one support.", "Einen Halter bestellen."),
     ]
-    assert remembered(store, write, units, "The shelf has a [support].")[0] == "Halter"
+    assert remembered(store, write, units, "The shelf has a [support].", target_model=model)[0] == "Halter"
 
 
 def test_a_term_in_capitals_with_an_article_is_no_name(store, write, add_dictionary):

@@ -19,11 +19,10 @@ BEGIN
         SELECT FROM unnest(beside) neighbour,
             LATERAL (SELECT key FROM lemma WHERE corpus_id = source AND id = neighbour AND content OFFSET 0) l,
             entries(r, l.key, r.lang) e
-        WHERE l.key <> ALL (p.lemmas[p.first - 2:p.last + 3]) AND length(e.key) > 3
-          AND e.key IN (left(translation, length(e.key)), right(translation, length(e.key))));
+        WHERE l.key <> ALL (p.lemmas[p.first - 2:p.last + 3]) AND holds(r, r.target_lang, translation, e.key));
 END $$;
 COMMENT ON FUNCTION translates_neighbour IS
-    'Whether a unit''s word begins or ends with the translation of a lemma beside the term, which this sentence lacks';
+    'Whether a unit''s word is or holds the translation of a lemma beside the term, which this sentence lacks';
 
 CREATE OR REPLACE FUNCTION memory_votes(r resources, p marked_word, listed text[])
 RETURNS TABLE (memory int, source int, sentence_id bigint, start int, lemmas int[], dice float8, rivals bigint,
@@ -53,8 +52,10 @@ BEGIN
         WHERE strpos(key, ' ') = 0 ORDER BY form, length(key) DESC, weight DESC, target COLLATE "C"
     )
     SELECT c.memory, c.source, c.sentence_id, c.start, c.lemmas, c.dice, c.rivals, v.key, v.text, v.pos
-    -- A noun with an ending is another noun, if its lemma says so: Drucker is no form of Druck.
-    FROM choice c LEFT JOIN listed_form f ON f.form = c.form AND (f.key = c.form OR 'NOUN' IN (c.pos, f.pos) IS NOT TRUE)
+    -- What may be a noun is as its lemma says, and no form of a shorter one: Drucker is no form of Druck.
+    FROM choice c LEFT JOIN listed_form f ON f.form = c.form AND (
+        f.key = c.form OR length(f.key) >= length(c.key)
+        OR 'NOUN' IN (c.pos, f.pos) IS NOT TRUE AND NOT (pos_fits(c.pos, '{NOUN}') AND pos_fits(f.pos, '{NOUN}')))
     LEFT JOIN LATERAL (
         SELECT key FROM phrase WHERE (target, part) = (c.target, c.key) AND run_start(c.their_lemmas, ids) IS NOT NULL
         ORDER BY cardinality(ids) DESC, key COLLATE "C" LIMIT 1) whole ON true
