@@ -99,19 +99,3 @@ RETURN (SELECT count(DISTINCT term) FROM unnest((q).ruled) part, unnest(keys) ow
           AND NOT EXISTS (SELECT FROM unnest((q).ruled) longer WHERE NOT longer.forbidden AND longer.nearness = 1
                           AND longer.term <> part.term AND strpos(longer.term, part.term) > 0));
 COMMENT ON FUNCTION glossary_parts IS 'For how many of the marked words'' parts a translation has the glossary''s word';
-
-CREATE OR REPLACE FUNCTION forbidden_words(q question) RETURNS int[] LANGUAGE plpgsql STABLE
-SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
-DECLARE
-    listed text[];
-BEGIN
-    IF NOT EXISTS (SELECT FROM unnest(q.ruled) WHERE forbidden) THEN RETURN '{}'; END IF;
-    listed := ARRAY(SELECT squeezed(key) FROM entries(q.r, (q.p).word, (q.r).lang));
-    RETURN ARRAY(
-        SELECT unnest(numbers)
-        FROM draft_uses(q.r, q.drafted, ARRAY(SELECT translation FROM unnest(q.ruled) WHERE forbidden AND nearness <= 1))
-        WHERE is_whole
-        UNION SELECT w.number FROM unnest(q.drafted) w
-        WHERE holds_ban(q.r, q.ruled, w.keys || w.parts, w.span, w.keys && listed));
-END $$;
-COMMENT ON FUNCTION forbidden_words IS 'The numbers of the draft''s words that are, or hold, a forbidden translation';
