@@ -52,12 +52,12 @@ def answer(ranker: Ranker, task: Object, connections: int | None) -> Iterator[An
         "SELECT item, id, context, heads FROM instance WHERE task_id = %s ORDER BY item, position", [task.id]
     )
     words = [for_item(MarkedText(row["context"], *row["heads"][:2]), row["item"], ranker.lang) for row in instances]
-    items = with_drafts(ranker, list(with_terms(ranker, words)))
-    ranked = rank(ranker, items, connections or cores())
-    with progress("Predicting", len(items)) as advance:
-        for row, word, candidates in zip(instances, items, ranked, strict=True):
+    ranked = rank(ranker, with_drafts(ranker, list(with_terms(ranker, words))), connections or cores())
+    with progress("Predicting", len(words)) as advance:
+        for row, one in zip(instances, ranked, strict=True):
             advance(1)
-            yield Answer(row["item"], row["id"], candidates, word.pos[0] if word.pos else None, bool(word.draft))
+            word = one.word
+            yield Answer(row["item"], row["id"], one.suggestions, word.pos[0] if word.pos else None, bool(word.draft))
 
 
 def store_answers(pending: Pending, answers: Iterable[Answer]) -> None:

@@ -5,44 +5,27 @@ of them knows, the providers here offer more, to the same ranking.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from glossbase.query.translate.composing import from_parts
 from glossbase.query.translate.drafting import with_drafts
 from glossbase.query.translate.listed_terms import with_terms
 from glossbase.query.translate.marked_word import MarkedWord
-from glossbase.query.translate.ranker import Ranker
-from glossbase.query.translate.suggestions import Offer, Suggestion
-from glossbase.schema.methods import LISTED
+from glossbase.query.translate.ranker import Answer, Ranker
+from glossbase.query.translate.suggestions import Offer
 
 PROVIDERS: tuple[Callable[[Ranker, MarkedWord], Iterable[Offer]], ...] = (from_parts,)
 
 
-@dataclass(frozen=True)
-class Answer:
-    word: MarkedWord
-    suggestions: list[Suggestion]  # the best first
-
-    @property
-    def is_known(self) -> bool:
-        """Whether the word has an entry, or a phrase's entry or the memory has the best suggestion."""
-        has_entry = any(one.origin in LISTED and not one.span for one in self.suggestions)
-        return has_entry or any(one.origin in ("phrase", "memory") for one in self.suggestions[:1])
-
-
 def answers(ranker: Ranker, words: Sequence[MarkedWord], connections: int = 1) -> Iterator[Answer]:
     words = with_drafts(ranker, list(with_terms(ranker, [ranker.as_listed(word) for word in words])))
-    for answer in map(Answer, words, rank(ranker, words, connections)):
+    for answer in rank(ranker, words, connections):
         offers = [] if answer.is_known else [offer for provider in PROVIDERS for offer in provider(ranker, answer.word)]
-        if offers:
-            word = replace(answer.word, offers=(*answer.word.offers, *offers))
-            yield Answer(word, next(rank(ranker, [word])))
-        else:
-            yield answer
+        yield next(rank(ranker, [replace(answer.word, offers=(*answer.word.offers, *offers))])) if offers else answer
 
 
-def rank(ranker: Ranker, words: Sequence[MarkedWord], connections: int = 1) -> Iterator[list[Suggestion]]:
+def rank(ranker: Ranker, words: Sequence[MarkedWord], connections: int = 1) -> Iterator[Answer]:
     """Each word's candidates, by the ranker's method. More `connections` need the resources to be committed."""
     if ranker.settings.how.space:
         from glossbase.query.translate.nearest import rank_word_in_space

@@ -106,7 +106,7 @@ def _scores_in_context(ranker: Ranker, word: MarkedWord, parts: Sequence[str], c
         text=word.text,
         around=word.around,
     )
-    ranked = ranker.ranked(ranker.store, head)
+    ranked = ranker.ranked(ranker.store, head).suggestions
     return json.dumps({one.key: one.score + 1e-6 for one in ranked if one.origin == "dictionary"})
 
 

@@ -17,13 +17,12 @@ from glossbase.query.translate.draft_analysis import analysis, offsets
 from glossbase.query.translate.engine_drafts import engine_drafts
 from glossbase.query.translate.marked_word import MarkedText, MarkedWord
 from glossbase.query.translate.memory_drafts import without_replaced
-from glossbase.query.translate.ranker import MARKED_WORD, RESOURCES, Ranker
+from glossbase.query.translate.ranker import Answer, Ranker
 from glossbase.query.translate.settings import Settings
 from glossbase.query.translate.suggestions import Suggestion
 from glossbase.store.connection import Store
 
 _SENTENCE_ENDS = frozenset(".!?。！？")
-_FORBIDDEN = f"SELECT forbidden_wording(ask({RESOURCES}, {MARKED_WORD}))"
 
 
 @dataclass(frozen=True)
@@ -171,13 +170,9 @@ def draft_sentences(
     engine_drafts(ranker, requests)
 
 
-def note_forbidden(ranker: Ranker, word: MarkedWord, suggestions: Sequence[Suggestion]) -> None:
-    if suggestions:
-        form = suggestions[0].features.get("draft_forbidden")
-    else:
-        form = word.draft and ranker.store.value(_FORBIDDEN, ranker.params(word))
-    if form:
-        note(f"The draft has {form!r} for {word.head!r}, which is or holds a forbidden term.")
+def note_forbidden(answer: Answer) -> None:
+    if answer.forbidden:
+        note(f"The draft has {answer.forbidden!r} for {answer.word.head!r}, which is or holds a forbidden term.")
 
 
 def marked_draft(draft: Draft, suggestion: Suggestion | None) -> list[str]:

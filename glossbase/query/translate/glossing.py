@@ -50,7 +50,7 @@ def gloss(
             words = [replace(word, known=known) for word in words]
         answered = {answer.word.first: answer for answer in answers(ranker, words)}
         for one in answered.values():
-            note_forbidden(ranker, one.word, one.suggestions)
+            note_forbidden(one)
         if not ranker.resources.corpus and not any(answer.word.draft for answer in answered.values()):
             note_no_corpus(ranker)
     rows = []

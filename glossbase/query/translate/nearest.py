@@ -7,8 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from glossbase.query.translate.marked_word import MarkedWord
-from glossbase.query.translate.ranker import MARKED_WORD, RESOURCES, Ranker
-from glossbase.query.translate.suggestions import Suggestion
+from glossbase.query.translate.ranker import MARKED_WORD, RESOURCES, Answer, Ranker
 from glossbase.schema.methods import fixed_logit
 from glossbase.store import wire
 from glossbase.store.connection import Row, Store
@@ -27,7 +26,7 @@ def translated_context(ranker: Ranker, store: Store, passage: MarkedWord) -> lis
     )
 
 
-def rank_word_in_space(ranker: Ranker, store: Store, words: list[MarkedWord]) -> list[list[Suggestion]]:
+def rank_word_in_space(ranker: Ranker, store: Store, words: list[MarkedWord]) -> list[Answer]:
     """For one word in several contexts."""
     settings = ranker.settings
     by_prior = [
@@ -36,7 +35,7 @@ def rank_word_in_space(ranker: Ranker, store: Store, words: list[MarkedWord]) ->
     ]
     candidates = {one.key: replace(one, score=0.0, evidence=[]) for ranked in by_prior for one in ranked}
     if not candidates:
-        return [[] for _ in words]
+        return [Answer(word, []) for word in words]
     space = spaces.space_for(store, ranker.corpus, words[0].word, list(candidates), settings.method, settings.space)
     contexts = [translated_context(ranker, store, word) for word in words]
     results = []
@@ -54,7 +53,7 @@ def rank_word_in_space(ranker: Ranker, store: Store, words: list[MarkedWord]) ->
         # The prior orders what no sample speaks for, and everything if the context is empty.
         ordered = [*ranked.values(), *(one for key, one in candidates.items() if key not in ranked)]
         results.append(sorted(ordered, key=lambda one: -fixed_logit(one.features)))
-    return results
+    return list(map(Answer, words, results))
 
 
 def _neighbours(ranker: Ranker, store: Store, space: Object, vector: str) -> list[Row]:

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import groupby
 from queue import SimpleQueue
 from typing import Any, TypeVar
@@ -32,11 +32,11 @@ MARKED_WORD = (
 CONTEXT = f"context_words({RESOURCES}, {MARKED_WORD})"
 
 _RANK = f"""
-SELECT c.*, ARRAY(SELECT word FROM unnest((q).context) word WHERE form = ANY (evidence))::text AS cues
+SELECT (q).forbidden, c.*, ARRAY(SELECT word FROM unnest((q).context) word WHERE form = ANY (evidence))::text AS cues
 FROM (SELECT ask({RESOURCES}, {MARKED_WORD}, %(origins)s, %(given)s::text[], %(offers)s::jsonb,
                  %(by_form)s, %(known)s::context_word[]) AS q
-      OFFSET 0) asked,
-     rank_candidates(q, %(weights)s::jsonb) c
+      OFFSET 0) asked
+LEFT JOIN rank_candidates(q, %(weights)s::jsonb) c ON true
 """
 _HAS_ENTRY = f"SELECT EXISTS (SELECT FROM entries({RESOURCES}, %(term)s, ({RESOURCES}).lang))"
 # Only the list of words is read: never the votes, nor which instance has which.
@@ -44,6 +44,19 @@ _GOLD_WORDS = """
 SELECT replace(item_word(item), '_', ' '), min(translation COLLATE "C") FROM gold WHERE gold_id = %s
 GROUP BY 1, key ORDER BY 1, 2
 """
+
+
+@dataclass(frozen=True)
+class Answer:
+    word: MarkedWord
+    suggestions: list[Suggestion]  # the best first
+    forbidden: str | None = None  # what the draft has for the word, if that is or holds a forbidden term
+
+    @property
+    def is_known(self) -> bool:
+        """Whether the word has an entry, or a phrase's entry or the memory has the best suggestion."""
+        has_entry = any(one.origin in LISTED and not one.span for one in self.suggestions)
+        return has_entry or any(one.origin in ("phrase", "memory") for one in self.suggestions[:1])
 
 
 class Ranker:
@@ -85,7 +98,7 @@ class Ranker:
         as_json = {name: None if value is None else json.dumps(value) for name, value in data.items()}
         return vars(word) | {"r": self.resources.literal} | as_json | more
 
-    def ranked(self, store: Store, word: MarkedWord, weights: Mapping[str, float] | None = None) -> list[Suggestion]:
+    def ranked(self, store: Store, word: MarkedWord, weights: Mapping[str, float] | None = None) -> Answer:
         params = self.params(
             word,
             origins=[*LISTED, *(self.settings.generate or ())],
@@ -94,10 +107,12 @@ class Ranker:
             by_form=self.settings.space.by == "form",
             weights=json.dumps(weights or self.weights),
         )
-        return store.records(Suggestion, _RANK, params)
+        rows = store.rows(_RANK, params)  # one without a key, if there is no candidate
+        [forbidden] = {row.pop("forbidden") for row in rows}
+        return Answer(word, [Suggestion(**row) for row in rows if row["key"] is not None], forbidden)
 
     def by_prior(self, store: Store, word: MarkedWord) -> list[Suggestion]:
-        return self.ranked(store, word, FIXED_WEIGHTS | {"prior": 1})
+        return self.ranked(store, word, FIXED_WEIGHTS | {"prior": 1}).suggestions
 
     def has_entry(self, term: str) -> bool:
         return bool(self.store.value(_HAS_ENTRY, {"r": self.resources.literal, "term": term}))

@@ -11,12 +11,12 @@ from glossbase.lang.text import fold
 from glossbase.lang.tokenizer import bracketed
 from glossbase.progress import note
 from glossbase.projects.resolver import chosen
-from glossbase.query.translate.answers import Answer, answers
+from glossbase.query.translate.answers import answers
 from glossbase.query.translate.drafting import marked_draft, note_forbidden, own_draft
 from glossbase.query.translate.genders import genders
 from glossbase.query.translate.lookup import Remarks, near_spellings, what_is_said
 from glossbase.query.translate.marked_word import MarkedText, analyse
-from glossbase.query.translate.ranker import CONTEXT, RESOURCES, Ranker
+from glossbase.query.translate.ranker import CONTEXT, RESOURCES, Answer, Ranker
 from glossbase.query.translate.settings import Settings
 from glossbase.query.translate.suggestions import Offer
 from glossbase.store.connection import Row, Store
@@ -168,7 +168,7 @@ def _source_note(ranker: Ranker, answer: Answer) -> str | None:
 
 def _explain(ranker: Ranker, answer: Answer, examples: list[str | None]) -> None:
     suggestions, head, how = answer.suggestions, answer.word.head, ranker.settings.how
-    note_forbidden(ranker, answer.word, suggestions)
+    note_forbidden(answer)
     if source := _source_note(ranker, answer):
         note(source)
     if not suggestions:

@@ -22,9 +22,12 @@ CREATE TYPE context_word AS (
 -- A glossary's word for a noun is binding in a compound too, where an adjective or a verb often changes its shape.
 CREATE TYPE ruling AS (term text, key text, translation text, forbidden boolean, is_binding boolean, nearness int);
 -- All that generators and features may ask. Candidates come from the origins (NULL: all), unless they are given.
+-- Of the draft, phrase is its wording for the marked words, if that has several words; barred numbers its words that
+-- hold a ban; and forbidden is its wording, if that has one of them.
 CREATE TYPE question AS (
     r resources, p marked_word, context context_word[], spanning text[], remembered jsonb, offers jsonb,
-    origins text[], given text[], by_form boolean, drafted draft_word[], ruled ruling[]);
+    origins text[], given text[], by_form boolean, ruled ruling[],
+    drafted draft_word[], phrase text, barred int[], forbidden text);
 
 CREATE OR REPLACE FUNCTION likely_translations(r resources, terms text[], tag text, most int)
 RETURNS TABLE (id int, key text, count bigint, weight float8) LANGUAGE sql STABLE PARALLEL SAFE

@@ -65,11 +65,18 @@ CREATE OR REPLACE FUNCTION ask(
 RETURNS question LANGUAGE plpgsql STABLE SET search_path FROM CURRENT AS $$
 DECLARE
     remembered jsonb := remembered_translations(r, p);
+    q question;
 BEGIN
     IF p.terms <> '[]' OR r.lexicons <> '{}' OR remembered <> '{}' THEN
         offers := ruled_offers(p.terms) || lexicon_proposals(r, p) || house_words(r, p, remembered) || offers;
     END IF;
-    RETURN (r, p, context_words(r, p, known => known), spanning_phrases(r, p), remembered, offers, origins, given, by_form,
-            CASE WHEN p.draft IS NOT NULL THEN aligned_draft(r, p) END, rulings_around(r, p, offers));
+    q := (r, p, context_words(r, p, known => known), spanning_phrases(r, p), remembered, offers, origins, given, by_form,
+          rulings_around(r, p, offers), CASE WHEN p.draft IS NOT NULL THEN aligned_draft(r, p) END, NULL, '{}', NULL)::question;
+    IF q.drafted IS NOT NULL THEN
+        q.phrase := drafted_phrase(q);
+        q.barred := forbidden_words(q);
+        q.forbidden := forbidden_wording(q);
+    END IF;
+    RETURN q;
 END $$;
 COMMENT ON FUNCTION ask IS 'Prepares a question';

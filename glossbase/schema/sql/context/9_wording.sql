@@ -1,5 +1,9 @@
 -- What a draft has for the marked words, and whether that is forbidden.
 
+CREATE OR REPLACE FUNCTION least_aligned(words draft_word[]) RETURNS float8 LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN (SELECT greatest(0.15, max(aligned) / 3) FROM unnest(words));
+COMMENT ON FUNCTION least_aligned IS 'The chance above which a draft''s word may stand for the marked one';
+
 CREATE OR REPLACE FUNCTION drafted_phrase(q question) RETURNS text LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
@@ -54,17 +58,14 @@ COMMENT ON FUNCTION forbidden_words IS 'The numbers of the draft''s words that a
 
 CREATE OR REPLACE FUNCTION forbidden_wording(q question) RETURNS text LANGUAGE plpgsql STABLE
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
-DECLARE
-    barred int[] := forbidden_words(q);
-    best float8 := (SELECT max(aligned) FROM unnest(q.drafted) WHERE content);
 BEGIN
-    IF barred = '{}' THEN RETURN NULL; END IF;
+    IF q.barred = '{}' THEN RETURN NULL; END IF;
     RETURN coalesce(
-        (SELECT min(spelling) FROM draft_uses(q.r, q.drafted, ARRAY[drafted_phrase(q)]) WHERE numbers && barred),
+        (SELECT min(spelling) FROM draft_uses(q.r, q.drafted, ARRAY[q.phrase]) WHERE numbers && q.barred),
         (SELECT min(spelling)
          FROM draft_uses(q.r, q.drafted, ARRAY(SELECT target FROM entries(q.r, (q.p).word, (q.r).lang) WHERE key LIKE '% %'))
-         WHERE numbers && barred AND is_whole AND is_in_draft AND aligned > 0.3),
-        (SELECT form FROM unnest(q.drafted) WHERE number = ANY (barred) AND place IS NOT NULL
-         AND aligned > greatest(0.15, best / 3) ORDER BY aligned DESC, number LIMIT 1));
+         WHERE numbers && q.barred AND is_whole AND is_in_draft AND aligned > 0.3),
+        (SELECT form FROM unnest(q.drafted) WHERE number = ANY (q.barred) AND place IS NOT NULL
+         AND aligned > least_aligned(q.drafted) ORDER BY aligned DESC, number LIMIT 1));
 END $$;
 COMMENT ON FUNCTION forbidden_wording IS 'What the draft has for the marked words, if that is or holds a forbidden term';

@@ -8,10 +8,8 @@ DECLARE
     kind text := CASE WHEN (q.p).draft #> '{words,0}' ? 'links' THEN 'engine' ELSE 'draft' END;
     best draft_word := (SELECT w FROM unnest(q.drafted) w WHERE w.content ORDER BY w.aligned DESC, w.number LIMIT 1);
     meant halfvec := (SELECT v.embedding FROM lemma_of(r.corpus, fold(best.text)) l, vector_of(r, l.id) v);
-    forbidden text;
 BEGIN
     IF q.drafted IS NULL THEN RETURN '{}'; END IF;
-    forbidden := forbidden_wording(q);
     RETURN ARRAY(
         WITH used AS MATERIALIZED (
             SELECT spelling AS translation, bool_or(is_in_draft) FILTER (WHERE is_whole) AS has,
@@ -51,7 +49,6 @@ BEGIN
             kind || '_similarity', similarity - avg(similarity) OVER (),
             kind || '_sense', sqrt(
                 max(greatest(aligned, part_aligned)) OVER (PARTITION BY coalesce(links ->> 'sense', translation))),
-            'draft_forbidden', forbidden,
             'draft_words', coalesce(numbers, CASE WHEN best.aligned > 0.3 THEN jsonb_build_array(best.number) END))
         FROM measured ORDER BY ordinality);
 END $$;
