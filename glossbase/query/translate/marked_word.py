@@ -12,7 +12,7 @@ from glossbase.lang import language
 from glossbase.lang.morphology import lemmatize
 from glossbase.lang.passage import Passage, tagged
 from glossbase.lang.tags import named_class, word_class
-from glossbase.lang.text import fold
+from glossbase.lang.text import fold, plain
 from glossbase.lang.tokenizer import tokenize
 from glossbase.projects.stored_drafts import Draft
 from glossbase.query.translate.suggestions import Offer
@@ -161,7 +161,7 @@ def word_at(passage: Passage, first: int, last: int, pos: str | None = None) -> 
 
 def without_article(word: MarkedWord) -> MarkedWord | None:
     """None if it begins with none. Inside a sentence, one with a capital is part of a name: the A pillar."""
-    start = (word.forms if word.first == 1 else word.written)[word.first - 1].replace("’", "'")
+    start = plain((word.forms if word.first == 1 else word.written)[word.first - 1])
     if word.first == word.last or start not in language(word.passage.lang).article_forms:
         return None
     bare = word_at(word.passage, word.first + 1, word.last, word.pos[0] if word.pos else None)

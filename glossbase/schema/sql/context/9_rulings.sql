@@ -11,10 +11,8 @@ CREATE OR REPLACE FUNCTION part_rulings(r resources, owners int[], keys text[], 
 RETURNS TABLE (term_key text, key text, translation text, pos text, forbidden boolean, place int) LANGUAGE sql STABLE
 BEGIN ATOMIC
     SELECT term_key, key, translation, pos, forbidden, place FROM rulings(owners, (r).lang, keys) g
-    -- A sentence's start, or a compound, changes the first letter.
     WHERE owners <> '{}'
-      AND (NOT is_cased(term, case_sensitive) OR strpos(written, term) > 0
-           OR written ^@ (upper(left(term, 1)) || substr(term, 2))
+      AND (fits_case(term, case_sensitive, written, true)  -- or inside a compound, with a small first letter
            OR (r).source.compounds AND strpos(written, left(term_key, 1) || substr(term, 2)) > 1)
       AND (pos IS DISTINCT FROM 'VERB' OR has_verb
            OR NOT EXISTS (SELECT FROM entries(r, term_key, (r).lang) e WHERE e.pos = 'NOUN'));

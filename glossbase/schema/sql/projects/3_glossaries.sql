@@ -59,6 +59,12 @@ CREATE OR REPLACE FUNCTION is_cased(term text, case_sensitive boolean) RETURNS b
 RETURN case_sensitive OR length(term) < 5 AND term COLLATE "und-x-icu" ~ '^[^[:lower:]]*[[:upper:]][^[:lower:]]*$';
 COMMENT ON FUNCTION is_cased IS 'Case always counts in a short abbreviation';
 
+CREATE OR REPLACE FUNCTION fits_case(term text, case_sensitive boolean, written text, is_start boolean) RETURNS boolean
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN NOT is_cased(term, case_sensitive) OR strpos(written, term) > 0
+    OR is_start AND written ^@ (upper(left(term, 1)) || substr(term, 2));
+COMMENT ON FUNCTION fits_case IS 'Whether a text has a term in its own case, where that counts. A start may have a capital';
+
 -- A pair that anything forbids is forbidden, unless the user has since allowed it by hand. A ban does not reach a term
 -- of another part of speech, or one that differs where case counts.
 CREATE OR REPLACE FUNCTION rulings(owners int[], from_lang text, keys text[] DEFAULT NULL)

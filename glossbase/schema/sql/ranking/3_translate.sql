@@ -4,36 +4,33 @@ CREATE OR REPLACE FUNCTION untagged_word(r resources, sentence text, pos text) R
 LANGUAGE plpgsql STABLE SET search_path FROM CURRENT AS $$
 DECLARE
     parts text[] := regexp_match(plain(sentence), '^([^[]*)\[([^]]*\S[^]]*)\](.*)$');
-    written text[];
     p marked_word;
 BEGIN
     IF parts IS NULL THEN RAISE 'mark the word to translate with brackets, as in: the river [bank]'; END IF;
     SELECT array_agg(m[1] ORDER BY part, i), count(*) FILTER (WHERE part = 1) + 1, count(*) FILTER (WHERE part <= 2)
-    INTO written, p.first, p.last
+    INTO p.written, p.first, p.last
     FROM unnest(parts) WITH ORDINALITY s (text, part),
          regexp_matches(s.text COLLATE "und-x-icu", '\w+(?:[-'']\w+)*|\S', 'g') WITH ORDINALITY t (m, i);
     p.pos := CASE WHEN pos IS NOT NULL THEN ARRAY[upper(pos)] END;
-    p.written := written;
-    p.forms := ARRAY(SELECT fold(form) FROM unnest(written) form);
+    p.forms := ARRAY(SELECT fold(form) FROM unnest(p.written) form);
     p.lemmas := ARRAY(SELECT lookup_spelling(r, form || regular_bases(r.source, form), NULL) FROM unnest(p.forms) form);
     LOOP  -- once more without an article, as in Ranker.as_listed
         p.word := array_to_string(p.forms[p.first:p.last], ' ');
         p.word := lookup_spelling(r, p.word || regular_bases(r.source, p.word), p.pos);
         EXIT WHEN p.first = p.last OR EXISTS (SELECT FROM entries(r, p.word, r.lang))
-            OR CASE p.first WHEN 1 THEN p.forms[1] ELSE written[p.first] END <> ALL ((r.source).article_forms);
+            OR CASE p.first WHEN 1 THEN p.forms[1] ELSE p.written[p.first] END <> ALL ((r.source).article_forms);
         p.first := p.first + 1;
     END LOOP;
     WITH matched AS (
         SELECT origin, g.*, a, b, b - a + 1 AS size,
-               CASE WHEN b - a > p.last - p.first THEN array_to_string(written[a:b], ' ') END AS span,
+               CASE WHEN b - a > p.last - p.first THEN array_to_string(p.written[a:b], ' ') END AS span,
                rank() OVER (PARTITION BY a, b ORDER BY g.term_key <> array_to_string(p.forms[a:b], ' '),
                             a > 1 AND is_cased(g.term, g.case_sensitive) DESC) AS nearness
         FROM generate_series(greatest(p.first - 5, 1), p.first) a,
-             generate_series(p.last, least(p.last + 5, cardinality(written))) b,
+             generate_series(p.last, least(p.last + 5, cardinality(p.written))) b,
              rulers(r), rulings(owners, r.lang, regular_bases(r.source, array_to_string(p.forms[a:b], ' '))) g
         WHERE (a < b OR pos_fits(g.pos, p.pos))
-          AND (NOT is_cased(g.term, g.case_sensitive) OR array_to_string(written[a:b], ' ') ^@ g.term
-               OR a = 1 AND array_to_string(written[a:b], ' ') ^@ (upper(left(g.term, 1)) || substr(g.term, 2)))
+          AND fits_case(g.term, g.case_sensitive, array_to_string(p.written[a:b], ' '), a = 1)
     )
     -- As in TermMatcher: the nearest terms hide the others, but a mere ban hides only its translation.
     SELECT jsonb_agg(m) INTO p.terms FROM matched m WHERE nearness = 1 OR NOT EXISTS (
