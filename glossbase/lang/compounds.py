@@ -61,7 +61,7 @@ def splits(term: str, lang: str, known: Callable[[str], bool]) -> list[list[str]
     if len(term) > 80:
         return []
     if at := _of_word(words, lang):
-        modifier = [word for word in words[at + 1 :] if word not in (*rules.articles, *rules.of_words)]
+        modifier = [word for word in words[at + 1 :] if word not in (*rules.article_forms, *rules.of_words)]
         ways = [list(_known_parts(" ".join(group), lang, known)) for group in (modifier, words[:at])]
         return sorted((first + second for first, second in product(*ways)), key=len)[:6]
     several = (parts for parts in _known_parts(" ".join(words), lang, known) if parts[1:])

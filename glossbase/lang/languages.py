@@ -23,6 +23,7 @@ _NORWEGIAN = Language(
     compounds=True,
     links=("s", "e", "-"),
     endings=(("", "r"), ("", "er")),
+    article_forms=words("en ein ei et eit den det de dei"),
     dotted_ordinals=True,
     prefixes=_NORDIC_PREFIXES,
     suffixes=words("skap skab het hed dom bar"),
@@ -35,7 +36,13 @@ _MALAY = Language(head_last=False, pronouns="nya | (?:ia|dia|mereka) ")
 _BY_ICU = Language(word_breaks="icu", head_last=False)
 
 LANGUAGES = {
-    "af": Language(compounds=True, links=("s", "e", "-"), endings=(("", "e"), ("", "s")), of_words=("van",)),
+    "af": Language(
+        compounds=True,
+        links=("s", "e", "-"),
+        endings=(("", "e"), ("", "s")),
+        of_words=("van",),
+        article_forms=words("die n"),  # the apostrophe of 'n is a token of its own
+    ),
     "ar": ar.LANGUAGE,
     "bg": Language(pronouns=" (?:го|я|ги|му|им|него|нея|тях|той|тя|то|те) "),
     "bs": _SERBO_CROATIAN,
@@ -65,6 +72,7 @@ LANGUAGES = {
         other_codes=(),
         model=Model("da_core_news_md", 36, _SHARE_ALIKE),
         endings=(("", "e"), ("", "er")),
+        article_forms=words("en et den det de"),
     ),
     "de": de.LANGUAGE,
     "el": Language(
@@ -73,6 +81,7 @@ LANGUAGES = {
         model=Model("el_core_news_md", 37, _NON_COMMERCIAL),
         has_cases=True,
         infinitive="ω|ομαι",
+        article_forms=words("ο η το οι τα τον την τη του της των τους ένας έναν ενός μια μία μιας ένα"),
     ),
     "en": en.LANGUAGE,
     "es": Language(
@@ -154,6 +163,7 @@ LANGUAGES = {
         dotted_ordinals=True,
         has_cases=True,
         infinitive="[ae]?ni|ik|(?<=[^aeiou])",
+        article_forms=words("a az egy"),
         prefixes=words("meg el ki be le fel át össze vissza"),
     ),
     "id": _MALAY,
@@ -246,6 +256,7 @@ LANGUAGES = {
         model=Model("ro_core_news_md", 36, _SHARE_ALIKE),
         head_last=False,
         of_words=("de",),
+        article_forms=words("un o unui unei niște"),
         infinitive_marker="a",
         respellings=(("ş", "ș"), ("ţ", "ț")),
         pronouns="-(?:l|o|le|i) | (?:îl|îi|le|el|ea|ele|acesta|aceasta) ",
@@ -282,6 +293,7 @@ LANGUAGES = {
         model=Model("sv_core_news_md", 55, _SHARE_ALIKE),
         compounds=True,
         dropped=("a", "e"),
+        article_forms=words("en ett den det de"),
         infinitive="as?",
         tenses=(("a", "ade"), ("a", "er"), ("as", "ades")),
         endings=(("a", "or"), ("", "ar"), ("", "er")),

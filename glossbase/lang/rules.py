@@ -98,7 +98,7 @@ class Language:
     # A word sketch's relations by the lemma's part of speech, in CQL: {} is the lemma, and @ its collocate
     relations: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     # Dictionaries
-    articles: tuple[str, ...] = ()
+    articles: tuple[str, ...] = ()  # only those that a noun is listed with: ein wenig and a little keep theirs
     infinitive_marker: str = ""
     placeholders: str = ""  # a regular expression for what stands for an object: sth., etw.
     possessive: tuple[str, str] = ("", "")  # one for a possessive placeholder, and that spelt out

@@ -249,6 +249,25 @@ def test_an_article_in_the_brackets_is_left_out_unless_the_whole_has_an_entry(wo
     assert ranked(words, "Ask [the office] now.")[0] == "die Dienststelle"
 
 
+@pytest.mark.parametrize(
+    ("lang", "noun", "sentence"),
+    [
+        ("af", "klep", "Maak ['n klep] oop."),
+        ("da", "ventil", "Åbn [en ventil] nu."),
+        ("el", "βαλβίδα", "[Η βαλβίδα] είναι ανοιχτή."),
+        ("fr", "obturateur", "Ouvrez [l’obturateur] ici."),
+        ("hu", "szelep", "Ez [egy szelep] itt."),
+        ("nb", "ventil", "Åpne [en ventil] nå."),
+        ("ro", "supapă", "Deschideți [o supapă] acum."),
+        ("sv", "ventil", "Öppna [en ventil] nu."),
+    ],
+)
+def test_other_languages_articles_are_left_out(store, write, lang, noun, sentence):
+    api.ingest_dictionary(store, "d", write("d.tsv", f"{noun}\tvalve\n"), source=lang, target="en")
+    [row] = api.translate(store, sentence, api.Settings(source=lang))
+    assert (row["translation"], row["origin"]) == ("valve", "dictionary")
+
+
 @pytest.mark.parametrize("sentence", ["It has [no seal] now.", "Clean the [A seal] now."])
 def test_what_adds_meaning_is_no_article(words, sentence):
     assert api.translate(words, sentence)[0]["origin"] != "dictionary"
