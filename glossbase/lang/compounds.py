@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from glossbase.lang import language
@@ -61,7 +61,11 @@ def splits(term: str, lang: str, known: Callable[[str], bool]) -> list[list[str]
     if len(term) > 80:
         return []
     if at := _of_word(words, lang):
-        modifier = [word for word in words[at + 1 :] if word not in (*rules.article_forms, *rules.of_words)]
+        modifier = [
+            word
+            for before, word in pairwise(words[at:])
+            if word not in rules.of_words and not (before in rules.of_words and word in rules.article_forms)
+        ]
         ways = [list(_known_parts(" ".join(group), lang, known)) for group in (modifier, words[:at])]
         return sorted((first + second for first, second in product(*ways)), key=len)[:6]
     several = (parts for parts in _known_parts(" ".join(words), lang, known) if parts[1:])

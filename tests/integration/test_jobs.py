@@ -175,6 +175,7 @@ def test_compounds_are_cut_and_joined_by_the_languages_rules():
     known = {"sicherheit", "ventil", "pale", "rotor"}.__contains__
     assert splits("sicherheitsventil", "de", known) == [["sicherheit", "ventil"]]
     assert splits("pale de rotor", "fr", known) == splits("pale d' un rotor", "fr", known) == [["rotor", "pale"]]
+    assert splits("lack of vitamin a", "en", {"lack", "vitamin", "vitamin a"}.__contains__) == [["vitamin a", "lack"]]
     assert usual_joining([("rotor", "NOUN"), ("pale", "NOUN")], "fr") == "pale de rotor"
     assert usual_joining([("Pumpe", "NOUN"), ("Gehäuse", "NOUN")], "de") == "Pumpengehäuse"
     assert usual_joining([("mechanisch", "ADJ"), ("Ventil", "NOUN")], "de", "n") == "mechanisches Ventil"
