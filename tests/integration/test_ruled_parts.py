@@ -28,6 +28,21 @@ Kontrolle {f} :: control
 Konten {pl} :: accounts
 Licht {n} :: light
 leicht {adj} :: light
+Gleitringdichtung {f} :: mechanical seal
+Ringdichtung {f} :: ring seal
+Meldeventil {n} :: alarm valve
+Notmeldeventil {n} :: distress valve
+melden {vt} :: to report
+Dichtringöl {n} :: sealing oil
+Stellschrauben {pl} :: set screws
+Transistor {m} :: gate transistor
+Wartungstyp {m} :: maintenance type
+Bettdecke {f} :: bed cover
+Decke {f} :: blanket
+Schlauch {m} | Schläuche {pl} :: hose | hoses
+Strumpf {m} :: hose
+Gartenschlauch {m} | Gartenschläuche {pl} :: garden hose | garden hoses
+Ringe {pl} :: rings
 """
 
 
@@ -151,6 +166,23 @@ def test_a_short_parts_ban_holds(ask, rules, sentence, draft, langs):
 )
 def test_mere_letters_of_a_word_are_no_part_of_it(ask, rules, word, first):
     assert ask(rules, f"Hier fehlt [{word}] ganz.", langs=("de", "en"))[0] == first
+
+
+@pytest.mark.parametrize(
+    ("rules", "term", "entry", "is_barred"),
+    [
+        ("seal>!Dichtung", "mechanical seal", "Gleitringdichtung", True),
+        ("valve>!Ventil", "distress valve", "Notmeldeventil", True),
+        ("oil>!Öl", "sealing oil", "Dichtringöl", True),
+        ("screw>!Schraube", "set screws", "Stellschrauben", True),
+        ("gate>!Tor", "gate transistor", "Transistor", False),
+        ("type>!Art", "maintenance type", "Wartungstyp", False),
+        ("cover>!Deck", "bed cover", "Bettdecke", False),
+    ],
+)
+def test_a_parts_ban_reaches_just_the_entries_that_are_made_with_it(ask, rules, term, entry, is_barred):
+    assert entry in ask("star>Stern", f"Look at the [{term}] here.")
+    assert (entry not in ask(rules, f"Look at the [{term}] here.")) == is_barred
 
 
 def test_a_verbs_ban_leaves_a_nouns_part_alone(ask):
