@@ -185,6 +185,19 @@ def test_a_parts_ban_reaches_just_the_entries_that_are_made_with_it(ask, rules, 
     assert (entry not in ask(rules, f"Look at the [{term}] here.")) == is_barred
 
 
+@pytest.mark.parametrize(
+    ("rules", "term", "plural"),
+    [
+        ("ring>!Ring", "rings", "Ringe"),
+        ("hose>!Schlauch", "hoses", "Schläuche"),
+        ("hose>!Schlauch", "garden hoses", "Gartenschläuche"),
+    ],
+)
+def test_a_forbidden_words_plural_stays_out(ask, rules, term, plural):
+    assert plural in ask("star>Stern", f"The [{term}] are old.")
+    assert plural not in ask(rules, f"The [{term}] are old.")
+
+
 def test_a_verbs_ban_leaves_a_nouns_part_alone(ask):
     assert (
         ask("seal>!Dichtung", "The [shaft seal] leaks.", "Die Wellendichtung leckt.", pos="verb")[0] == "Wellendichtung"
