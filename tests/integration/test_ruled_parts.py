@@ -215,6 +215,11 @@ def test_case_counts_for_each_part_by_itself(ask, sentence):
     assert "Ventildichtung" not in ask("SEAL>!Dichtung", sentence.replace("seal", "SEAL"), "Ventildichtung leckt.")
 
 
+@pytest.mark.parametrize("neighbour", ["OIL", "COIL"])
+def test_a_neighbours_case_says_nothing_of_a_part(ask, neighbour):
+    assert ask("OIL>!Öl", f"Check the {neighbour} [oil pump] now.")[0] == "Ölpumpe"
+
+
 @pytest.mark.parametrize("rules", ["shaft>!Welle", "shaft seal>!Wellendichtung, shaft seal>!Wellensiegel"])
 def test_forbidden_entries_are_not_said_to_be_missing(ask, rules):
     assert not {"Wellendichtung", "Wellensiegel"} & set(ask(rules, "The [shaft seal] leaks."))

@@ -7,7 +7,8 @@ SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     RETURN QUERY
     WITH ruled AS MATERIALIZED (
-        SELECT * FROM part_rulings(r, r.glossaries || r.lexicons, ARRAY[part], written, has_verb)
+        SELECT * FROM rulings(r.glossaries || r.lexicons, r.lang, ARRAY[part])
+        WHERE r.glossaries || r.lexicons <> '{}' AND fits_part(r, term, case_sensitive, pos, written, has_verb)
     ), listed AS (
         -- The parts of terms are mostly nouns and adjectives, and common ones.
         SELECT key, (array_agg(target ORDER BY weight DESC))[1] AS text, mode() WITHIN GROUP (ORDER BY e.pos) AS pos,

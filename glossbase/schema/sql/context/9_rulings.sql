@@ -7,37 +7,34 @@ RETURN (r).forbidding <> '{}' AND EXISTS (
       AND wanted IN (f.key, (SELECT l.key FROM lemma_of((r).corpus, f.key) l)));
 COMMENT ON FUNCTION is_forbidden IS 'Whether a dictionary in use forbids this translation of any of the terms';
 
-CREATE OR REPLACE FUNCTION part_rulings(r resources, owners int[], keys text[], written text, has_verb boolean)
-RETURNS TABLE (term_key text, key text, translation text, pos text, forbidden boolean, place int) LANGUAGE sql STABLE
-BEGIN ATOMIC
-    SELECT term_key, key, translation, pos, forbidden, place FROM rulings(owners, (r).lang, keys) g
-    WHERE owners <> '{}'
-      AND (fits_case(term, case_sensitive, written, true)  -- or inside a compound, with a small first letter
-           OR (r).source.compounds AND strpos(written, left(term_key, 1) || substr(term, 2)) > 1)
-      AND (pos IS DISTINCT FROM 'VERB' OR has_verb
-           OR NOT EXISTS (SELECT FROM entries(r, term_key, (r).lang) e WHERE e.pos = 'NOUN'));
-END;
-COMMENT ON FUNCTION part_rulings IS
-    'The rulings on parts of a written text: not a verb''s for what may be a noun, nor an abbreviation''s for a word';
+CREATE OR REPLACE FUNCTION fits_part(r resources, term text, case_sensitive boolean, pos text, written text, has_verb boolean)
+RETURNS boolean LANGUAGE sql STABLE
+RETURN (fits_case(term, case_sensitive, written, true)  -- or inside a compound, with a small first letter
+        OR (r).source.compounds AND strpos(written, fold(left(term, 1)) || substr(term, 2)) > 1)
+    AND (pos IS DISTINCT FROM 'VERB' OR has_verb
+         OR NOT EXISTS (SELECT FROM entries(r, fold(term), (r).lang) e WHERE e.pos = 'NOUN'));
+COMMENT ON FUNCTION fits_part IS
+    'Whether a glossary''s term is meant by a written part: not a verb by what may be a noun, nor an abbreviation by a word';
 
-CREATE OR REPLACE FUNCTION terms_around(r resources, p marked_word) RETURNS TABLE (term text, nearness int, is_cut boolean)
-LANGUAGE sql IMMUTABLE
+CREATE OR REPLACE FUNCTION terms_around(r resources, p marked_word)
+RETURNS TABLE (term text, written text, nearness int, is_cut boolean) LANGUAGE sql IMMUTABLE
 BEGIN ATOMIC
-    SELECT term, min(nearness), is_cut FROM (
-        SELECT array_to_string((p).forms[a:b - 1] || last, ' '),
+    SELECT term, written, min(nearness), is_cut FROM (
+        SELECT array_to_string((p).forms[a:b - 1] || last, ' '), array_to_string((p).written[a:b], ' '),
                CASE WHEN a >= (p).first AND b <= (p).last THEN 1 WHEN a <= (p).last + 1 AND b >= (p).first - 1 THEN 2 ELSE 3 END,
                false
         FROM generate_series(greatest((p).first - 2, 1), (p).last + 3) a,
              generate_series(a, least((p).last + 3, cardinality((p).forms))) b,
              unnest(ARRAY[(p).forms[b], (p).lemmas[b]]) last
         WHERE a > (p).first OR b < (p).last
-        UNION ALL SELECT part, 1, true FROM regexp_split_to_table((p).word, '[ -]') piece, LATERAL (
+        UNION ALL SELECT part, array_to_string((p).written[(p).first:(p).last], ' '), 1, true
+        FROM regexp_split_to_table((p).word, '[ -]') piece, LATERAL (
             SELECT piece UNION ALL SELECT substr(piece, at, size) || ending
             FROM generate_series(1, length(piece)) at, generate_series(2, length(piece) - at + 1) size,
                  unnest(''::text || (r).source.dropped) ending
             WHERE (r).source.compounds AND length(piece) <= 60) parts (part)
         WHERE part <> (p).word
-    ) found (term, nearness, is_cut) GROUP BY term, is_cut;
+    ) found (term, written, nearness, is_cut) GROUP BY term, written, is_cut;
 END;
 COMMENT ON FUNCTION terms_around IS
     'What may be a term in the marked words or near them; see the type ruling. One that is cut out may be mere letters';
@@ -54,12 +51,11 @@ BEGIN
             FROM jsonb_to_recordset(p.terms) t (translation text, forbidden boolean, origin text, size int)
             UNION ALL SELECT p.word, o ->> 'translation', true, false, NULL, 0, false
             FROM jsonb_array_elements(offers) o WHERE o ->> 'origin' = 'forbidden'
-            UNION ALL SELECT term, translation, forbidden, origin = 'glossary', pos, nearness, is_cut
-            FROM rulers(r), part_rulings(r, owners, ARRAY(SELECT term FROM near),
-                                         array_to_string(p.written[p.first - 2:p.last + 3], ' '),
-                                         'VERB' = ANY (p.tags[p.first:p.last])) JOIN near ON term = term_key
+            UNION ALL SELECT near.term, translation, forbidden, origin = 'glossary', pos, nearness, is_cut
+            FROM rulers(r), rulings(owners, r.lang, ARRAY(SELECT DISTINCT term FROM near)) g JOIN near ON near.term = term_key
+            WHERE fits_part(r, g.term, case_sensitive, pos, written, 'VERB' = ANY (p.tags[p.first:p.last]))
             UNION ALL SELECT source, target, true, false, NULL, nearness, is_cut
-            FROM (TABLE near UNION ALL SELECT p.word, 0, false) wanted, forbidden_pair
+            FROM (TABLE near UNION ALL SELECT p.word, NULL, 0, false) wanted, forbidden_pair
             WHERE dictionary_id = ANY (r.forbidding) AND lang = r.lang AND source = term
         ), meant AS MATERIALIZED (
             SELECT * FROM ruled WHERE NOT is_cut OR holds(r, r.lang, p.word, term)
