@@ -208,7 +208,7 @@ def test_a_memorys_compound_needs_its_other_part_in_the_sentence(words, write):
     [("oil", "Ölmanschette", True), ("screw", "Schraubmanschette", True), ("end", "Verschluss", False)],
 )
 def test_a_memorys_compound_is_told_by_its_true_parts(words, write, add_dictionary, neighbour, word, is_compound):
-    add_dictionary(words, "more", "oil\tÖl\nscrew\tSchraube\nend\tSchluss\n")
+    add_dictionary(words, "more", "oil\tÖl\nscrew\tSchraube\nend\tSchluss\ncuff\tManschette\n")
     units = seal_units(neighbour, word)
     assert word in remembered(words, write, units, f"Nobody found the {neighbour} [seal] here.")
     assert (word not in remembered(words, write, units, "The door has a [seal].")) == is_compound
@@ -247,6 +247,17 @@ def test_an_article_in_the_brackets_is_left_out_unless_the_whole_has_an_entry(wo
         query = "SELECT * FROM translate_word(%s, pos => %s)"
         assert words.rows(query, [marked, pos]) == words.rows(query, [bare, pos]) != []
     assert ranked(words, "Ask [the office] now.")[0] == "die Dienststelle"
+
+
+@pytest.mark.parametrize("sentence", ["Stop. [The pump] leaks.", '"[The pump] leaks."', "STOP [THE PUMP] NOW"])
+def test_an_article_may_have_a_capital_where_any_word_would(words, sentence):
+    assert [(row["translation"], row["origin"]) for row in api.translate(words, sentence)] == [("Pumpe", "dictionary")]
+    assert words.column("SELECT translation FROM translate_word(%s)", [sentence]) == ["Pumpe"]
+
+
+def test_a_determiner_makes_no_compound(words, add_dictionary):
+    add_dictionary(words, "more", "this\tdies\n")
+    assert ranked(words, "Close [this valve] now.") == ["Ventil"]
 
 
 @pytest.mark.parametrize(
@@ -290,6 +301,14 @@ def test_a_memorys_noun_is_not_taken_for_a_form_of_a_shorter_one(store, write, a
         ("Order one support.", "Einen Halter bestellen."),
     ]
     assert remembered(store, write, units, "The shelf has a [support].", target_model=model)[0] == "Halter"
+
+
+def test_an_untagged_memorys_plural_counts_for_its_entry(words, write, add_dictionary):
+    add_dictionary(words, "more", "Spaltdichtring {m} :: seal\n", input_format="ding")
+    verbs = [("Begin", "beginnen"), ("Work", "arbeiten"), ("Finish", "enden")]
+    units = [(f"{verb} with the seals.", f"Mit den Spaltdichtringen {own}.") for verb, own in verbs]
+    translations = remembered(words, write, units, "The door has a [seal].", target_model="none")
+    assert translations[0] == "Spaltdichtring" and "Spaltdichtringen" not in translations
 
 
 def test_a_term_in_capitals_with_an_article_is_no_name(store, write, add_dictionary):

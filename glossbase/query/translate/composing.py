@@ -67,7 +67,8 @@ def from_parts(ranker: Ranker, word: MarkedWord) -> list[Offer]:
     classes = word.pos or (["NOUN"] if options(head)[0].pos == "NOUN" else None)
     scores = _scores_in_context(ranker, word, parts, classes) if ranker.settings.how.fitted else None
     heads = _options(ranker, word, head, scores) or options(head)
-    proposals = _proposals(ranker, word, ways, lambda part: heads if part == head else options(part))
+    joined = [] if _has_determiner(word) else ways
+    proposals = _proposals(ranker, word, joined, lambda part: heads if part == head else options(part))
     offers = [
         Offer(
             one.text,
@@ -78,10 +79,16 @@ def from_parts(ranker: Ranker, word: MarkedWord) -> list[Offer]:
         for one in proposals
     ]
     # A head that leaves out an unknown word translates no more than itself.
-    span = None if ways else head
+    span = None if joined else head
     return offers + [
         Offer(one.text, "ending", {"parts_share": math.log(one.share / heads[0].share)}, span) for one in heads
     ]
+
+
+def _has_determiner(word: MarkedWord) -> bool:
+    """As "this valve" has. Capitals make a name of it: IT desk."""
+    start = word.first - 1
+    return word.first < word.last and word.tags[start] in ("DET", "PRON") and not word.written[start].isupper()
 
 
 def _options(ranker: Ranker, word: MarkedWord, part: str, scores: str | None = None) -> list[_Option]:

@@ -160,8 +160,9 @@ def word_at(passage: Passage, first: int, last: int, pos: str | None = None) -> 
 
 
 def without_article(word: MarkedWord) -> MarkedWord | None:
-    """None if it begins with none. Inside a sentence, one with a capital is part of a name: the A pillar."""
-    start = plain((word.forms if word.first == 1 else word.written)[word.first - 1])
+    """None if it begins with none. After a word with small letters, a capital is part of a name: the A pillar."""
+    case_counts = word.first > 1 and any(map(str.islower, word.written[word.first - 2]))
+    start = plain((word.written if case_counts else word.forms)[word.first - 1])
     if word.first == word.last or start not in language(word.passage.lang).article_forms:
         return None
     bare = word_at(word.passage, word.first + 1, word.last, word.pos[0] if word.pos else None)

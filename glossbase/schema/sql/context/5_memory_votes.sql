@@ -52,10 +52,11 @@ BEGIN
         WHERE strpos(key, ' ') = 0 ORDER BY form, length(key) DESC, weight DESC, target COLLATE "C"
     )
     SELECT c.memory, c.source, c.sentence_id, c.start, c.lemmas, c.dice, c.rivals, v.key, v.text, v.pos
-    -- What may be a noun is as its lemma says, and no form of a shorter one: Drucker is no form of Druck.
-    FROM choice c LEFT JOIN listed_form f ON f.form = c.form AND (
-        f.key = c.form OR length(f.key) >= length(c.key)
-        OR 'NOUN' IN (c.pos, f.pos) IS NOT TRUE AND NOT (pos_fits(c.pos, '{NOUN}') AND pos_fits(f.pos, '{NOUN}')))
+    -- A tagged noun is as its lemma says, and what may be one takes only a noun's endings: Drucker is no form of Druck.
+    FROM choice c LEFT JOIN listed_form f ON f.form = c.form AND CASE
+        WHEN f.key = c.form THEN true WHEN c.pos = 'NOUN' THEN false
+        WHEN pos_fits(c.pos, '{NOUN}') AND pos_fits(f.pos, '{NOUN}') THEN c.form = ANY (regular_forms(r.target, f.key))
+        ELSE f.pos IS DISTINCT FROM 'NOUN' END
     LEFT JOIN LATERAL (
         SELECT key FROM phrase WHERE (target, part) = (c.target, c.key) AND run_start(c.their_lemmas, ids) IS NOT NULL
         ORDER BY cardinality(ids) DESC, key COLLATE "C" LIMIT 1) whole ON true
