@@ -38,6 +38,8 @@ def may_be(passage: Passage, place: int, pos: str | None) -> bool:
     wanted = _ALIKE.get(pos or "")
     if not wanted or passage.pos[place] in wanted or "-" in passage.tokens[place]:
         return True
+    if passage.pos[place] == "VERB" and "NOUN" in wanted and _takes_object(passage, place):  # Bolt the cover
+        return False
     return not wanted.isdisjoint(passage.classes(place, _LEAST_ODDS) or wanted)
 
 

@@ -325,3 +325,23 @@ def test_a_neighbour_with_its_own_word_in_the_draft_is_no_part_of_the_span(words
     add_dictionary(words, "more", "prime\tentlüften\nprime\teine Pumpe füllen\n")
     first = api.translate(words, "Prime the [pump valve].", draft="Entlüften Sie das Pumpen-Ventilchen.")[0]
     assert (first["origin"], first["span"]) == ("draft", "pump valve")
+
+
+def test_a_noun_before_a_preposition_gets_no_verbs_entry(words, add_dictionary):
+    ding = "Schraube {f} :: bolt\netw. an etw. festschrauben {vt} :: to bolt sth. to sth.\n"
+    add_dictionary(words, "more", ding, input_format="ding")
+    assert ranked(words, "We [bolt] it to the quay.")[0] == "festschrauben"
+    assert ranked(words, "Tighten the [bolt] to the limit.") == ["Schraube"]
+
+
+def test_a_neighbours_entry_in_the_draft_is_not_offered_for_the_word(words, add_dictionary):
+    add_dictionary(words, "more", "Öl {n} :: oil\nLeck {n} :: leak\n", input_format="ding")
+    sentence, draft = "Stop the car if oil [leaks] from the pump.", "Stoppen Sie das Auto, wenn Öl aus der Pumpe rinnt."
+    assert "Öl" not in [row["translation"] for row in api.translate(words, sentence, draft=draft, pos="noun")]
+
+
+def test_a_glossarys_noun_is_not_forced_on_a_command(words, add_dictionary):
+    add_dictionary(words, "more", "schrauben {vt} :: to bolt\n", input_format="ding")
+    api.add_to_glossary(words, "terms", ("en", "de"), "bolt", "Schraube", pos="noun")
+    assert ranked(words, "[Bolt] the cover to the frame.", glossaries=["terms"]) == ["schrauben"]
+    assert ranked(words, "[Bolt] and nut are loose.", glossaries=["terms"])[0] == "Schraube"

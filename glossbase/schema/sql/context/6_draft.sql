@@ -201,8 +201,8 @@ BEGIN
             FROM alignment_clues(r, p, ARRAY(SELECT w FROM unnest(words) w WHERE w.place IS NOT NULL)),
                  exp((SELECT sum(value::float8 * strength(weights, key)) FROM jsonb_each(clues))) odds
         ), aligned AS (
-            -- Attention may go astray, so the clues have a say beside it.
-            SELECT number, coalesce((trust * a.share + coalesce(e.share, 0)) / 2, e.share, 0) AS share,
+            -- Attention may go astray, so the clues have a say beside it. Another word's own entry is seldom meant.
+            SELECT number, coalesce((trust * a.share + coalesce(e.share, 0)) / 2, trust * e.share, 0) AS share,
                    coalesce(trust * a.votes, 0) AS votes, coalesce(e.is_free, false) AS is_free,
                    coalesce(a.partners, e.partners) AS partners
             FROM estimated e FULL JOIN attended_words(r, p, words) a USING (number),
