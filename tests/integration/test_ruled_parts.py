@@ -43,6 +43,9 @@ Schlauch {m} | Schläuche {pl} :: hose | hoses
 Strumpf {m} :: hose
 Gartenschlauch {m} | Gartenschläuche {pl} :: garden hose | garden hoses
 Ringe {pl} :: rings
+Kindersitz {m} :: child seat
+Sitz {m} :: seat
+Abdichtung {f} :: waterproofing
 """
 
 
@@ -101,6 +104,8 @@ def test_no_piece_of_a_forbidden_phrase_takes_its_place(ask, word, wording):
         ("SEAL>!Dichtung", "The [seal] of the pump", "Die Dichtung der Pumpe", "Dichtung"),
         ("SEAL>!Dichtung", "The [valve seal] of the pump", "Die Ventildichtung der Pumpe", "Ventildichtung"),
         ("seal>!Dichtung", "The [seal] of the pump", "Die Abdichtung der Pumpe", "Abdichtung"),
+        ("seal>!Dichtung", "The [roof seal] leaks.", "Die Dachabdichtung leckt.", "Dachabdichtung"),
+        ("gate>!Tor", "The [gate capacitor] fails.", "Der Gate-Kondensator versagt.", "Gate-Kondensator"),
     ],
 )
 def test_a_ban_leaves_other_words_alone(ask, rules, sentence, draft, first):
@@ -175,6 +180,7 @@ def test_mere_letters_of_a_word_are_no_part_of_it(ask, rules, word, first):
         ("valve>!Ventil", "distress valve", "Notmeldeventil", True),
         ("oil>!Öl", "sealing oil", "Dichtringöl", True),
         ("screw>!Schraube", "set screws", "Stellschrauben", True),
+        ("child>!Kind", "child seat", "Kindersitz", True),
         ("gate>!Tor", "gate transistor", "Transistor", False),
         ("type>!Art", "maintenance type", "Wartungstyp", False),
         ("cover>!Deck", "bed cover", "Bettdecke", False),
@@ -224,3 +230,11 @@ def test_a_neighbours_case_says_nothing_of_a_part(ask, neighbour):
 def test_forbidden_entries_are_not_said_to_be_missing(ask, rules):
     assert not {"Wellendichtung", "Wellensiegel"} & set(ask(rules, "The [shaft seal] leaks."))
     assert "no entry" not in " ".join(ask.notes).lower() and "forbidden" in ask.notes[0]
+
+
+def test_without_a_dictionary_the_drafts_own_parts_show_a_ban(store):
+    api.add_to_glossary(store, "terms", ("en", "de"), "wheel", "Rad", forbidden=True)
+    sentence, draft = "The [wheel nut] is loose.", "Die Radmutter ist lose."
+    with api.notes() as notes:
+        assert api.translate(store, sentence, api.Settings(source="en", glossaries=["terms"]), draft=draft) == []
+    assert "The draft has 'Radmutter'" in notes[0]

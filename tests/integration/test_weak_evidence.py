@@ -345,3 +345,8 @@ def test_a_glossarys_noun_is_not_forced_on_a_command(words, add_dictionary):
     api.add_to_glossary(words, "terms", ("en", "de"), "bolt", "Schraube", pos="noun")
     assert ranked(words, "[Bolt] the cover to the frame.", glossaries=["terms"]) == ["schrauben"]
     assert ranked(words, "[Bolt] and nut are loose.", glossaries=["terms"])[0] == "Schraube"
+
+
+def test_an_entry_for_a_first_part_is_joined_without_its_dots(words, add_dictionary):
+    add_dictionary(words, "more", "servo\tServo…\n")
+    assert ranked(words, "The [servo valve] is open.") == ["Ventil", "Servoventil"]

@@ -16,7 +16,10 @@ BEGIN
                    probability * sqrt(back_probability) * (1 + coalesce(l.count, 30 * target_frequency, 0)) ^ 0.4
                    * CASE WHEN headword THEN 1 ELSE 0.2 END * CASE WHEN e.pos IN ('VERB', 'ADV') THEN 0.2 ELSE 1 END
                    * CASE WHEN key ~ ' ' THEN 0.3 ELSE 1 END)) AS weight
-        FROM entries(r, part, r.lang) e LEFT JOIN LATERAL (SELECT count FROM lemma_by_key(r.corpus, e.key)) l ON true
+        FROM (SELECT btrim(key, '…') AS key, btrim(target, '…') AS target,  -- Servo… is listed for this very use
+                     pos, weight, probability, back_probability, target_frequency, headword
+              FROM entries(r, part, r.lang)) e
+        LEFT JOIN LATERAL (SELECT count FROM lemma_by_key(r.corpus, e.key)) l ON true
         WHERE NOT is_forbidden(r, ARRAY[part], key) AND (scores ? key) IS NOT FALSE GROUP BY key
     ), best AS (
         SELECT key, translation AS text, coalesce(g.pos, l.pos) AS pos, 1.0 / place ^ 2 AS weight

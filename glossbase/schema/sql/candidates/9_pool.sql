@@ -178,7 +178,7 @@ BEGIN
           AND (r.forbidding = '{}' OR origin = 'glossary' OR NOT is_forbidden(r, terms, key))
           AND (origin <> 'ending' OR is_offered OR NOT has_offered_heads(q))
           AND (q.ruled IS NULL OR origin = 'glossary' OR strength(links -> 'offered', 'lexicon') > 0 OR NOT holds_ban(
-                   r, q.ruled, with_drafted_parts(q, key), links ->> 'span', origin IN ('dictionary', 'inflected', 'reading')))
+                   r, q.ruled, with_drafted_parts(q, ARRAY[key]), links ->> 'span', origin IN ('dictionary', 'inflected', 'reading')))
         UNION ALL SELECT fold(g), g, 'gold', links FROM unnest(q.given) g LEFT JOIN pooled ON key = fold(g)
     )
     SELECT c.key, c.translation, c.origin, l.id,

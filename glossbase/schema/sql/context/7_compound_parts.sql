@@ -11,7 +11,7 @@ CREATE OR REPLACE FUNCTION is_modifier(r resources, lang text, rules language_ru
 RETURNS boolean LANGUAGE sql STABLE
 RETURN letters <> ALL ((rules).prefixes) AND EXISTS (
     SELECT FROM modifier_stems(rules, letters) stem, listed_classes(r, lang, stem) pos
-    WHERE stem <> letters || (rules).infinitive_ending OR stem = letters OR pos_fits(pos, '{VERB}')
+    WHERE stem = letters OR length(letters) > 2 AND (stem <> letters || (rules).infinitive_ending OR pos_fits(pos, '{VERB}'))
     -- A verb may keep its ending's vowel: Melde|frist.
     UNION ALL SELECT FROM listed_classes(r, lang, letters || substr((rules).infinitive_ending, 2)) pos WHERE pos = 'VERB');
 COMMENT ON FUNCTION is_modifier IS 'Whether some letters are a listed word, in a shape that may begin a compound';
@@ -50,15 +50,15 @@ BEGIN
     RETURN EXISTS (
         SELECT FROM (
             SELECT left(word, at - 1) AS first, substr(word, at) AS rest, substr(word, at + length(form)) AS head
-            FROM regexp_split_to_table(key, '[ -]') word, joining_forms(rules, closed) form,
-                 generate_series(1, length(word)) at
+            FROM regexp_split_to_table(key, '[ -]') word, generate_series(1, length(word)) at,
+                 (SELECT joining_forms(rules, closed) UNION SELECT unnest(word_forms(rules, closed))) forms (form)
             WHERE substr(word, at) ^@ form AND (form ^@ closed OR length(closed) > 5)  -- Schul is Schule, but Wel no Welle
             OFFSET 0) cut
         WHERE may_precede(r, lang, rules, first, closed) AND CASE
             WHEN rest <> ALL (word_forms(rules, closed)) THEN may_follow(r, lang, rules, head, closed)
             -- Phrases inflect, and a compound may be a plural; but a Bettdecke is no Deck.
-            ELSE rest = closed OR key LIKE '% %' OR first <> '' AND rest = ANY (regular_forms(rules, closed))
-                 AND may_precede(r, lang, rules, first, rest)
-                 AND NOT EXISTS (SELECT FROM entries(r, rest, lang) WHERE pos = 'NOUN' AND headword) END);
+            ELSE rest = closed OR key LIKE '% %'
+                 OR first <> '' AND rest = ANY (regular_forms(rules, closed)) AND may_precede(r, lang, rules, first, rest)
+                    AND NOT EXISTS (SELECT FROM entries(r, rest, lang) WHERE pos = 'NOUN' AND headword) END);
 END $$;
 COMMENT ON FUNCTION holds IS 'Whether a key in the source or the target language is another, or a phrase or a compound with it';

@@ -70,9 +70,11 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION rulings_around IS 'What is allowed and forbidden for the marked words, their parts and their neighbours';
 
-CREATE OR REPLACE FUNCTION with_drafted_parts(q question, key text) RETURNS text[] LANGUAGE sql IMMUTABLE
-RETURN key || ARRAY(SELECT unnest(parts) FROM unnest((q).drafted) WHERE squeezed(key) = ANY (keys));
-COMMENT ON FUNCTION with_drafted_parts IS 'A key; and if the draft has that word, the parts that were found in it';
+CREATE OR REPLACE FUNCTION with_drafted_parts(q question, own text[]) RETURNS text[] LANGUAGE sql IMMUTABLE
+RETURN own || ARRAY(SELECT unnest(parts) FROM unnest((q).drafted)
+                    WHERE squeezed(own[1]) = ANY (keys) AND NOT ((q).r.target.compounds AND (q).r.dictionaries <> '{}'));
+COMMENT ON FUNCTION with_drafted_parts IS
+    'A word''s keys, with the parts that were found in it in the draft; unless a dictionary can tell them more surely';
 
 CREATE OR REPLACE FUNCTION holds_ban(r resources, ruled ruling[], keys text[], span text, is_entry boolean)
 RETURNS boolean LANGUAGE sql STABLE

@@ -52,7 +52,7 @@ BEGIN
         FROM draft_uses(q.r, q.drafted, ARRAY(SELECT translation FROM unnest(q.ruled) WHERE forbidden AND nearness <= 1))
         WHERE is_whole
         UNION SELECT w.number FROM unnest(q.drafted) w
-        WHERE holds_ban(q.r, q.ruled, w.keys || w.parts, w.span, w.keys && listed));
+        WHERE holds_ban(q.r, q.ruled, with_drafted_parts(q, w.keys), w.span, w.keys && listed));
 END $$;
 COMMENT ON FUNCTION forbidden_words IS 'The numbers of the draft''s words that are, or hold, a forbidden translation';
 

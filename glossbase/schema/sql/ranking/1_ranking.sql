@@ -108,7 +108,7 @@ BEGIN
         FROM capped, LATERAL (SELECT CASE WHEN q.ruled IS NOT NULL AND links ->> 'span' IS NULL AND (
                                               origin IN ('dictionary', 'parts', 'ending')
                                               OR origin IN ('draft', 'memory') AND NOT loose)
-                                          THEN glossary_parts(q, with_drafted_parts(q, key)) ELSE 0 END) g (parts)
+                                          THEN glossary_parts(q, with_drafted_parts(q, ARRAY[key])) ELSE 0 END) g (parts)
     ), odds AS MATERIALIZED (
         SELECT *, exp(greatest(logit - max(logit) OVER (), -80)) AS odds,
                row_number() OVER (ORDER BY logit DESC, total DESC, frequency DESC, key COLLATE "C") AS place FROM ruled
