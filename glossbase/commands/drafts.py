@@ -15,6 +15,10 @@ Sentence = Annotated[str | None, Argument(help="Only this sentence's.")]
 Engine = Annotated[str | None, Option(help="Only this engine's.")]
 
 
+def _whose(store: "api.Store") -> str:
+    return f"of the project {store.project!r}" if store.project else "outside any project"
+
+
 @app.command("list")
 def list_drafts(
     sentence: Sentence = None, engine: Engine = None, limit: Limit = 50, style: Style = Format.TABLE
@@ -22,6 +26,8 @@ def list_drafts(
     """List the stored drafts, the latest first."""
     with open_store() as store:
         rows = api.list_drafts(store, sentence, engine=engine, limit=limit)
+        if not rows:
+            note(f"There is no such draft {_whose(store)}. Each project has its own.", "project")
     emit(rows, style, ["sentence", "draft", "engine", "source", "target", "made_at"])
 
 
@@ -30,5 +36,4 @@ def delete(sentence: Sentence = None, engine: Engine = None) -> None:
     """Delete stored drafts. The engine makes them anew when they are needed."""
     with open_store() as store:
         gone = api.delete_drafts(store, sentence, engine=engine)
-        where = f"of the project {store.project!r}" if store.project else "outside any project"
-    note(f"Deleted {gone:,} draft{'s' * (gone != 1)} {where}.")
+        note(f"Deleted {gone:,} draft{'s' * (gone != 1)} {_whose(store)}.")

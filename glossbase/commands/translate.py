@@ -4,6 +4,7 @@ import logging
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from itertools import chain, groupby, pairwise, starmap
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -66,6 +67,19 @@ def _say_draft(row: Row, text: str) -> None:
     say(printable(f"{origin}: {text}"))
 
 
+@contextmanager
+def _notes_on_line(number: int) -> Iterator[None]:
+    def name_line(record: logging.LogRecord) -> bool:
+        record.msg = f"line {number}: {record.msg}"
+        return True
+
+    logging.getLogger("glossbase").addFilter(name_line)
+    try:
+        yield
+    finally:
+        logging.getLogger("glossbase").removeFilter(name_line)
+
+
 def _each(
     lines: Iterable[_Line],
     answer: Callable[[str, str | None], list[Row]],
@@ -80,7 +94,8 @@ def _each(
         if style is Format.TABLE:  # first, so that its notes stand under it
             say(printable("\n" * (started or failed) + line))
         try:
-            rows = [{"line": number} | row for row in answer(line, draft)]
+            with nullcontext() if style is Format.TABLE else _notes_on_line(number):
+                rows = [{"line": number} | row for row in answer(line, draft)]
         except GlossbaseError as error:
             logging.getLogger("glossbase").error(error_text(error, f"line {number}: "))
             failed = True

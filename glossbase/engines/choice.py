@@ -7,6 +7,7 @@ from pathlib import Path
 from glossbase.engines.chat_server import ChatServer, checked_address, is_address
 from glossbase.engines.interface import Engine, NotCovered, edition
 from glossbase.errors import BadInput, NotFound
+from glossbase.progress import note
 
 BEST = "best"
 # In the order of their merit on a CPU. OPUS-MT is small, quick, and made for the pair; M2M-100 has 100 languages.
@@ -48,11 +49,13 @@ def _best_model(source: str, target: str) -> str:
     from glossbase.engines.model_files import model_files
 
     names = [name.format(source=source, target=target) for name in _MODELS]
-    for name in names:
+    for number, name in enumerate(names):
         try:
             direction(model_files(name).small, name, source, target)
         except (NotFound, NotCovered):
             continue
+        if number:
+            note(f"Taking {name}, since {', '.join(names[:number])} cannot be had for {source}-{target}.")
         return name
     raise NotCovered(f"none of {', '.join(names)} can be had for {source}-{target}; name another engine", "engine")
 

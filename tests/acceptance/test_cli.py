@@ -86,6 +86,11 @@ def test_a_lexicon_from_the_command_line(store, cli, tmp_path, write, monkeypatc
     assert "Fieber" in cli("report", "--lexicon", "l")
 
 
+def test_a_note_names_its_line_where_no_table_does(sample, cli):
+    cli("translate", "--format", "json", stdin="the river [bank]\nthe [qwzx]\n")
+    assert "line 2: No translation" in cli.err
+
+
 def test_many_sentences_through_one_process(sample, cli):
     lines = "the river [bank]\n\nno mark here\na [bank] loan\n"
     assert "line 3: mark one word" in cli.fails("translate", "--limit", "1", "--format", "csv", stdin=lines)

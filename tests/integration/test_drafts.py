@@ -243,6 +243,7 @@ def test_an_engines_drafts_are_stored_for_their_project_until_deleted(words, cha
             assert first(words, COACH)["draft"] is None and api.list_drafts(words) == []
             assert api.delete_drafts(words) == 0
     assert [row["draft"] for row in cli.json("drafts", "list", "--project", "acme")] == [TRAINER]
+    assert cli.json("drafts", "list") == [] and "outside any project" in cli.err
     assert "no such draft" in cli.fails("drafts", "delete", "--engine", "best", "--project", "acme")
     assert len(api.list_drafts(words, "We saw the coach.", engine=chat.url)) == 1
     cli("drafts", "delete", COACH, "--engine", chat.url, "--project", "acme")

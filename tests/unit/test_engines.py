@@ -12,6 +12,7 @@ from glossbase.engines.chat_server import ChatServer, checked_address
 from glossbase.engines.directions import Direction, direction
 from glossbase.engines.interface import EngineDown, GlossaryLine, NotCovered, Request, edition
 from glossbase.errors import BadInput, NotFound
+from glossbase.progress import notes
 from tests.engines import ARCHITECTURES, PAIRS, chat_server, completion, tiny_model
 
 SENTENCE = "We saw the coach."
@@ -120,7 +121,9 @@ def test_the_best_model_is_the_first_that_can_be_had_for_the_pair(tmp_path, monk
         (tmp_path / name / "added_tokens.json").write_text(json.dumps(tokens))
     monkeypatch.setattr(choice, "_MODELS", [f"{tmp_path}/a-{{source}}-{{target}}", f"{tmp_path}/many"])
     assert choice.engine_name("best", "en", "sv") == f"{tmp_path}/a-en-sv"
-    assert choice.engine_name("best", "en", "fi") == f"{tmp_path}/many"
+    with notes() as said:
+        assert choice.engine_name("best", "en", "fi") == f"{tmp_path}/many"
+    assert said == [f"Taking {tmp_path}/many, since {tmp_path}/a-en-fi cannot be had for en-fi."]
     assert choice.is_named(f"{tmp_path}/a-en-sv", "best") and not choice.is_named("http://127.0.0.1/v1", "best")
     with pytest.raises(NotCovered, match="none of"):
         choice.engine_name("best", "en", "cy")
