@@ -329,9 +329,11 @@ def test_a_neighbour_with_its_own_word_in_the_draft_is_no_part_of_the_span(words
 
 def test_a_noun_before_a_preposition_gets_no_verbs_entry(words, add_dictionary):
     ding = "Schraube {f} :: bolt\netw. an etw. festschrauben {vt} :: to bolt sth. to sth.\n"
+    ding += "kraft {prp} :: virtue of\n"
     add_dictionary(words, "more", ding, input_format="ding")
     assert ranked(words, "We [bolt] it to the quay.")[0] == "festschrauben"
     assert ranked(words, "Tighten the [bolt] to the limit.") == ["Schraube"]
+    assert ranked(words, "It holds by [virtue] of the law.") == ["kraft"]
 
 
 def test_a_neighbours_entry_in_the_draft_is_not_offered_for_the_word(words, add_dictionary):

@@ -90,8 +90,10 @@ SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_column
 BEGIN
     RETURN QUERY
-    SELECT key, translation, forward, (q.p).governing FROM listed_candidates(q.r, (q.p).governing, (q.p).pos)
-    WHERE (q.p).pos IS DISTINCT FROM '{NOUN}' OR class_fits IS NOT FALSE;  -- "the bolt to" is no verb
+    SELECT key, translation, forward, (q.p).governing FROM listed_candidates(q.r, (q.p).governing, (q.p).pos) c
+    -- A noun may be part of a preposition, as in "thanks to", but "the bolt to" is no verb.
+    WHERE (q.p).pos IS DISTINCT FROM '{NOUN}' OR class_fits OR NOT EXISTS (
+        SELECT FROM entries(q.r, (q.p).governing, (q.r).lang) e WHERE e.key = c.key AND e.pos = 'VERB');
 END $$;
 COMMENT ON FUNCTION from_governing_entry IS 'The entries for the word with the preposition after it: depend on';
 
