@@ -45,6 +45,7 @@ Gartenschlauch {m} | Gartenschläuche {pl} :: garden hose | garden hoses
 Ringe {pl} :: rings
 Kindersitz {m} :: child seat
 Sitz {m} :: seat
+Kondensator {m} :: capacitor
 Abdichtung {f} :: waterproofing
 """
 
@@ -200,7 +201,7 @@ def test_a_parts_ban_reaches_just_the_entries_that_are_made_with_it(ask, rules, 
     ],
 )
 def test_a_forbidden_words_plural_stays_out(ask, rules, term, plural):
-    assert plural in ask("star>Stern", f"The [{term}] are old.")
+    assert plural in ask("hose>!Strumpf, ring>!Reif", f"The [{term}] are old.")
     assert plural not in ask(rules, f"The [{term}] are old.")
 
 
@@ -232,9 +233,6 @@ def test_forbidden_entries_are_not_said_to_be_missing(ask, rules):
     assert "no entry" not in " ".join(ask.notes).lower() and "forbidden" in ask.notes[0]
 
 
-def test_without_a_dictionary_the_drafts_own_parts_show_a_ban(store):
-    api.add_to_glossary(store, "terms", ("en", "de"), "wheel", "Rad", forbidden=True)
-    sentence, draft = "The [wheel nut] is loose.", "Die Radmutter ist lose."
-    with api.notes() as notes:
-        assert api.translate(store, sentence, api.Settings(source="en", glossaries=["terms"]), draft=draft) == []
-    assert "The draft has 'Radmutter'" in notes[0]
+def test_a_ban_holds_in_a_drafts_compound_whose_other_part_is_unlisted(ask):
+    assert "Radmutter" not in ask("wheel>!Rad", "The [wheel nut] is loose.", "Die Radmutter ist lose.")
+    assert "The draft has 'Radmutter'" in ask.notes[0]

@@ -46,12 +46,13 @@ BEGIN
     SELECT key, translation, forward, NULL::text FROM array_to_string(p.forms[p.first:p.last], ' ') form,
          listed_candidates(r, form, p.pos) c WHERE form <> p.word AND strpos(key, ' ') = 0
       AND p.pos IS DISTINCT FROM '{VERB}'
-      -- It may be a forbidden word's plural: a regular one, or any that is listed under another entry.
+      -- It may be a forbidden word's plural: a regular one, or one with other accents that is listed under its singular.
       AND (known -> key ->> 'origin' = 'dictionary' OR NOT EXISTS (
           SELECT FROM unnest(q.ruled) ban, unnest(regular_bases(r.target, c.key)) base
           WHERE ban.forbidden AND ban.nearness <= 1 AND (
               holds(r, r.target_lang, base, ban.key)
-              OR EXISTS (SELECT FROM entries(r, form, r.lang) e WHERE e.key = c.key AND NOT e.headword))));
+              OR strpos(unaccented(c.key), unaccented(ban.key)) > 0
+                 AND EXISTS (SELECT FROM entries(r, form, r.lang) e WHERE e.key = c.key AND NOT e.headword))));
 END $$;
 COMMENT ON FUNCTION from_inflected_form IS
     'The entries for the form as written';
