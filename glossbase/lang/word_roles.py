@@ -38,9 +38,15 @@ def may_be(passage: Passage, place: int, pos: str | None) -> bool:
     wanted = _ALIKE.get(pos or "")
     if not wanted or passage.pos[place] in wanted or "-" in passage.tokens[place]:
         return True
-    if passage.pos[place] == "VERB" and "NOUN" in wanted and _takes_object(passage, place):  # Bolt the cover
+    if "NOUN" in wanted and _is_plain_command(passage, place):
         return False
     return not wanted.isdisjoint(passage.classes(place, _LEAST_ODDS) or wanted)
+
+
+def _is_plain_command(passage: Passage, place: int) -> bool:
+    """As in "Bolt the cover". Only an article shows that: "Cost this month" is none."""
+    has_article = " ".join(passage.tokens[place + 1 : place + 2]) in language(passage.lang).article_forms
+    return has_article and passage.pos[place] == "VERB" and _takes_object(passage, place)
 
 
 def is_only_noun(passage: Passage, place: int) -> bool:

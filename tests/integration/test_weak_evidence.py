@@ -256,8 +256,9 @@ def test_an_article_may_have_a_capital_where_any_word_would(words, sentence):
 
 
 def test_a_determiner_makes_no_compound(words, add_dictionary):
-    add_dictionary(words, "more", "this\tdies\n")
+    add_dictionary(words, "more", "this\tdies\nno\tkein\nno load\tLeerlauf\n")
     assert ranked(words, "Close [this valve] now.") == ["Ventil"]
+    assert ranked(words, "Close the [no load valve] now.") == ["Ventil", "Leerlaufventil"]
 
 
 @pytest.mark.parametrize(
@@ -279,8 +280,9 @@ def test_other_languages_articles_are_left_out(store, write, lang, noun, sentenc
     assert (row["translation"], row["origin"]) == ("valve", "dictionary")
 
 
-@pytest.mark.parametrize("sentence", ["It has [no seal] now.", "Clean the [A seal] now."])
+@pytest.mark.parametrize("sentence", ["It has [no seal] now.", "Clean the [A seal] now.", "Take 2 LH [A seal] sets."])
 def test_what_adds_meaning_is_no_article(words, sentence):
+    assert "dictionary" not in words.column("SELECT origin FROM translate_word(%s)", [sentence])
     assert api.translate(words, sentence)[0]["origin"] != "dictionary"
 
 
@@ -347,8 +349,16 @@ def test_a_glossarys_noun_is_not_forced_on_a_command(words, add_dictionary):
     api.add_to_glossary(words, "terms", ("en", "de"), "bolt", "Schraube", pos="noun")
     assert ranked(words, "[Bolt] the cover to the frame.", glossaries=["terms"]) == ["schrauben"]
     assert ranked(words, "[Bolt] and nut are loose.", glossaries=["terms"])[0] == "Schraube"
+    api.add_to_glossary(words, "terms", ("en", "de"), "cost", "Kosten", pos="noun")
+    assert ranked(words, "[Cost] this month", glossaries=["terms"]) == ["Kosten"]
 
 
 def test_an_entry_for_a_first_part_is_joined_without_its_dots(words, add_dictionary):
     add_dictionary(words, "more", "servo\tServo…\n")
     assert ranked(words, "The [servo valve] is open.") == ["Ventil", "Servoventil"]
+
+
+def test_a_drafts_verb_may_stand_for_a_light_verb_with_its_noun(words, add_dictionary):
+    add_dictionary(words, "more", "make\tmachen\ndecision\tEntscheiden\ntoday\theute\n")
+    first = api.translate(words, "We [make] a decision today.", draft="Wir entscheiden heute.")[0]
+    assert first["translation"] == "entscheiden"

@@ -67,7 +67,7 @@ def from_parts(ranker: Ranker, word: MarkedWord) -> list[Offer]:
     classes = word.pos or (["NOUN"] if options(head)[0].pos == "NOUN" else None)
     scores = _scores_in_context(ranker, word, parts, classes) if ranker.settings.how.fitted else None
     heads = _options(ranker, word, head, scores) or options(head)
-    joined = [] if _has_determiner(word) else ways
+    joined = [way for way in ways if _determiner(word) not in way]
     proposals = _proposals(ranker, word, joined, lambda part: heads if part == head else options(part))
     offers = [
         Offer(
@@ -85,10 +85,10 @@ def from_parts(ranker: Ranker, word: MarkedWord) -> list[Offer]:
     ]
 
 
-def _has_determiner(word: MarkedWord) -> bool:
-    """As "this valve" has. Capitals make a name of it: IT desk."""
+def _determiner(word: MarkedWord) -> str | None:
+    """That of "this valve". Capitals make a name of it: IT desk."""
     start = word.first - 1
-    return word.first < word.last and word.tags[start] in ("DET", "PRON") and not word.written[start].isupper()
+    return word.forms[start] if word.tags[start] in ("DET", "PRON") and not word.written[start].isupper() else None
 
 
 def _options(ranker: Ranker, word: MarkedWord, part: str, scores: str | None = None) -> list[_Option]:

@@ -14,6 +14,7 @@ from glossbase.lang.passage import Passage, tagged
 from glossbase.lang.tags import named_class, word_class
 from glossbase.lang.text import fold, plain
 from glossbase.lang.tokenizer import tokenize
+from glossbase.lang.word_roles import starts_clause
 from glossbase.projects.stored_drafts import Draft
 from glossbase.query.translate.suggestions import Offer
 
@@ -160,8 +161,8 @@ def word_at(passage: Passage, first: int, last: int, pos: str | None = None) -> 
 
 
 def without_article(word: MarkedWord) -> MarkedWord | None:
-    """None if it begins with none. After a word with small letters, a capital is part of a name: the A pillar."""
-    case_counts = word.first > 1 and any(map(str.islower, word.written[word.first - 2]))
+    """None if it begins with none. Inside a clause, a capital is part of a name, unless all are: the A pillar."""
+    case_counts = not (starts_clause(word.passage, word.first - 1) or word.text.marked.isupper())
     start = plain((word.written if case_counts else word.forms)[word.first - 1])
     if word.first == word.last or start not in language(word.passage.lang).article_forms:
         return None

@@ -201,8 +201,10 @@ BEGIN
             FROM alignment_clues(r, p, ARRAY(SELECT w FROM unnest(words) w WHERE w.place IS NOT NULL)),
                  exp((SELECT sum(value::float8 * strength(weights, key)) FROM jsonb_each(clues))) odds
         ), aligned AS (
-            -- Attention may go astray, so the clues have a say beside it. Another word's own entry is seldom meant.
-            SELECT number, coalesce((trust * a.share + coalesce(e.share, 0)) / 2, trust * e.share, 0) AS share,
+            -- Attention may go astray, so the clues have a say beside it.
+            -- Another word's own entry is seldom meant, unless a verb stands for both: make a decision, entscheiden.
+            SELECT number, coalesce((trust * a.share + coalesce(e.share, 0)) / 2,
+                                    CASE strength(e.clues, 'verb') WHEN 1 THEN 1 ELSE trust END * e.share, 0) AS share,
                    coalesce(trust * a.votes, 0) AS votes, coalesce(e.is_free, false) AS is_free,
                    coalesce(a.partners, e.partners) AS partners
             FROM estimated e FULL JOIN attended_words(r, p, words) a USING (number),

@@ -18,8 +18,9 @@ BEGIN
         p.word := array_to_string(p.forms[p.first:p.last], ' ');
         p.word := lookup_spelling(r, p.word || regular_bases(r.source, p.word), p.pos);
         EXIT WHEN p.first = p.last OR EXISTS (SELECT FROM entries(r, p.word, r.lang))
-            OR CASE WHEN p.written[p.first - 1] COLLATE "und-x-icu" ~ '[[:lower:]]' THEN p.written[p.first]
-                    ELSE p.forms[p.first] END <> ALL ((r.source).article_forms);
+            OR CASE WHEN array_to_string(p.written[:p.first - 1], '') ~ '(^|[.!?:;•(–—-])["''“„‘«»]*$'
+                      OR parts[2] COLLATE "und-x-icu" !~ '[[:lower:]]'
+                    THEN p.forms[p.first] ELSE p.written[p.first] END <> ALL ((r.source).article_forms);
         p.first := p.first + 1;
     END LOOP;
     WITH matched AS (
