@@ -362,3 +362,8 @@ def test_a_drafts_verb_may_stand_for_a_light_verb_with_its_noun(words, add_dicti
     add_dictionary(words, "more", "make\tmachen\ndecision\tEntscheiden\ntoday\theute\n")
     first = api.translate(words, "We [make] a decision today.", draft="Wir entscheiden heute.")[0]
     assert first["translation"] == "entscheiden"
+
+
+def test_a_composition_is_spelt_with_the_drafts_hyphen(words):
+    rows = api.translate(words, "The [quay seam] broke.", draft="Die Kai-Naht riss.")
+    assert [row["translation"] for row in rows] == ["Kai-Naht", "Naht"]

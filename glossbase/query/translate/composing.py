@@ -136,9 +136,11 @@ def _attested(
 ) -> dict[str, tuple[float, str | None]]:
     """By key: its count and spelling in the corpora and memories. The draft or a frequency list counts once."""
     keys, target = {key for one in compositions for key in one.spellings}, ranker.resources.target
-    known = {key for draft in filter(None, [word.draft]) for one in draft.analysis["words"] for key in one["keys"]}
+    drafted = word.draft.analysis["words"] if word.draft else []
+    known = {key for one in drafted for key in one["keys"]}
+    hyphenated = {fold(one["text"]).replace("-", ""): one["text"] for one in drafted if "-" in one["text"]}
     attested: dict[str, tuple[float, str | None]] = {
-        key: (1, _spelt_like(key, one.usual))
+        key: (1, hyphenated.get(key) or _spelt_like(key, one.usual))
         for one in compositions
         for key in one.spellings
         if key in known or key.casefold() in form_frequencies(target)

@@ -73,11 +73,12 @@ COMMENT ON FUNCTION rulings_around IS 'What is allowed and forbidden for the mar
 CREATE OR REPLACE FUNCTION with_drafted_parts(q question, own text[]) RETURNS text[] LANGUAGE sql STABLE
 RETURN own || ARRAY(
     SELECT part FROM unnest((q).drafted) w, unnest(w.parts) part
-    WHERE squeezed(own[1]) = ANY (w.keys) AND NOT ((q).r.target.compounds AND EXISTS (
+    WHERE squeezed(own[1]) = ANY (w.keys) AND part IN (SELECT squeezed(key) FROM unnest((q).ruled))
+      AND NOT ((q).r.target.compounds AND EXISTS (
         SELECT FROM unnest(w.keys || w.parts) longer, entries((q).r, longer, (q).r.target_lang)
         WHERE longer <> part AND strpos(longer, part) > 0)));
 COMMENT ON FUNCTION with_drafted_parts IS
-    'A word''s keys, with the parts that were found in it in the draft. Inside a listed word, `holds` tells them more surely';
+    'A word''s keys, with the ruled parts that the draft''s analysis found in it. In a listed word, `holds` is surer';
 
 CREATE OR REPLACE FUNCTION holds_ban(r resources, ruled ruling[], keys text[], span text, is_entry boolean)
 RETURNS boolean LANGUAGE sql STABLE
