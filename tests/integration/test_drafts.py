@@ -1,13 +1,22 @@
 """A draft translation as evidence: the user's own, a close match in the memory, and an engine's."""
 
+import re
+from dataclasses import replace
 from itertools import product
 
+import numpy as np
 import pytest
 
 from glossbase import api
 from glossbase.engines import model_files
+from glossbase.engines.interface import Attention, Hypothesis
 from glossbase.errors import BadInput
+from glossbase.projects.stored_drafts import Draft
 from glossbase.query.terms import document_terms
+from glossbase.query.translate.answers import answers
+from glossbase.query.translate.draft_analysis import analysis
+from glossbase.query.translate.marked_word import MarkedText, analyse
+from glossbase.query.translate.ranker import Ranker
 from tests.engines import PAIRS, chat_server, completion, tiny_model
 
 DING = """Bank {f} :: bank
@@ -375,3 +384,19 @@ def test_a_local_model_is_set_up_by_one_command_and_refused_for_another_pair(wor
     assert cli.json(*backwards)[0]["translation"] == "coach" and "does not translate German to English" in cli.err
     assert "does not translate German to English" in cli.fails(*backwards, "--engine", folder)
     assert "engine" not in [row["role"] for row in api.use(words, forget=["engine"])]
+
+
+def test_a_piece_of_any_hypothesis_is_no_translation_of_a_phrase(words):
+    text = MarkedText.parse("Check the [rusty parts] today")
+
+    def word_for_word(translation, share):
+        spans = ([found.span() for found in re.finditer(r"\w+", one)] for one in (text.text, translation))
+        return Hypothesis(translation, share, Attention(*spans, np.eye(5, dtype=np.float32)))
+
+    best, other = "Prüfe die rostigen Teile heute", "Prüfe die alten Stücke heute"
+    draft = Draft(
+        "engine", best, analysis(text.text, [word_for_word(best, 0.6), word_for_word(other, 0.4)], "en", "de")
+    )
+    with words.transaction():
+        [answer] = answers(Ranker(words, api.Settings()), [replace(analyse(text, "en"), draft=draft)])
+    assert [one.translation for one in answer.suggestions] == ["rostigen Teile", "Teil"]
