@@ -367,3 +367,8 @@ def test_a_drafts_verb_may_stand_for_a_light_verb_with_its_noun(words, add_dicti
 def test_a_composition_is_spelt_with_the_drafts_hyphen(words):
     rows = api.translate(words, "The [quay seam] broke.", draft="Die Kai-Naht riss.")
     assert [row["translation"] for row in rows] == ["Kai-Naht", "Naht"]
+
+
+def test_a_drafts_one_word_for_a_phrase_may_be_of_another_class(words):
+    first = api.translate(words, "The pump runs [at night].", draft="Die Pumpe läuft nächtlich.")[0]
+    assert first["translation"] == "nächtlich"

@@ -21,8 +21,9 @@ BEGIN
     (SELECT fold(text), text, greatest(aligned, votes), w.span FROM unnest(q.drafted) w
      -- What is left of a forbidden wording would be a fragment.
      WHERE content AND (aligned > bound AND q.forbidden IS NULL OR votes > 0.05 AND place IS NULL)
-       -- For a phrase, one word will do if it is of its class. One from another hypothesis may be a mere piece.
-       AND ((q.p).first = (q.p).last OR pos_fits(w.pos, (q.p).pos) AND place IS NOT NULL)
+       -- For a phrase, a word may be a mere piece: one from another hypothesis, or a lesser one of another class.
+       AND ((q.p).first = (q.p).last OR place IS NOT NULL AND (pos_fits(w.pos, (q.p).pos) OR NOT EXISTS (
+                SELECT FROM unnest(q.drafted) better WHERE better.content AND better.aligned > w.aligned)))
        AND w.number <> ALL (q.barred) AND NOT EXISTS (SELECT FROM spoken_for WHERE ARRAY[w.number] = numbers)
      ORDER BY 3 DESC, number LIMIT 4)
     UNION ALL SELECT fold(q.phrase), q.phrase, u.aligned, NULL FROM draft_uses(r, q.drafted, ARRAY[q.phrase]) u
