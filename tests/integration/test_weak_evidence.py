@@ -296,7 +296,9 @@ def test_the_table_cuts_a_long_example(words, add_corpus, cli):
 @pytest.mark.parametrize("gender", [" {m}", ""])
 @pytest.mark.parametrize("model", [None, "none"])
 def test_a_memorys_noun_is_not_taken_for_a_form_of_a_shorter_one(store, write, add_dictionary, gender, model):
-    add_dictionary(store, "d", f"Halt{gender} :: support\nTräger{gender} :: support\n", input_format="ding")
+    add_dictionary(
+        store, "d", f"Halt{gender} :: support\nStütze{gender.replace('m', 'f')} :: support\n", input_format="ding"
+    )
     units = [
         ("Replace the support here.", "Hier den Halter ersetzen."),
         ("A support is needed.", "Ein Halter ist nötig."),

@@ -67,7 +67,8 @@ def from_parts(ranker: Ranker, word: MarkedWord) -> list[Offer]:
     classes = word.pos or (["NOUN"] if options(head)[0].pos == "NOUN" else None)
     scores = _scores_in_context(ranker, word, parts, classes) if ranker.settings.how.fitted else None
     heads = _options(ranker, word, head, scores) or options(head)
-    joined = [way for way in ways if _determiner(word) not in way]
+    determiner = _determiner(word)
+    joined = [way for way in ways if determiner not in way]
     proposals = _proposals(ranker, word, joined, lambda part: heads if part == head else options(part))
     offers = [
         Offer(
